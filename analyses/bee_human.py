@@ -14,9 +14,9 @@ import pandas as pd
 from human_studies import STUDIES, item_means
 from result_files import publish
 
-from orthonet.scoring.measures import score
+from orthonet.measures.scores import score
+from orthonet.models.loading import load_model
 from orthonet.stats.estimates import correlation
-from orthonet.training.loading import load_model
 
 COMPARISONS = [
     ("encoder P", []),

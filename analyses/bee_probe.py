@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pandas as pd
 
+from orthonet.bee.probe.run import probe_embeddings
 from orthonet.cli.output import progress_bar
-from orthonet.studies.bee_probe import probe_embeddings
 from orthonet.tables.writing import write_table
 
 RESULTS = Path(__file__).with_name("results")

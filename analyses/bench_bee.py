@@ -13,12 +13,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from orthonet.bee import lstm
-from orthonet.bee.choices import SCHEDULES, TRAIN_SIZE
-from orthonet.bee.embeddings import Embeddings
+from orthonet.bee.probe.run import probe_split
+from orthonet.bee.probe.settings import SCHEDULES, TRAIN_SIZE
+from orthonet.embeddings.vectors import Embeddings
 from orthonet.lexicon.corpora import load_corpus
-from orthonet.studies.bee_probe import probe_split
 from orthonet.tables.writing import write_table
+from orthonet.training import lstm_recipe
 
 
 def split_seconds(embeddings: Embeddings, probe: str, timed: int, steps: int) -> float:
@@ -38,7 +38,7 @@ if __name__ == "__main__":
     words = load_corpus().words[:50_257]
     vectors = np.random.default_rng(1).standard_normal((len(words), 768), np.float32)
     embeddings = Embeddings("random", words, vectors)
-    seconds = split_seconds(embeddings, "lstm", 101, lstm.usual_steps(TRAIN_SIZE))
+    seconds = split_seconds(embeddings, "lstm", 101, lstm_recipe.usual_steps(TRAIN_SIZE))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     baseline = split_seconds(embeddings, "transformer", 11, SCHEDULES["paper"][0])
     row = {

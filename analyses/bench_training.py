@@ -19,10 +19,10 @@ from result_files import publish
 from torch.utils._python_dispatch import TorchDispatchMode
 
 import orthonet
-from orthonet.models import paper_recipe
-from orthonet.models.device import keep_freed_memory
-from orthonet.models.fast_recipe import FastLearner
 from orthonet.models.sequence_encoder import SequenceEncoder
+from orthonet.training import paper_recipe
+from orthonet.training.device import keep_freed_memory
+from orthonet.training.fast_recipe import FastLearner
 
 CORPUS = orthonet.load_corpus()
 

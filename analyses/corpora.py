@@ -13,7 +13,7 @@ import pandas as pd
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.syllables import count_syllables, estimator
-from orthonet.studies.stimuli import make_nonwords
+from orthonet.stimuli.nonwords.run import make_nonwords
 from orthonet.tables.writing import write_table
 
 RESULTS = Path(__file__).with_name("results")

@@ -15,8 +15,8 @@ from human_studies import STUDIES, agreement, item_means
 from result_files import publish
 
 import orthonet
-from orthonet.models.fast_recipe import RATES
-from orthonet.studies.published import table_1
+from orthonet.analysis.replicate.published import table_1
+from orthonet.training.fast_recipe import RATES
 
 GRIDS = {
     "default": {"seeds": "1-5"},

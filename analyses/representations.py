@@ -14,7 +14,7 @@ from result_files import publish
 from scipy.stats import kendalltau
 
 import orthonet
-from orthonet import defaults
+from orthonet.core import defaults
 
 REFERENCE = orthonet.load_model("reference")
 CODES = {

@@ -12,7 +12,7 @@ from result_files import publish
 
 import orthonet
 from orthonet.lexicon.ngrams import NgramModel
-from orthonet.scoring.wordlikeness import parts
+from orthonet.measures.catalogue.wordlikeness import parts
 
 
 def main(folder: str) -> None:

@@ -15,10 +15,10 @@ from rapidfuzz.process import cdist
 
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon
-from orthonet.nonwords.balance import ld1nn
-from orthonet.nonwords.measures import FROM_WORDS, Measurer
-from orthonet.nonwords.obscenities import obscenity_pattern
-from orthonet.studies.stimuli_match import match_words
+from orthonet.stimuli.limits import FROM_WORDS, Measurer
+from orthonet.stimuli.match.balance import ld1nn
+from orthonet.stimuli.match.run import match_words
+from orthonet.stimuli.obscenities import obscenity_pattern
 from orthonet.tables.writing import write_table
 
 DICTIONARY = Path("/usr/share/dict/american-english-huge")

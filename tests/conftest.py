@@ -1,16 +1,30 @@
+import csv
+import io
 import os
+import re
+import shlex
+import sys
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 
 from orthonet.cli.main import main
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpora import load_corpus
+from orthonet.responses.ratings import read_ratings
 
 
 def pytest_configure():
     # Test processes run side by side, and the networks here are too small to share out.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    # tests/stored is never edited, and asks for the sweep's workers by their first release's name.
+    sys.modules["orthonet.studies"] = SimpleNamespace(
+        sweep_workers=import_module("orthonet.jobs.workers")
+    )
 
 
 @pytest.fixture(scope="session")
@@ -51,3 +65,52 @@ def run(tmp_path, monkeypatch):
         return CliRunner().invoke(main, list(map(str, args)), input=input, catch_exceptions=False)
 
     return invoke
+
+
+@pytest.fixture
+def save(tmp_path, monkeypatch):
+    """Write text, bytes, rows or a dict of sheets to a file in the working directory."""
+    monkeypatch.chdir(tmp_path)
+
+    def write(content, name="data.csv", encoding="utf-8", **dialect):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, dict):
+            book = openpyxl.Workbook()
+            book.remove(book.active)
+            for title, rows in content.items():
+                sheet = book.create_sheet(title)
+                for row in rows:
+                    sheet.append(list(row))
+            book.save(path)
+            return name
+        if not isinstance(content, str | bytes):
+            text = io.StringIO()
+            csv.writer(text, **dialect).writerows(content)
+            content = text.getvalue()
+        path.write_bytes(content.encode(encoding) if isinstance(content, str) else content)
+        return name
+
+    return write
+
+
+@pytest.fixture
+def offered():
+    """The options that the reader stops with, as keyword arguments to try."""
+
+    def options(source, read=read_ratings, **given):
+        with pytest.raises(OrthonetError) as caught:
+            read(source, **given)
+        found = []
+        for line in re.findall(r"^  (--.*?)(?:  \(.*)?$", str(caught.value), re.MULTILINE):
+            words = shlex.split(line)
+            found.append({name[2:]: it for name, it in zip(words[::2], words[1::2], strict=True)})
+        assert found, caught.value
+        return found
+
+    return options
+
+
+@pytest.fixture(scope="session")
+def corpus(small_corpus):
+    return load_corpus(small_corpus)

@@ -1,1 +1,1 @@
-"""Itzhak and Levy's SpellingBee: probing, pretraining and the probe as an encoder."""
+"""Itzhak and Levy's SpellingBee studies."""

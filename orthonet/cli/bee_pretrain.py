@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from orthonet.bee.choices import Size
+from orthonet.bee.probe.settings import Size
 from orthonet.cli import options
 from orthonet.cli.output import note, print_json, progress_bar
 
@@ -54,8 +54,8 @@ def command(text: tuple[str, ...], out: str | None, as_json: bool, **settings: A
     Example:
       orthonet bee pretrain --text books.txt --out pretraining
     """
-    from orthonet.studies.bee_pretrain import pretrain_embeddings
-    from orthonet.studies.bee_pretrain_report import summary
+    from orthonet.bee.pretrain.document import summary
+    from orthonet.bee.pretrain.run import pretrain_embeddings
 
     out = out or FOLDER
     with progress_bar() as progress:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from orthonet.bee import choices
+from orthonet.bee.probe import settings as choices
 from orthonet.cli import options
 from orthonet.cli.output import note, print_json, progress_bar
 
@@ -70,8 +70,8 @@ def command(embeddings: str, out: str | None, as_json: bool, **settings: Any) ->
       orthonet bee probe --embeddings FacebookAI/roberta-base --splits 3
       orthonet bee probe --embeddings glove.txt --filter none --filter lemma --out report
     """
-    from orthonet.studies.bee_probe import probe_embeddings
-    from orthonet.studies.bee_text import summary
+    from orthonet.bee.probe.run import probe_embeddings
+    from orthonet.bee.probe.sentences import summary
 
     try:
         with progress_bar() as progress:

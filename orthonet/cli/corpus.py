@@ -4,9 +4,9 @@ from typing import Any
 
 import click
 
-from orthonet import defaults
 from orthonet.cli import options, output
-from orthonet.files import write_atomically
+from orthonet.core import defaults
+from orthonet.core.files import write_atomically
 
 
 @click.command("corpus")

@@ -5,7 +5,7 @@ import io
 import click
 
 from orthonet.cli import options, output
-from orthonet.files import write_atomically
+from orthonet.core.files import write_atomically
 
 
 @click.command("encode")
@@ -29,9 +29,9 @@ def command(
     import numpy as np
     import pandas as pd
 
-    from orthonet.scoring.vectors import encode, word_map
-    from orthonet.tables.strings import read_strings
-    from orthonet.training.loading import load_model
+    from orthonet.lexicon.word_lists import read_strings
+    from orthonet.measures.vectors import encode, word_map
+    from orthonet.models.loading import load_model
 
     strings, opened = read_strings(file, **how), load_model(model)
     output.note(*strings.notes, opened.note)

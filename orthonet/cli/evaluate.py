@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from orthonet import defaults
 from orthonet.cli import options, output
+from orthonet.core import defaults
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from orthonet.scoring.accuracy import Accuracy
+    from orthonet.analysis.evaluate.run import Accuracy
 
 
 @click.command("evaluate")
@@ -32,8 +32,8 @@ def command(model: str | None, count: int, seed: int, as_json: bool) -> None:
     Example:
       orthonet evaluate --model reference
     """
-    from orthonet.scoring.accuracy import evaluate
-    from orthonet.training.loading import load_model
+    from orthonet.analysis.evaluate.run import evaluate
+    from orthonet.models.loading import load_model
 
     opened = load_model(model)
     output.note(opened.note, *opened.corpus.notes, f"Nonwords drawn with seed {seed}.")
@@ -48,7 +48,7 @@ def command(model: str | None, count: int, seed: int, as_json: bool) -> None:
 
 
 def accuracy_table(accuracy: "Accuracy") -> str:
-    from orthonet.scoring.accuracy import PUBLISHED, SETS
+    from orthonet.analysis.evaluate.run import PUBLISHED, SETS
 
     shares = accuracy.shares()
     if accuracy.held_out is None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.version import __version__
 
 COMMANDS = (

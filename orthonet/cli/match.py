@@ -52,8 +52,8 @@ def command(file: str, corpus: str, out: str | None, **settings: Any) -> None:
       orthonet match mots.txt --corpus wordfreq:fr --screen en
     """
     from orthonet.lexicon.corpora import load_corpus
-    from orthonet.studies.stimuli_match import match_words
-    from orthonet.studies.stimuli_text import summary
+    from orthonet.stimuli.match.run import match_words
+    from orthonet.stimuli.match.sentences import summary
 
     details = {name: settings.pop(name) for name in ("wsj", "language", "vowels")}
     words = load_corpus(corpus, **details)

@@ -52,7 +52,7 @@ def command(corpus: str, out: str | None, **settings: Any) -> None:
       orthonet nonwords --iterations 5 --anchored --spread P --out items.csv
     """
     from orthonet.lexicon.corpora import load_corpus
-    from orthonet.studies.stimuli import make_nonwords
+    from orthonet.stimuli.nonwords.run import make_nonwords
 
     details = {name: settings.pop(name) for name in ("wsj", "language", "vowels")}
     if settings["words"] is None:

@@ -6,8 +6,8 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from orthonet import defaults
-from orthonet.files import check_writable
+from orthonet.core import defaults
+from orthonet.core.files import check_writable
 
 
 def together(*options: Callable[..., Any]) -> Callable[..., Any]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from orthonet.progress import Progress
+from orthonet.core.progress import Progress
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -49,8 +49,8 @@ def command(files: tuple[str, ...], as_json: bool, out: str | None, **settings: 
       orthonet rate-compare ratings.csv --out report
       orthonet rate-compare data/ --rating rt --where type=nonword --trim 200-3000
     """
-    from orthonet.studies.compare import rate_compare
-    from orthonet.studies.compare_text import summary
+    from orthonet.analysis.compare.run import rate_compare
+    from orthonet.analysis.compare.sentences import summary
 
     with progress_bar() as progress:
         comparison = rate_compare(list(files), out=out, progress=progress, **settings)

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from orthonet import defaults
 from orthonet.cli import options, output
+from orthonet.core import defaults
 
 
 @click.command("replicate")
@@ -27,7 +27,7 @@ def command(out: str | None, **values: Any) -> None:
     Example:
       orthonet replicate --out replication
     """
-    from orthonet.studies.replicate import replicate
+    from orthonet.analysis.replicate.run import replicate
 
     out = out or "replication"
     with output.progress_bar() as progress:

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import click
 
-from orthonet import defaults
 from orthonet.cli import options, output
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
 
 
 @click.command("score")
@@ -51,7 +51,7 @@ def command(
       orthonet score items.txt --out scores.csv
       orthonet score items.txt --explain
     """
-    from orthonet.tables.strings import read_strings
+    from orthonet.lexicon.word_lists import read_strings
 
     if (plot and not explain) or (explain and (measures or lexicon or skip_unreadable)):
         raise OrthonetError(
@@ -62,7 +62,7 @@ def command(
     if explain:
         _explain(strings.items, model, plot or "explain.png", out)
         return
-    from orthonet.scoring.measures import score
+    from orthonet.measures.scores import score
 
     with output.progress_bar() as progress:
         table = score(
@@ -78,8 +78,8 @@ def command(
 
 
 def _explain(items: list[str], model: str | None, plot: str, out: str | None) -> None:
+    from orthonet.measures.explanation import explain
     from orthonet.report import pictures
-    from orthonet.scoring.explanation import explain
 
     with output.progress_bar() as progress:
         steps = explain(items, model, progress=progress)

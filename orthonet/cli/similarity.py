@@ -2,9 +2,9 @@
 
 import click
 
-from orthonet import defaults
 from orthonet.cli import options, output
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
 
 
 @click.command("similarity")
@@ -48,9 +48,9 @@ def command(
     """
     import pandas as pd
 
-    from orthonet.scoring.vectors import nearest, similarity
-    from orthonet.tables.strings import read_pairs, read_strings
-    from orthonet.training.loading import load_model
+    from orthonet.lexicon.word_lists import read_pairs, read_strings
+    from orthonet.measures.vectors import nearest, similarity
+    from orthonet.models.loading import load_model
 
     if code != "bridge" and (model or count is not None):
         raise OrthonetError(f"--code {code} uses no model. Leave out --model and --nearest.")

@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from orthonet.cli import options, output
-from orthonet.errors import OrthonetError
-from orthonet.wording import counted
+from orthonet.core.errors import OrthonetError
+from orthonet.core.wording import counted
 
 
 def _axes(**helps: str) -> Callable[..., Any]:
@@ -49,8 +49,8 @@ def command(file: str | None, **values: Any) -> None:
       orthonet sweep --seeds 1-5 --hidden 250,500 --ratings ratings.csv
       orthonet sweep --splits 10 --filter none,lemma --scheduler tcp://head:8786
     """
-    from orthonet.studies.sweep import sweep
-    from orthonet.studies.sweep_grid import read_grid
+    from orthonet.jobs.grid import read_grid
+    from orthonet.jobs.sweep import sweep
 
     settings: dict[str, Any] = (
         {"out": "sweep"} | (read_grid(file) if file else {}) | options.typed(values)

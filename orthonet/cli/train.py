@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from orthonet import defaults
 from orthonet.cli import options, output
 from orthonet.cli.evaluate import accuracy_table
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
 
 if TYPE_CHECKING:
     from orthonet.lexicon.corpus import Corpus
@@ -62,8 +62,8 @@ def command(out: str | None, resume: bool, device: str, as_json: bool, **values:
       orthonet train --corpus cmu_wsj
       orthonet train --corpus wordfreq:fr --members 5 --out french.safetensors
     """
+    from orthonet.analysis.evaluate.run import evaluate
     from orthonet.report import pictures
-    from orthonet.scoring.accuracy import evaluate
     from orthonet.training.run import Interrupted, train
 
     given = options.typed(values)

@@ -45,7 +45,7 @@ def command(file: str, out: str | None, **settings: Any) -> None:
       orthonet match words.txt --per-word 1 --out pairs.csv
       orthonet trials pairs.csv --out lists
     """
-    from orthonet.studies.stimuli_trials import make_trials
+    from orthonet.stimuli.trials.run import make_trials
 
     table = make_trials(file, out=out, **settings)
     output.note(*table.attrs["notes"])

@@ -6,15 +6,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError
-from orthonet.files import PathLike
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike
+from orthonet.core.wording import counted, left_out
 from orthonet.lexicon import dictionaries, pairs
 from orthonet.lexicon.alphabet import ENGLISH, normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.scripts import find_alphabet, is_letter
-from orthonet.wording import counted, left_out
 
 PAPER_SIZE = 74_265
 PAPER_LETTERS = 18
@@ -83,7 +83,7 @@ def read_words(source: CorpusSource, *, option: str) -> tuple[str, Sequence[str]
         return corpus.name, corpus.words, ()
     if not isinstance(source, str | os.PathLike):
         return "your list", [str(word) for word in source], ()
-    from orthonet.tables.strings import read_strings
+    from orthonet.lexicon.word_lists import read_strings
 
     try:
         strings = read_strings(source)
@@ -153,7 +153,7 @@ def _by_frequency(words: Iterable[str]) -> tuple[str, ...]:
 
 
 def _file(path: PathLike, language: str | None, vowels: str | None, **how: str | None) -> Corpus:
-    from orthonet.tables.strings import read_strings
+    from orthonet.lexicon.word_lists import read_strings
 
     if path != "-" and not Path(path).exists():
         raise OrthonetError(

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from itertools import chain
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
+from orthonet.core.wording import left_out
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.scripts import find_alphabet, is_letter
-from orthonet.wording import left_out
 
 # The dictionaries list words that inflect, and lack some that do not. An entry at least this
 # frequent (Zipf 5, or once in 10,000 words) is kept without their word for it.

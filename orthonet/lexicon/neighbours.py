@@ -9,14 +9,14 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
+from orthonet.core.progress import Progress, silent
+from orthonet.core.wording import counted, left_out
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpora import CorpusSource, read_words
 from orthonet.lexicon.corpus import Corpus
-from orthonet.progress import Progress, silent
-from orthonet.wording import counted, left_out
 
 NEAREST = 20
 _BATCH = 256

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError
-from orthonet.files import PathLike
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike
+from orthonet.core.wording import counted
 from orthonet.lexicon import dictionaries, scripts
 from orthonet.lexicon.alphabet import ENGLISH, Alphabet, normalise, split_letters
 from orthonet.lexicon.corpus import Corpus
-from orthonet.wording import counted
 
 PAIR_CORPORA = ("cmu_g2p", "cmu_phonemes")
 FEWEST_PAIRS, MOST_SYMBOLS = 50, 1000
@@ -35,7 +35,7 @@ def load_pairs(
     path: PathLike, *, vowels: str | None = None, language: str | None = None, **how: str | None
 ) -> Corpus:
     """A table's first two columns. A column with spaces in it holds symbols between spaces."""
-    from orthonet.tables.strings import read_pairs
+    from orthonet.lexicon.word_lists import read_pairs
 
     table = read_pairs(path, **how)
     inputs, sources = _side(table.first, vowels, language)

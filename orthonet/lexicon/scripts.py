@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from string import ascii_lowercase
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.alphabet import Alphabet, normalise, split_letters
 
 MAX_ALPHABET = 200

@@ -1,1 +1,1 @@
-"""The sequence encoder, the models it is compared with, and how they learn."""
+"""The networks as the papers draw them, and the model file."""

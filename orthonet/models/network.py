@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,15 @@
 """Elman's simple recurrent network, which learns to predict each next letter."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import packing
-from orthonet.models.banks import PAD, Banks
-from orthonet.models.device import fastest_dtype
-from orthonet.models.loop import GradientLearner, warm_then_decay
+from orthonet.models.banks import Banks
 from orthonet.models.network import Network, Reading
-
-BATCH, RATE, WEIGHT_DECAY, PASSES, FEWEST_STEPS = 128, 4e-3, 0.1, 5, 100
-# Where the corpus is in order of frequency, a word is drawn in proportion to (rank + 5000)^-0.8.
-RANK_OFFSET, RANK_POWER = 5000, -0.8
 
 
 class PredictionSRN(Network):
@@ -63,31 +55,3 @@ class _Recurrence(torch.autograd.Function):
         (hidden, context), packed = ctx.saved_tensors, ctx.packed
         error = packing.run_backward_(errors[0].clone(), hidden, context, packed.sizes)
         return error, error[packed.sizes[0] :].T @ hidden[packed.previous], None
-
-
-def is_ranked(corpus: Corpus) -> bool:
-    """Whether it is a built-in corpus. The order of a user's list may mean anything."""
-    return bool(re.fullmatch(r"cmu|cmu_phonemes|cmu_wsj( \(.*\))?|wordfreq:\w+", corpus.name))
-
-
-def learner(
-    network: PredictionSRN, corpus: Corpus, *, seed: int, steps: int | None, rate: float | None
-) -> GradientLearner:
-    words, dtype = corpus.words, fastest_dtype(network.device)
-    steps = steps or max(FEWEST_STEPS, PASSES * min(len(words), 100_000) // BATCH)
-
-    total = np.cumsum((np.arange(len(words)) + RANK_OFFSET) ** (RANK_POWER * is_ranked(corpus)))
-
-    def loss(index: int) -> Tensor:
-        rows = np.searchsorted(
-            total, np.random.default_rng([seed, index]).random(BATCH) * total[-1]
-        )
-        symbols = network.banks.symbols([words[row] for row in rows])
-        error = network.banks.cross_entropy(network(symbols, dtype), symbols.to(network.device))
-        return error / int((symbols != PAD).sum())
-
-    optimiser = torch.optim.AdamW(
-        network.parameters(), RATE if rate is None else rate, weight_decay=WEIGHT_DECAY, fused=True
-    )
-    schedule = warm_then_decay(steps, 30)
-    return GradientLearner(network, optimiser, loss, steps=steps, schedule=schedule, seed=seed)

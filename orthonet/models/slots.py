@@ -3,17 +3,13 @@
 from collections.abc import Sequence
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models.banks import PAD, Banks
-from orthonet.models.loop import GradientLearner, batch_rows
 from orthonet.models.network import Network, Reading
-
-BATCH, RATE, MOST_STEPS, CHECK_EVERY, SAMPLE, CRITERION = 128, 1e-3, 10_000, 5, 2000, 0.89
 
 
 class SlotAutoencoder(Network):
@@ -79,41 +75,3 @@ class SlotAutoencoder(Network):
         return (
             alphabet.separator.join(alphabet.split(item)[::-1]) if self.settings["right"] else item
         )
-
-
-class SlotLearner(GradientLearner):
-    """Adam until the paper's share of words is exact, so that selectivity can be compared."""
-
-    def __init__(
-        self,
-        network: SlotAutoencoder,
-        corpus: Corpus,
-        *,
-        seed: int,
-        steps: int | None,
-        rate: float | None,
-    ) -> None:
-        def slots(size: int, index: int) -> Tensor:
-            rows = batch_rows(len(corpus.words), size, seed, index)
-            return network.fill([corpus.words[row] for row in rows])
-
-        def loss(index: int) -> Tensor:
-            batch = slots(BATCH, index)
-            return network.banks.cross_entropy(network(batch), batch) / batch.numel()
-
-        optimiser = torch.optim.Adam(
-            network.parameters(), RATE if rate is None else rate, fused=True
-        )
-        super().__init__(
-            network, optimiser, loss, steps=steps or MOST_STEPS, schedule=lambda _: 1, seed=seed
-        )
-        self.network, self.sample = network, None if steps else slots(SAMPLE, 0)
-
-    def step(self, index: int) -> float:
-        loss = super().step(index)
-        if self.sample is not None and (index + 1) % CHECK_EVERY == 0:
-            with torch.no_grad():
-                right = self.network.banks.judge(self.network(self.sample), self.sample)[1]
-            if right.all(1).float().mean() >= CRITERION:
-                self.steps = index + 1
-        return loss

@@ -13,8 +13,8 @@ import torch
 from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
-from orthonet.errors import OrthonetError
-from orthonet.files import PathLike, write_atomically
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike, write_atomically
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 
@@ -122,3 +122,13 @@ def _describe(alphabet: Alphabet) -> dict[str, Any]:
 def _alphabet(stored: dict[str, Any]) -> Alphabet:
     letters, vowels = tuple(stored["letters"]), frozenset(stored["vowels"])
     return Alphabet(letters, vowels, stored["language"], stored["separator"])
+
+
+def prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The tensors with ``prefix`` before each name."""
+    return {prefix + name: tensor for name, tensor in tensors.items()}
+
+
+def under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+    """The tensors whose names start with ``prefix``, without it."""
+    return {key.removeprefix(prefix): v for key, v in tensors.items() if key.startswith(prefix)}

@@ -1,101 +1,40 @@
-"""The fast recipe's optimiser: momentum on gradients that are whitened on both sides.
+"""Giving every direction of the embeddings the same variance, which speeds up learning."""
 
-A layer's gradient is errorᵀ · received. As in K-FAC (Martens and Grosse, 2015), each factor is
-divided by its own damped covariance, so that the few directions in which hidden units mostly move
-do not use up the step. Tensors may have a leading axis of networks.
-"""
-
-from dataclasses import dataclass
+import math
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.nn import functional as F
 
-from orthonet.models.backprop import Signal
-from orthonet.models.loop import prefixed
-
-MOMENTUM = 0.85
-# Inverting is dear, so covariances are renewed only now and then, from some of a batch's rows.
-RENEW_EVERY, RENEW_EARLY, RENEWED_SHARE, ROWS = 24, (2, 4, 8), 0.3, 400
-_TINY = 1e-30
+# Directions with less than this share of the mean variance are not blown up to full size.
+FLOOR = 1e-3
 
 
-@dataclass(frozen=True)
-class Layer:
-    """The root mean square of a step, and each side's damping in units of its mean variance."""
+class Whitening(nn.Module):
+    """Centres and whitens vectors (ZCA), then scales each to a mean square of 1."""
 
-    rate: float
-    bias_rate: float
-    received: float
-    error: float | None
+    mean: Tensor
+    matrix: Tensor
 
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.register_buffer("mean", torch.zeros(width))
+        self.register_buffer("matrix", torch.eye(width))
 
-class Whitening:
-    def __init__(self, weights: dict[str, Tensor], layers: dict[str, Layer], dtype: torch.dtype):
-        self.weights, self.layers, self.dtype = weights, layers, dtype
-        self.velocity = {name: torch.zeros_like(weight) for name, weight in weights.items()}
-        self.covariance: dict[str, Tensor] = {}
-        self.inverse: dict[str, Tensor] = {}
+    def fit(self, vectors: Tensor) -> "Whitening":
+        mean = vectors.mean(0)
+        blocks = ((block - mean).double() for block in vectors.split(4096))
+        scatter = sum((block.T @ block for block in blocks), start=torch.zeros(()))
+        variances, directions = torch.linalg.eigh(scatter / len(vectors))
+        if variances.mean() > 0:
+            # Few vectors make the least variances look smaller than they are.
+            floor = FLOOR + (len(mean) / len(vectors)) ** 2
+            scales = (variances + floor * variances.mean()).rsqrt()
+            self.matrix.copy_(directions * scales @ directions.T)
+        self.mean.copy_(mean)
+        return self
 
-    def update(self, signals: dict[str, Signal], index: int, scale: Tensor) -> None:
-        """Take step ``index``, with each network's rates multiplied by its ``scale``."""
-        for name, signal in signals.items():
-            layer = self.layers[name]
-            if index % RENEW_EVERY == 0 or index in RENEW_EARLY:
-                self._renew(f"{name}/received", signal.received)
-                if layer.error is not None:
-                    self._renew(f"{name}/error", signal.error)
-            self._move(f"{name}.weight", self._whitened(name, signal), scale * layer.rate)
-            if f"{name}.bias" in self.weights:
-                self._move(f"{name}.bias", signal.error.sum(-2), scale * layer.bias_rate)
-
-    def state(self) -> dict[str, Tensor]:
-        return prefixed("velocity/", self.velocity) | prefixed("covariance/", self.covariance)
-
-    def restore(self, velocity: dict[str, Tensor], covariance: dict[str, Tensor]) -> None:
-        for name, tensor in self.velocity.items():
-            tensor.copy_(velocity[name])
-        device = tensor.device
-        self.covariance = {key: matrix.to(device) for key, matrix in covariance.items()}
-        self.inverse = {key: self._inverted(key) for key in covariance}
-
-    def _whitened(self, name: str, signal: Signal) -> Tensor:
-        received, error = signal
-        right, left = self.inverse[f"{name}/received"], self.inverse.get(f"{name}/error")
-        if left is None:
-            return signal.gradient() @ right
-        if received.shape[-2] < min(left.shape[-1], right.shape[-1]):
-            # The bridge's layers have a row for each string, fewer than their matrices have.
-            return (error @ left).mT @ (received @ right)
-        return left @ signal.gradient() @ right
-
-    def _move(self, name: str, direction: Tensor, rate: Tensor) -> None:
-        shape = (*rate.shape, -1)
-        weight, velocity = self.weights[name].view(shape), self.velocity[name].view(shape)
-        direction = direction.reshape(shape).float()
-        direction.mul_(1 / _norm(direction))
-        torch.add(direction, velocity, alpha=MOMENTUM, out=velocity)
-        # As in Nesterov's momentum, the newest direction counts once more.
-        direction += velocity
-        size = rate.unsqueeze(-1) * direction.shape[-1] ** 0.5 / _norm(direction)
-        weight.addcmul_(direction, size, value=-1)
-
-    def _renew(self, key: str, rows: Tensor) -> None:
-        rows = rows[..., :: max(1, rows.shape[-2] // ROWS), :].float()
-        rows = rows / (rows.square().sum(-2, keepdim=True).mean(-1, keepdim=True).sqrt() + _TINY)
-        fresh = rows.mT @ rows
-        self.covariance[key] = self.covariance.get(key, fresh).lerp(fresh, RENEWED_SHARE)
-        self.inverse[key] = self._inverted(key)
-
-    def _inverted(self, key: str) -> Tensor:
-        name, side = key.split("/")
-        matrix = self.covariance[key]
-        # Apple's GPUs lack these two operations.
-        damped = matrix.to("cpu" if matrix.is_mps else matrix.device, copy=True)
-        damped.diagonal(dim1=-2, dim2=-1).add_(getattr(self.layers[name], side))
-        # A diverged network fails here without an error, and the loop then reports its loss.
-        factor = torch.linalg.cholesky_ex(damped.nan_to_num_()).L
-        return torch.cholesky_inverse(factor).mT.contiguous().to(matrix.device, self.dtype)
-
-
-def _norm(flat: Tensor) -> Tensor:
-    return torch.linalg.vector_norm(flat, dim=-1, keepdim=True) + _TINY
+    def forward(self, vectors: Tensor) -> Tensor:
+        return F.normalize((vectors - self.mean) @ self.matrix, dim=-1).mul_(
+            math.sqrt(len(self.mean))
+        )

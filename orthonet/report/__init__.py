@@ -1,1 +1,1 @@
-"""Figures and the HTML page."""
+"""A document as text or as a page, and the figures' style."""

@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from orthonet.files import PathLike, check_writable, write_atomically
+from orthonet.core.files import PathLike, check_writable, write_atomically
 from orthonet.report.figures import render
 from orthonet.tables.writing import write_table
 from orthonet.version import __version__

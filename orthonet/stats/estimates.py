@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import special
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 
 
 class Undefined(OrthonetError):

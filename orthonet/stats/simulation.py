@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
 from orthonet.stats.estimates import varies
 
 # Shares of a rater's impression of an item, in variance. The first two are common to all raters.

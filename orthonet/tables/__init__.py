@@ -1,1 +1,1 @@
-"""Users' files in, tables out: the only code that knows encodings, separators and exports."""
+"""Files as tables of text, and tables out. It knows formats, and nothing of ratings."""

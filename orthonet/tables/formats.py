@@ -17,12 +17,12 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from orthonet.errors import OrthonetError
-from orthonet.files import PathLike
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike
+from orthonet.core.wording import examples
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import NothingToRead, Table
 from orthonet.tables.text import decode, label, read_bytes
-from orthonet.wording import examples
 
 MAX_ROWS = 20_000_000
 MAX_CELLS = 200_000_000

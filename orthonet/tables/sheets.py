@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
+from orthonet.core.wording import examples
 from orthonet.tables.table import NothingToRead, Table, quoted, unclear
-from orthonet.wording import examples
 
 _Result = TypeVar("_Result")
 

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from orthonet.errors import OrthonetError
-from orthonet.tables.names import key
-from orthonet.wording import counted, examples
+from orthonet.core.errors import OrthonetError
+from orthonet.core.wording import counted, examples
+from orthonet.tables.keys import key
 
 
 class NothingToRead(OrthonetError):

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import chardet
 
-from orthonet.errors import OrthonetError
-from orthonet.files import PathLike
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike
 
 MAX_BYTES = 2 * 10**9
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from orthonet.files import PathLike, write_atomically
+from orthonet.core.files import PathLike, write_atomically
 
 # Spreadsheets run a cell that starts like this, quoted or not. A signed number is harmless.
 _FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]|[\t\r]")

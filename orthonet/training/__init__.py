@@ -1,1 +1,1 @@
-"""Training any kind of model into a file, and opening that file again."""
+"""How networks learn: recipes, the one loop, optimisers and checkpoints."""

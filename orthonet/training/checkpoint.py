@@ -5,12 +5,12 @@ from pathlib import Path
 
 from torch import Tensor
 
-from orthonet.files import PathLike
+from orthonet.core.files import PathLike
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
-from orthonet.models.loop import prefixed, under
-from orthonet.training.loading import unpack_members
-from orthonet.training.model import Member, pack_members
+from orthonet.models.loading import unpack_members
+from orthonet.models.model import Member, pack_members
+from orthonet.models.storage import prefixed, under
 from orthonet.training.plan import Plan
 
 

@@ -1,34 +1,25 @@
-"""Each ``--encoder``: its network, and how that is set up to learn."""
+"""Each kind of model, set up to learn."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import torch
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.pairs import split_pairs, translates
 from orthonet.models import prediction, slots
-from orthonet.models.fast_recipe import FastLearner
-from orthonet.models.loop import Learner
+from orthonet.models.bee_encoder import BeeEncoder
 from orthonet.models.network import Network
-from orthonet.models.paper_recipe import PaperLearner
 from orthonet.models.sequence_encoder import SequenceEncoder
+from orthonet.training import lstm_recipe, prediction_recipe
+from orthonet.training.fast_recipe import FastLearner
+from orthonet.training.loop import Learner
+from orthonet.training.paper_recipe import PaperLearner
 from orthonet.training.plan import Plan
+from orthonet.training.slot_recipe import SlotLearner
 
-
-def network_class(encoder: str) -> Callable[..., Network]:
-    if encoder == "bee":
-        from orthonet.bee.encoder import BeeEncoder
-
-        return BeeEncoder
-    classes: dict[str, Callable[..., Network]] = {
-        "srn": SequenceEncoder,
-        "elman": prediction.PredictionSRN,
-        "slots-left": slots.SlotAutoencoder,
-        "slots-right": slots.SlotAutoencoder,
-    }
-    return classes[encoder]
+BEE_EPOCHS = 4
 
 
 def check_fit(plan: Plan, corpus: Corpus) -> None:
@@ -77,15 +68,32 @@ def _sequence_encoders(
 def _other(plan: Plan, corpus: Corpus, device: torch.device) -> tuple[Network, Learner]:
     seed, steps, rate = plan.seed, plan.steps, plan.decoder_lr
     if plan.encoder == "bee":
-        from orthonet.bee import encoder
-
         embeddings = plan.embeddings or defaults.EMBEDDINGS
-        return encoder.prepare(corpus, embeddings=embeddings, seed=seed, steps=steps, device=device)
+        return _bee(corpus, embeddings=embeddings, seed=seed, steps=steps, device=device)
     if plan.encoder == "elman":
         srn = prediction.PredictionSRN(corpus, hidden=plan.hidden, classes=plan.vowel_bank)
-        return srn, prediction.learner(srn.to(device), corpus, seed=seed, steps=steps, rate=rate)
+        return srn, prediction_recipe.learner(
+            srn.to(device), corpus, seed=seed, steps=steps, rate=rate
+        )
     right = plan.encoder == "slots-right"
     network = slots.SlotAutoencoder(
         corpus, hidden=plan.hidden, bridge=plan.bridge, classes=plan.vowel_bank, right=right
     ).to(device)
-    return network, slots.SlotLearner(network, corpus, seed=seed, steps=steps, rate=rate)
+    return network, SlotLearner(network, corpus, seed=seed, steps=steps, rate=rate)
+
+
+def _bee(
+    corpus: Corpus, *, embeddings: str, seed: int, steps: int | None, device: torch.device
+) -> tuple[BeeEncoder, Learner]:
+    """A fresh encoder, and the learner that teaches its probe to spell the corpus."""
+    network = BeeEncoder(corpus, embeddings=embeddings)
+    network.whiten.fit(torch.from_numpy(network.matrix))
+    network.to(device)
+    tokens = network.tokenise(corpus.words)
+    return network, lstm_recipe.learner(
+        network.speller,
+        lambda rows: network.bridge([tokens[row] for row in rows.tolist()]),
+        [corpus.alphabet.split(word) for word in corpus.words],
+        steps=steps or lstm_recipe.usual_steps(len(tokens), BEE_EPOCHS),
+        seed=seed,
+    )

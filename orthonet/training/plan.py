@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError, check_choice
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError, check_choice
 
 LIMITS = {"members": 100, "hidden": 4000, "bridge": 4000, "steps": 100_000_000}
 

@@ -9,21 +9,21 @@ from typing import Any
 import numpy as np
 import torch
 
-from orthonet import defaults
-from orthonet.errors import OrthonetError, check_choice
-from orthonet.files import PathLike, check_writable, is_stream, remove_partials
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError, check_choice
+from orthonet.core.files import PathLike, check_writable, is_stream, remove_partials
+from orthonet.core.progress import Progress, silent
 from orthonet.lexicon.corpora import CorpusSource, load_corpus
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
-from orthonet.models.device import find_device
-from orthonet.models.loop import learn
-from orthonet.models.stopping import MOST_STEPS
-from orthonet.progress import Progress, silent
+from orthonet.models.model import Member, Model
 from orthonet.training.checkpoint import Checkpoint, checkpoint_path
+from orthonet.training.device import find_device
 from orthonet.training.encoders import check_fit, prepare
 from orthonet.training.interruption import deferred_interrupt
-from orthonet.training.model import Member, Model
+from orthonet.training.loop import learn
 from orthonet.training.plan import Plan, option
+from orthonet.training.stopping import MOST_STEPS
 from orthonet.version import __version__
 
 CURVE_POINTS = 200

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from safetensors.numpy import save_file
 
-from orthonet.bee.embeddings import Embeddings
-from orthonet.bee.tokenizer import train_tokenizer
+from orthonet.embeddings.tokenizer import train_tokenizer
+from orthonet.embeddings.vectors import Embeddings
 
 LETTERS = "abcdefAB"
 

@@ -8,10 +8,10 @@ import torch
 from safetensors.numpy import load_file, save_file
 from tokenizers import Tokenizer
 
-from orthonet.bee.encoder import BeeEncoder
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpora import load_corpus
-from orthonet.training.loading import load_model
+from orthonet.models.bee_encoder import BeeEncoder
+from orthonet.models.loading import load_model
 from orthonet.training.run import train
 
 

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 import torch
 
-from orthonet.bee import masked
-from orthonet.bee.choices import Size
-from orthonet.bee.tokenizer import Vocabulary, read_tokenizer
-from orthonet.errors import OrthonetError
-from orthonet.studies.bee_pretrain import pretrain_embeddings
-from orthonet.studies.bee_sources import load_embeddings
+from orthonet.bee.pretrain import masked
+from orthonet.bee.pretrain.run import pretrain_embeddings
+from orthonet.bee.probe.settings import Size
+from orthonet.bee.probe.sources import load_embeddings
+from orthonet.core.errors import OrthonetError
+from orthonet.embeddings.tokenizer import Vocabulary, read_tokenizer
 
 
 @pytest.fixture

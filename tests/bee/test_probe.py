@@ -8,10 +8,10 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
-from orthonet.bee.speller import Speller
-from orthonet.errors import OrthonetError
-from orthonet.studies.bee_probe import probe_embeddings, probe_split
-from orthonet.studies.bee_results import Probing
+from orthonet.bee.probe.results import Probing
+from orthonet.bee.probe.run import probe_embeddings, probe_split
+from orthonet.core.errors import OrthonetError
+from orthonet.models.speller import Speller
 
 QUICK = {"steps": 2, "test_size": 10, "train_size": 60}
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from safetensors.numpy import load_file, save_file
 
-from orthonet.bee.embeddings import Embeddings
-from orthonet.errors import OrthonetError
-from orthonet.studies.bee_sources import load_embeddings
-from orthonet.training.loading import load_model
+from orthonet.bee.probe.sources import load_embeddings
+from orthonet.core.errors import OrthonetError
+from orthonet.embeddings.vectors import Embeddings
+from orthonet.models.loading import load_model
 
 GLOVE = "null 1 2\nné -0.5 1e-2\n3 0 4\n"
 

@@ -3,13 +3,15 @@ import pytest
 import torch
 from torch import nn
 
-from orthonet.bee import lstm, transformer
-from orthonet.bee.emphasis import emphasis
-from orthonet.bee.metrics import score_spellings
-from orthonet.bee.shampoo import ShampooAdamW
-from orthonet.bee.speller import END
-from orthonet.bee.whitening import Whitening
-from orthonet.models.loop import learn
+from orthonet.bee.probe import transformer
+from orthonet.bee.probe.emphasis import emphasis
+from orthonet.bee.probe.metrics import score_spellings
+from orthonet.models import lstm
+from orthonet.models.speller import END
+from orthonet.models.whitening import Whitening
+from orthonet.training import lstm_recipe
+from orthonet.training.loop import learn
+from orthonet.training.shampoo import ShampooAdamW
 
 STRINGS = ["ab", "Abba", "", "bAb"]
 
@@ -101,7 +103,9 @@ def test_shampoos_first_step_is_the_gradient_orthogonalised():
 def test_resuming_the_lstm_is_exact():
     vectors = torch.randn(4, 5)
     whole, resumed = (
-        lstm.learner(lstm.LstmSpeller("abA", 5), vectors.__getitem__, STRINGS, steps=4, seed=1)
+        lstm_recipe.learner(
+            lstm.LstmSpeller("abA", 5), vectors.__getitem__, STRINGS, steps=4, seed=1
+        )
         for _ in range(2)
     )
     for done, _ in learn(whole):

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from orthonet.bee.embeddings import Embeddings
-from orthonet.bee.splits import draw_split
-from orthonet.errors import OrthonetError
+from orthonet.bee.probe.splits import draw_split
+from orthonet.core.errors import OrthonetError
+from orthonet.embeddings.vectors import Embeddings
 
 
 def test_similarity_removes_exactly_the_twenty_nearest(spelling):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import normalise
 from orthonet.lexicon.corpora import load_corpus

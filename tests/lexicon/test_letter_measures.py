@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon, neighbourhood
 from orthonet.lexicon.ngrams import NgramModel, bigram_frequency

@@ -1,13 +1,7 @@
 import pytest
 import torch
 
-from orthonet.lexicon.corpora import load_corpus
 from orthonet.models.sequence_encoder import SequenceEncoder
-
-
-@pytest.fixture(scope="session")
-def corpus(small_corpus):
-    return load_corpus(small_corpus)
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.models.prediction import PredictionSRN
 from orthonet.models.slots import SlotAutoencoder
 

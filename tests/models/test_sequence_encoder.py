@@ -8,9 +8,9 @@ import pytest
 import torch
 
 from orthonet.lexicon.corpora import load_corpus
-from orthonet.models import backprop
-from orthonet.models.paper_recipe import PaperLearner
 from orthonet.models.sequence_encoder import SequenceEncoder
+from orthonet.training import backprop
+from orthonet.training.paper_recipe import PaperLearner
 
 WORDS = ["a", "strength", "by", "queue", "cat", "dog", "abracadabra"]
 

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
 from orthonet.report import figures
 from orthonet.report.page import Bullets, Code, Plot, Section, Table, write_report
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from orthonet.studies import sweep_workers
 
 import orthonet
-from orthonet.studies import sweep_workers
 
 VERSIONS = sorted(Path(__file__).parent.glob("version-*"))
 

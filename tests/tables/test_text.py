@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
+from orthonet.lexicon.word_lists import read_strings
 from orthonet.tables import text
-from orthonet.tables.strings import read_strings
 from orthonet.tables.text import read_text
 
 FRENCH = "école forêt garçon maison très cœur"

@@ -6,8 +6,8 @@ import subprocess
 import pandas as pd
 import pytest
 
-from orthonet.tables.ratings import read_ratings
-from orthonet.tables.strings import read_strings
+from orthonet.lexicon.word_lists import read_strings
+from orthonet.responses.ratings import read_ratings
 from orthonet.tables.writing import to_csv, write_table
 
 FORMULAS = ["=1+1", "+cmd", "-ing", "@SUM(A1)", "-1+1"]

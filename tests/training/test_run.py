@@ -9,10 +9,10 @@ import time
 import pytest
 import torch
 
-from orthonet.errors import OrthonetError
+from orthonet.core.errors import OrthonetError
+from orthonet.models.loading import load_model
 from orthonet.training import run as running
 from orthonet.training.checkpoint import Checkpoint, checkpoint_path
-from orthonet.training.loading import load_model
 from orthonet.training.run import Interrupted, train
 
 SMALL = {"hidden": 16, "steps": 24}

@@ -1,0 +1,1 @@
+"""Models held against people's responses, and against the paper."""

@@ -1,0 +1,1 @@
+"""The paper's comparison of a model with people's ratings."""

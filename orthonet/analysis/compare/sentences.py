@@ -1,0 +1,335 @@
+"""A comparison with ratings in sentences that a paper can quote, in APA style."""
+
+from collections.abc import Sequence
+from importlib import metadata
+
+from orthonet.analysis.compare.results import Comparison
+from orthonet.core.wording import counted, examples
+from orthonet.models.model import Model
+from orthonet.report.apa import decimal, estimate, number, p_value, percent, share
+from orthonet.stats.anova import BINS, Anova
+from orthonet.stats.estimates import Estimate
+from orthonet.version import __version__
+
+_MEANINGS = {
+    "P": "P, the negative log10 of one minus the product of the network's target activations",
+    "wordlikeness": "orthonet's wordlikeness score",
+    "ngram": "the mean log10 probability of a letter under a Witten-Bell 4-gram",
+    "old20": "OLD20",
+    "n": "Coltheart's N",
+    "bigram": "mean log10 bigram frequency",
+}
+
+
+def summary(comparison: Comparison) -> str:
+    """What the command prints: the finding, then a few lines for each analysis."""
+    parts = {
+        "Data": data(comparison),
+        "Reliability": reliability(comparison),
+        "Item regression": regression(comparison),
+        "ANOVA": anova(comparison),
+        "Mixed model": mixed(comparison),
+        "Beside other measures": measures(comparison),
+        "Models compared": models(comparison),
+    }
+    # Lines are not wrapped, so that they paste whole into a manuscript.
+    lines = [finding(comparison)]
+    for title, sentences in parts.items():
+        if sentences:
+            lines += ["", title, *(f"  {sentence}" for sentence in sentences)]
+    return "\n".join(lines)
+
+
+def finding(comparison: Comparison) -> str:
+    """The result in a sentence."""
+    study, fit = comparison.study, comparison.regression
+    if fit is None:
+        return f"There is no item regression. {comparison.undefined['regression']}"
+    ratings = "simulated ratings" if study.simulated else "ratings"
+    verb = "explained" if fit.p < 0.05 else "was not reliably related to the ratings: it explained"
+    sentence = (
+        f"{study.predictor} {verb} {percent(fit.r2)} of the variance in the mean {ratings} of "
+        f"{comparison.items:,} items, r({fit.df}) = {decimal(fit.r)}, {p_value(fit.p)}"
+    )
+    if added := comparison.added:
+        controls = _listed(comparison.controls)
+        sentence += f", and added {percent(added.r2_added)} over {controls}, {p_value(added.p)}"
+    return sentence + "."
+
+
+def data(comparison: Comparison) -> list[str]:
+    study, trials = comparison.study, comparison.study.trials
+    lines = [f"{_counts(comparison)}."]
+    if study.simulated:
+        lines.append("The ratings are simulated, and say nothing about people.")
+    if 2 * trials.missing >= len(trials.raters) * len(trials.items):
+        each = len(trials.cells.rating) / len(trials.raters)
+        lines.append(f"A rater rated {each:,.0f} of the items on average.")
+    elif trials.missing:
+        lines.append(f"{counted(trials.missing, 'rating is', 'ratings are')} missing.")
+    if trials.repeats:
+        lines.append(
+            f"{counted(trials.repeats, 'rating repeats', 'ratings repeat')} a rater's earlier one "
+            "of the same item. Repeats are averaged for item means and reliability only."
+        )
+    lines.append(_real_words(comparison))
+    lines += _left_out(comparison)
+    source = "your own column" if study.own_predictor else "as orthonet computes it"
+    lines.append(
+        f"Predictor: {study.predictor}, {source}. Model: {study.models[0].name}. "
+        f"Seed: {comparison.seed}."
+    )
+    return lines
+
+
+def reliability(comparison: Comparison) -> list[str]:
+    alpha, icc, halves = comparison.alpha, comparison.icc, comparison.split_half
+    lines = [f"Cronbach's α = {_estimate(alpha)}."] if alpha else []
+    if icc:
+        model = 2 if "ICC2" in icc else 1
+        forms = {f"ICC({model},1)": f"ICC{model}", f"ICC({model},k)": f"ICC{model}k"}
+        found = [f"{form} = {_estimate(icc[name])}" for form, name in forms.items() if name in icc]
+        lines.append(f"{'; '.join(found)}.")
+    if halves:
+        lines.append(
+            f"Split-half reliability of the item means = {decimal(halves.reliability)} "
+            f"(Spearman-Brown; r = {decimal(halves.r)} over {counted(halves.splits, 'split')})."
+        )
+    names = {"alpha": "Cronbach's α", "icc": "ICC", "split_half": "split-half reliability"}
+    by_reason: dict[str, list[str]] = {}
+    for key, name in names.items():
+        if key in comparison.undefined:
+            by_reason.setdefault(comparison.undefined[key], []).append(name)
+    lines[:0] = [f"No {_listed(absent, 'or')}. {reason}" for reason, absent in by_reason.items()]
+    flags = {"disagrees": "disagreed with the rest", "one answer": "gave one answer throughout"}
+    for flag, what in flags.items():
+        if raters := [rater for rater, given in comparison.flagged.items() if given == flag]:
+            lines.append(f"{counted(len(raters), 'rater')} {what}: {examples(raters, 20)}.")
+    if comparison.flagged:
+        # Leaving raters out moves the median, which can flag others.
+        option = "--exclude with their names" if comparison.study.excluded else "--exclude"
+        lines.append(f"They are still in the analysis; {option} leaves them out.")
+    return lines
+
+
+def regression(comparison: Comparison) -> list[str]:
+    fit, name = comparison.regression, comparison.study.predictor
+    if fit is None:
+        return [f"No regression. {comparison.undefined['regression']}"]
+    lines = [
+        f"Mean rating on {name}: b = {estimate(fit.slope, fit.slope_low, fit.slope_high, number)}, "
+        f"{p_value(fit.p)}.",
+        f"r({fit.df}) = {estimate(fit.r, fit.r_low, fit.r_high)}; "
+        f"R² = {estimate(fit.r2, fit.r2_low, fit.r2_high, share)}.",
+    ]
+    if (ceiling := comparison.share_of_ceiling) is not None:
+        noisy = " A share above 100% means that the ceiling is poorly estimated." * (ceiling > 1)
+        lines.append(f"That is {percent(ceiling)} of the split-half ceiling.{noisy}")
+    targets = {"predictor": name, "rating": "the mean ratings"}
+    shares = [
+        f"{percent(r2)} of the variance in {targets[key]}"
+        for key, r2 in comparison.length_r2.items()
+        if r2 is not None and targets[key] != "length"
+    ]
+    if shares:
+        lines.append(f"Length explained {' and '.join(shares)}.")
+    if shares and (it := comparison.measures[0].given_length) and it.df == fit.df - 1:
+        lines.append(
+            f"With length partialled out, r({it.df}) = {estimate(it.r, it.low, it.high)}, "
+            f"{p_value(it.p)}."
+        )
+    return lines
+
+
+def anova(comparison: Comparison) -> list[str]:
+    found, name = comparison.anova, comparison.study.predictor
+    if found is None:
+        return [f"No ANOVA. {comparison.undefined['anova']}"]
+    level = "bin" if found.binned else "rating level"
+    lines = [f"Responses are continuous, so each rater's were cut into {BINS} quantile bins."]
+    lines = lines * found.binned + [
+        f"Mean {name} by {level}: F({found.df1}, {found.df2}) = {found.F:.2f}, {p_value(found.p)}, "
+        f"ηp² = {decimal(found.partial_eta_squared)}; {_permuted(found.p_permuted)}.",
+        "Quote the permuted p: the F test treats the items as fixed, so its own p is too small.",
+    ]
+    if found.df1 > 1:
+        lines.append(_sphericity(found))
+    if found.df1 > 1 and (trend := found.trend):
+        lines.append(
+            f"Linear trend: b = {estimate(trend.slope, trend.low, trend.high, number)}, "
+            f"F({trend.df1}, {trend.df2}) = {trend.F:.2f}, {p_value(trend.p)}; "
+            f"{_permuted(trend.p_permuted)}."
+        )
+    if found.left_out:
+        raters = [
+            f"{rater} (no {_listed([f'{it:g}' for it in levels], 'or')})"
+            for rater, levels in found.left_out.items()
+        ]
+        lines.append(
+            f"Left out of the ANOVA alone, for not using every {level}: "
+            f"{counted(len(raters), 'rater')}, {examples(raters, 20)}."
+        )
+    return lines
+
+
+def mixed(comparison: Comparison) -> list[str]:
+    fit, study = comparison.mixed, comparison.study
+    if fit is None:
+        return [f"No mixed model. {comparison.undefined['mixed']}"]
+    effects = " + ".join(term.term for term in fit.terms[1:]) or "1"
+    kind = "Linear probability model" if study.responses == "yes/no" else "Linear model"
+    lines = [f"{kind}, by REML: rating ~ {effects} + (1 | participant) + (1 | item)."]
+    lines += [
+        f"{term.term}: b = {estimate(term.estimate, term.low, term.high, number)}, "
+        f"SE = {number(term.se)}, t({term.df:.1f}) = {term.t:z.2f}, {p_value(term.p)}."
+        for term in fit.terms[1:]
+    ]
+    lines.append(
+        f"SD of participants = {number(fit.participant_sd)}, of items = {number(fit.item_sd)}, "
+        f"residual = {number(fit.residual_sd)}{' (a singular fit)' * fit.singular}."
+    )
+    if fit.dropped:
+        lines.append(f"Left out as constant or redundant: {', '.join(fit.dropped)}.")
+    return lines
+
+
+def measures(comparison: Comparison) -> list[str]:
+    added, name = comparison.added, comparison.study.predictor
+    found = [(it.measure, it.correlation) for it in comparison.measures]
+    listed = ", ".join(f"{measure} {decimal(it.r)}" for measure, it in found if it)
+    lines = [f"r with the mean ratings: {listed}."] if listed else []
+    if unread := int(comparison.study.measures.isna().any(axis=1).sum()):
+        lines.append(f"This part leaves out {counted(unread, 'item')} that the model cannot read.")
+    if added is None:
+        return [*lines, f"No test of what {name} adds. {comparison.undefined['added']}"]
+    test = "" if added.F is None else f"F({added.df1}, {added.df2}) = {added.F:.2f}, "
+    return [
+        *lines,
+        f"The controls ({', '.join(comparison.controls)}) gave R² = {share(added.r2_controls)}. "
+        f"{name} added ΔR² = {share(added.r2_added)}, {test}{p_value(added.p)}.",
+    ]
+
+
+def models(comparison: Comparison) -> list[str]:
+    if comparison.model_pairs is None:
+        return [f"No comparison of the models. {comparison.undefined['model_pairs']}"]
+    lines = []
+    for pair in comparison.model_pairs:
+        it = pair.difference
+        test = (
+            "" if it.t is None or it.p is None else f", t({it.df}) = {it.t:z.2f}, {p_value(it.p)}"
+        )
+        lines.append(
+            f"{comparison.study.compared} of {pair.first} (r = {decimal(it.r_first)}) against "
+            f"{pair.second} (r = {decimal(it.r_second)}): "
+            f"Δr = {estimate(it.difference, it.low, it.high)}{test}."
+        )
+    return lines
+
+
+def methods(comparison: Comparison) -> str:
+    """A paragraph for a paper's Method section, naming only the analyses that ran."""
+    study, found = comparison.study, comparison.anova
+    meaning = _MEANINGS.get(study.predictor, study.predictor)
+    sentences = [
+        f"The analysis covered {_counts(comparison)}.",
+        *(f"Trials were chosen by {rule}." for rule in study.selection),
+        *_left_out(comparison),
+        f"The predictor was {meaning}{', supplied with the data' * study.own_predictor}.",
+        *map(_model, study.models),
+        f"OLD20 and N were counted in the lexicon {study.lexicon.name} "
+        f"({len(study.lexicon.words):,} words), and n-grams in the model's corpus.",
+    ]
+    if study.trials.repeats:
+        sentences.append("Repeated ratings were averaged for item means and reliability only.")
+    ran = {
+        "Cronbach's α has Feldt's interval.": comparison.alpha,
+        "The ceiling is the Spearman-Brown corrected mean correlation between the item means of "
+        "halves of the raters.": comparison.split_half,
+        "Mean ratings were regressed on the predictor by least squares.": comparison.regression,
+        f"Each rater's responses were cut into {BINS} quantile bins.": found and found.binned,
+        "Each rater's mean of the predictor at each response level entered a repeated-measures "
+        f"ANOVA, which was also tested against {found.permutations if found else 0:,} "
+        "permutations of the predictor over items.": found,
+        "A linear mixed model with crossed random intercepts for participants and items was "
+        "fitted to the trials by REML, with Satterthwaite's degrees of freedom.": comparison.mixed,
+        "The variance that the predictor adds was tested in a nested regression over "
+        f"{_listed(comparison.controls)}.": comparison.added,
+        "Correlations were compared with Zou's interval and Williams's t.": comparison.added
+        or comparison.model_pairs,
+    }
+    sentences += [sentence for sentence, result in ran.items() if result]
+    libraries = ("torch", "numpy", "scipy", "pandas")
+    versions = ", ".join(f"{name} {metadata.version(name)}" for name in libraries)
+    sentences.append(f"Analyses used orthonet {__version__} ({versions}), seed {comparison.seed}.")
+    return " ".join(sentences)
+
+
+def _model(model: Model) -> str:
+    info, corpus = model.info, model.corpus
+    kind = "a sequence encoder" if info["encoder"] == "srn" else f"encoder {info['encoder']}"
+    members = f", {len(model.members)} members, P from the first" * (len(model.members) > 1)
+    return (
+        f"Strings were scored by {model.name} ({kind}{members}; {info['recipe']} recipe, seed "
+        f"{info['seed']}, orthonet {info['versions']['orthonet']}), trained on the "
+        f"{len(corpus.words):,} words of {corpus.name}."
+    )
+
+
+def _counts(comparison: Comparison) -> str:
+    study, trials = comparison.study, comparison.study.trials
+    items = counted(comparison.items, "item")
+    if study.item_means:
+        return f"{items}, each with a mean of {study.rating_name}"
+    span = f"from {trials.rating.min():g} to {trials.rating.max():g}"
+    kind = {"scale": span, "continuous": f"continuous, {span}"}.get(
+        study.responses, f"yes/no, coded {trials.rating.min():g} and {trials.rating.max():g}"
+    )
+    ratings = counted(len(trials.rating), "simulated rating" if study.simulated else "rating")
+    return f"{counted(len(trials.raters), 'rater')}, {items} and {ratings} ({kind})"
+
+
+def _real_words(comparison: Comparison) -> str:
+    study = comparison.study
+    common = study.trials.items[study.real_word].tolist()
+    sentence = counted(len(common), "item is a real word", "items are real words")
+    sentence += f": {examples(common)}." if common else "."
+    if rare := study.trials.items[study.in_dictionary & ~study.real_word].tolist():
+        sentence += (
+            f" Larger lists, with names and rare words, have {len(rare):,} more: {examples(rare)}."
+        )
+    return sentence
+
+
+def _left_out(comparison: Comparison) -> list[str]:
+    study = comparison.study
+    groups = [("item", f" {reason}", items) for reason, items in study.left_out.items()]
+    groups += [("rater", "", list(study.excluded))] * bool(study.excluded)
+    return [
+        f"{counted(len(names), noun)}{reason} {'was' if len(names) == 1 else 'were'} left out: "
+        f"{examples(names, 10)}."
+        for noun, reason, names in groups
+    ]
+
+
+def _sphericity(found: Anova) -> str:
+    test = "Mauchly's test is undefined for these raters"
+    if found.mauchly:
+        test = f"Mauchly's W = {decimal(found.mauchly.W)}, {p_value(found.mauchly.p)}"
+    df1, df2 = found.df1 * found.epsilon, found.df2 * found.epsilon
+    return (
+        f"{test}. Greenhouse-Geisser ε = {decimal(found.epsilon)}: "
+        f"F({df1:.2f}, {df2:.2f}) = {found.F:.2f}, {p_value(found.p_corrected)}."
+    )
+
+
+def _listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+
+
+def _permuted(p: float) -> str:
+    return p_value(p, "permuted p")
+
+
+def _estimate(found: Estimate) -> str:
+    return estimate(found.value, found.low, found.high)

@@ -1,0 +1,245 @@
+"""Ratings joined to each item's measures, with an account of all that was left out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from orthonet.core.errors import OrthonetError
+from orthonet.core.progress import Progress
+from orthonet.core.wording import counted, examples
+from orthonet.lexicon.neighbours import Lexicon
+from orthonet.lexicon.real_words import real_words
+from orthonet.measures import readings
+from orthonet.measures.scores import available, score
+from orthonet.models.model import Model
+from orthonet.responses.ratings import Ratings
+from orthonet.stats.reliability import screen_raters
+from orthonet.stats.trials import Trials
+
+FLAGGED = "flagged"
+_LARGEST = 1e50
+# The measures that come from the networks. Every other one is a control for them.
+LEARNED = ("correct", "P", "wordlikeness")
+# The item table's own columns, which a user's column must not replace.
+_TAKEN = ("real_word", "in_dictionary", "raters", "mean_rating", "fitted", "residual")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """What is analysed. ``measures`` and ``by_model`` have a row for each of ``trials.items``.
+
+    ``measures`` come from the first model. They are missing only for an item that a model cannot
+    read but that has a value of the user's own predictor. ``by_model`` holds the measure on which
+    the models are compared. A ``real_word`` is in the lexicon; ``in_dictionary`` also takes rare
+    words and names. ``selection`` has the options that chose the trials, and ``left_out`` lists
+    items by reason.
+    """
+
+    trials: Trials = field(repr=False)
+    measures: pd.DataFrame = field(repr=False)
+    by_model: pd.DataFrame = field(repr=False)
+    real_word: np.ndarray = field(repr=False)
+    in_dictionary: np.ndarray = field(repr=False)
+    predictor: str
+    own_predictor: bool
+    rating_name: str
+    item_means: bool
+    models: tuple[Model, ...] = field(repr=False)
+    lexicon: Lexicon
+    selection: tuple[str, ...]
+    excluded: tuple[str, ...]
+    left_out: dict[str, list[str]]
+    notes: tuple[str, ...] = field(repr=False)
+
+    @property
+    def values(self) -> np.ndarray:
+        """The predictor."""
+        return self.measures[self.predictor].to_numpy(float)
+
+    @property
+    def compared(self) -> str:
+        """The measure on which several models are compared."""
+        return "P" if self.own_predictor else self.predictor
+
+    @property
+    def responses(self) -> str:
+        """``item means``, ``continuous``, ``yes/no`` or ``scale``."""
+        if self.item_means:
+            return "item means"
+        levels = self.trials.levels
+        return "continuous" if levels is None else "yes/no" if len(levels) == 2 else "scale"
+
+    @property
+    def simulated(self) -> bool:
+        return all(rater.startswith("simulated") for rater in self.trials.raters)
+
+
+def prepare(
+    ratings: Ratings,
+    models: Sequence[Model],
+    lexicon: Lexicon,
+    *,
+    predictor: str,
+    max_p: float | None,
+    selection: Sequence[str],
+    exclude: Sequence[str],
+    progress: Progress,
+) -> Study:
+    """Score the items, then leave out the items and the raters that cannot or should not stay."""
+    notes = [*ratings.notes, *(model.note for model in models)]
+    first = models[0]
+    own = predictor not in available(first)
+    compared = "P" if own else predictor
+    _check_sizes(ratings.trials)
+    frame = _respelled(ratings.trials, first, notes)
+    items = sorted(frame["item"].unique())
+    readable = _readable(items, models, notes, needed=not own)
+    wanted = [available(first), *[("P", compared)] * (len(models) - 1)]
+    scores = [
+        _scores(readable, model, names, lexicon, notes, progress)
+        for model, names in zip(models, wanted, strict=True)
+    ]
+    measures = scores[0]
+    by_model = pd.concat([table[compared] for table in scores], axis=1, keys=_names(models))
+
+    if own:
+        values = _own_column(frame, predictor, notes)
+        predictor = f"own_{predictor}" if predictor in _TAKEN else predictor
+        measures = measures.reindex(items)
+        measures.insert(0, predictor, values)
+        measures["length"] = readings.count_letters(items, first.corpus.alphabet)
+        reasons = {f"with no value of {predictor}": set(values.index[values.isna()])}
+    else:
+        reasons = {"that the model cannot read": set(items).difference(readable)}
+    if max_p is not None:
+        above = {item for table in scores for item in table.index[table["P"] > max_p]}
+        reasons[f"with P above {max_p:g}"] = above
+    left_out: dict[str, list[str]] = {}
+    for reason, unwanted in reasons.items():
+        frame = _without(frame, frame["item"].isin(unwanted), reason, left_out)
+
+    excluded = _excluded(frame, exclude, ratings.item_means, notes)
+    rows = frame["participant"].isin(excluded)
+    frame = _without(frame, rows, "that only excluded raters rated", left_out)
+    trials = Trials.from_frame(frame)
+    return Study(
+        trials=trials,
+        measures=measures.loc[trials.items],
+        by_model=by_model.reindex(trials.items),
+        real_word=pd.Index(trials.items).isin(lexicon.words),
+        in_dictionary=real_words(trials.items.tolist(), first.corpus),
+        predictor=predictor,
+        own_predictor=own,
+        rating_name=ratings.rating_name,
+        item_means=ratings.item_means,
+        models=tuple(models),
+        lexicon=lexicon,
+        selection=tuple(selection),
+        excluded=excluded,
+        left_out=left_out,
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _check_sizes(frame: pd.DataFrame) -> None:
+    for name, largest in frame.select_dtypes("number").abs().max().items():
+        if largest > _LARGEST or 0 < largest < 1 / _LARGEST:
+            raise OrthonetError(
+                f"The largest {name} is {largest:g} in size, which sums of squares cannot hold. "
+                "Correct it, or use logarithms."
+            )
+
+
+def _respelled(frame: pd.DataFrame, model: Model, notes: list[str]) -> pd.DataFrame:
+    codes, written = pd.factorize(frame["item"])
+    spelled = pd.Series([model.corpus.alphabet.normalise(item) for item in written], dtype=object)
+    if merged := sorted(set(spelled[spelled.duplicated()])):
+        notes.append(f"Written in several ways, and taken for one item each: {examples(merged)}.")
+    return frame.assign(item=spelled.to_numpy()[codes])
+
+
+def _readable(
+    items: list[str], models: Sequence[Model], notes: list[str], *, needed: bool
+) -> list[str]:
+    for alphabet in dict.fromkeys(model.corpus.alphabet for model in models):
+        faults = readings.faults(map(alphabet.normalise, items), alphabet)
+        items = [item for item in items if alphabet.normalise(item) not in faults]
+        if faults and needed and not items:
+            raise readings.refusal(faults, alphabet)
+        if faults:
+            fate = "left out" if needed else "there are no measures of"
+            notes.append(f"Warning: {fate} {readings.describe(faults)}.")
+    return items
+
+
+def _scores(
+    items: list[str],
+    model: Model,
+    measures: Sequence[str],
+    lexicon: Lexicon,
+    notes: list[str],
+    progress: Progress,
+) -> pd.DataFrame:
+    names = list(dict.fromkeys(measures))
+    if not items:
+        return pd.DataFrame(columns=names, dtype=float)
+    table = score(items, model, lexicon=lexicon, measures=names, progress=progress)
+    notes.extend(table.attrs.pop("notes"))
+    return table.set_index("item")[names]
+
+
+def _names(models: Sequence[Model]) -> list[str]:
+    names = [model.name for model in models]
+    return [
+        f"{name} ({number})" if names.count(name) > 1 else name
+        for number, name in enumerate(names, 1)
+    ]
+
+
+def _own_column(frame: pd.DataFrame, name: str, notes: list[str]) -> pd.Series:
+    by_item = frame.groupby("item")[name]
+    if varying := int((by_item.nunique() > 1).sum()):
+        notes.append(
+            f"{name} differs between the trials of {counted(varying, 'item')}. "
+            "Each item's mean is the predictor."
+        )
+    return by_item.mean()
+
+
+def _without(
+    frame: pd.DataFrame, rows: pd.Series, reason: str, left_out: dict[str, list[str]]
+) -> pd.DataFrame:
+    kept = frame[~rows]
+    if kept.empty:
+        raise OrthonetError(
+            f"Nothing is left to analyse after leaving out the items {reason}. "
+            "Check --item, --model, --predictor, --max-p and --exclude."
+        )
+    if lost := sorted(set(frame.loc[rows, "item"].unique()).difference(kept["item"].unique())):
+        left_out[reason] = lost
+    return kept
+
+
+def _excluded(
+    frame: pd.DataFrame, exclude: Sequence[str], item_means: bool, notes: list[str]
+) -> tuple[str, ...]:
+    if exclude and item_means:
+        raise OrthonetError("These are item means, with no raters to exclude. Leave out --exclude.")
+    raters = set(frame["participant"].unique())
+    names: set[str] = set()
+    for given in exclude:
+        names.update([given] if given in raters else map(str.strip, given.split(",")))
+    if FLAGGED in names - raters:
+        screened = screen_raters(Trials.from_frame(frame))
+        flagged = set(screened.loc[screened["flag"] != "", "participant"])
+        names = names - {FLAGGED} | flagged
+        if not flagged:
+            notes.append("--exclude: no rater is flagged.")
+    if unknown := sorted(names - raters):
+        raise OrthonetError(
+            f"--exclude: there is no rater {examples(unknown)}. "
+            f"Give {FLAGGED}, or one of {examples(sorted(raters), 12)}."
+        )
+    return tuple(sorted(names))

@@ -1,0 +1,1 @@
+"""How many words and nonwords a model reproduces exactly."""

@@ -1,0 +1,1 @@
+"""The first paper in one go, beside its published figures."""

@@ -1,0 +1,1 @@
+"""Whether a language model gains from embeddings that already spell."""

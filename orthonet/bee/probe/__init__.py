@@ -1,0 +1,1 @@
+"""How well tokens can be spelled from their vectors."""

@@ -1,0 +1,1 @@
+"""What every room stands on: notes and errors, settings, documents, and safe writing."""

@@ -1,0 +1,1 @@
+"""Tokens and their vectors, from language models and text files."""

@@ -1,0 +1,1 @@
+"""Sweeps: many trainings or probe splits, here or on a cluster."""

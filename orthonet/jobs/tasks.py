@@ -1,0 +1,102 @@
+"""One job of a sweep, as a worker runs it."""
+
+import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from orthonet.analysis.compare.study import prepare
+from orthonet.analysis.evaluate.run import evaluate
+from orthonet.bee.probe.run import probe_split
+from orthonet.core.errors import OrthonetError
+from orthonet.core.progress import silent
+from orthonet.jobs.grid import Job
+from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.models.model import Model
+from orthonet.responses.ratings import Ratings
+from orthonet.stats.estimates import Undefined, correlation
+from orthonet.training.run import train
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Task:
+    """A job with its data, so that a worker needs none of the user's files but embeddings."""
+
+    job: Job
+    device: str
+    corpus: Corpus | None = None
+    ratings: Ratings | None = None
+    keep_model: bool = False
+
+
+@dataclass(frozen=True)
+class Outcome:
+    results: dict[str, Any] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    model_file: bytes | None = None
+    error: str = ""
+
+
+def perform(task: Task) -> Outcome:
+    """Run a job. Whatever goes wrong in it becomes its reason, and spares the other jobs."""
+    try:
+        with _one_thread():
+            if task.corpus is None:
+                return Outcome(dict(probe_split(**task.job, device=task.device)))
+            return _training(task)
+    except OrthonetError as error:
+        return Outcome(error=str(error))
+    except Exception as error:
+        return Outcome(error=f"{type(error).__name__}: {error}")
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Rounding depends on torch's number of threads, and its generator is one for the process."""
+    with _ONE_AT_A_TIME:
+        before = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)
+
+
+def _training(task: Task) -> Outcome:
+    settings: dict[str, Any] = task.job | {"corpus": task.corpus}
+    training = train(**settings, device=task.device)
+    model, notes, model_file = training.model, list(training.notes), None
+    results = {"steps_taken": model.info["curve"]["step"][-1]} | evaluate(model).shares()
+    if task.ratings is not None:
+        results |= _agreement(model, task.ratings, notes)
+    if task.keep_model:
+        with tempfile.TemporaryDirectory() as folder:
+            model.save(path := Path(folder, "model"))
+            model_file = path.read_bytes()
+    return Outcome(results, tuple(notes), model_file)
+
+
+def _agreement(model: Model, ratings: Ratings, notes: list[str]) -> dict[str, Any]:
+    """Pearson's r with the item means, on the items that ``rate-compare`` would use."""
+    study = prepare(
+        ratings, [model], load_lexicon(model.corpus), predictor="P", max_p=None, selection=(),
+        exclude=(), progress=silent,
+    )  # fmt: skip
+    known = {*ratings.notes, model.note, *study.lexicon.notes}
+    notes += [note for note in study.notes if note not in known]
+    results: dict[str, Any] = {"items": len(study.measures)}
+    for name in ("P", "wordlikeness", "ngram"):
+        try:
+            results[f"r_{name}"] = correlation(study.measures[name], study.trials.item_means).r
+        except Undefined as reason:
+            results[f"r_{name}"] = None
+            notes.append(f"r_{name} is empty. {reason}")
+    return results

@@ -1,0 +1,243 @@
+"""Lists of letter strings, and pairs of them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike
+from orthonet.core.wording import counted
+from orthonet.responses import columns, headings, names
+from orthonet.responses.programs import recognise
+from orthonet.tables.formats import read_grids
+from orthonet.tables.keys import key, matching
+from orthonet.tables.numbers import is_number
+from orthonet.tables.sheets import readable
+from orthonet.tables.table import NothingToRead, Table, mostly, quoted, unclear
+from orthonet.tables.writing import unguarded
+
+_Result = TypeVar("_Result")
+
+# Headings of a lone column. The second kind are common words, and may well start a plain list.
+_SURE_HEADING = rf"{names.NONWORD}|stim|v1|letterstrings?|(item|word|stimulus)(list|name|form)"
+_LIKELY_HEADING = r"items?|words?|strings?|stimul(us|i)|x|wort|mot|palabra|kelime|слово"
+_PAIR_HEADING = (
+    rf"({names.ITEM}|text|form|w|s|v|col|column)(\d|a|b)?"
+    r"|first|second|left|right|a|b|x|y|source|base|cue|neighbou?r"
+    r"|input|output|letters|ortho(graphy)?|sounds?|phon(es|emes|ology)?|pronunciation|arpa|ipa"
+)
+
+
+@dataclass(frozen=True)
+class Strings:
+    items: list[str]
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Pairs:
+    first: list[str]
+    second: list[str]
+    notes: tuple[str, ...] = ()
+
+
+def read_strings(
+    source: PathLike,
+    *,
+    item: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Strings:
+    """The strings of a plain list, or of one column of a table, in order and with repeats.
+
+    ``item`` is a heading or a column's number. ``-`` as the source is standard input.
+    """
+    found, notes = read_columns(source, [], item=item, sheet=sheet, encoding=encoding)
+    return Strings(found[""], notes)
+
+
+def read_columns(
+    source: PathLike,
+    wanted: Sequence[str],
+    *,
+    item: str | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> tuple[dict[str, list[str]], tuple[str, ...]]:
+    """Those of the wanted columns that a table has, row for row, and the notes.
+
+    An empty cell is ``""``. With ``item``, or none of the columns, the key ``""`` has what
+    `read_strings` would give.
+    """
+    tabular = Path(source).suffix.lower() in (".csv", ".tsv")
+
+    def read(grid: Table, notes: list[str]) -> dict[str, list[str]]:
+        own: list[str] = []
+        if wanted and not item and grid.cells.shape[1] > 1:
+            table = grid if grid.header else _table(grid, None, own)
+            if found := [name for name in wanted if table.lookup(name)]:
+                notes.extend(own)
+                return {name: _column(table, table.find(name, "--item")) for name in found}
+        return {"": _strings(grid, item, tabular, notes)}
+
+    parts, notes = _read(source, sheet, encoding, read)
+    if any(part.keys() != parts[0].keys() for part in parts):
+        raise OrthonetError(f"The sheets of {source} have different columns. Choose a --sheet.")
+    return {name: [it for part in parts for it in part[name]] for name in parts[0]}, notes
+
+
+def read_pairs(source: PathLike, *, sheet: str | None = None, encoding: str | None = None) -> Pairs:
+    """The columns headed prime and target, or else the first two of text, headed or not."""
+    parts, notes = _read(source, sheet, encoding, _pairs)
+    first, second = ([string for part in parts for string in part[side]] for side in (0, 1))
+    return Pairs(first, second, notes)
+
+
+def _read(
+    source: PathLike,
+    sheet: str | None,
+    encoding: str | None,
+    read: Callable[[Table, list[str]], _Result],
+) -> tuple[list[_Result], tuple[str, ...]]:
+    notes: list[str] = []
+    grids = read_grids(source, sheet, encoding, notes)
+    results = readable(grids, lambda grid, own: read(headings.trimmed(grid), own), sheet, notes)
+    return results, tuple(notes)
+
+
+def _strings(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> list[str]:
+    if not grid.header and grid.cells.shape[1] == 1:
+        table = _plain_list(grid, item, tabular or grid.unit != "line", notes)
+        if item:
+            table.find(item, "--item")
+        return _column(table, 0)
+    if not grid.header and len(grid) == 1 and not item:
+        cells = grid.cells[0]
+        if all(map(headings.is_string, cells)) and not _names(cells, names.ITEM):
+            return list(cells)
+    table = grid if grid.header else _table(grid, item, notes)
+    column = table.find(item, "--item") if item else _item_column(table)
+    if not item:
+        others = "; --item chooses another" if len(table.header) > 1 else ""
+        notes.append(f"Read the strings in column {table.title(column)} of {table.name}{others}.")
+    table = table.without(table[column] == "", "with no string", notes)
+    return _column(table, column)
+
+
+def _plain_list(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> Table:
+    """One column, whose first line may be a heading."""
+    top = [key(cell) for cell in grid[0][:5]]
+    known = re.escape(key(item)) if item else f"{_SURE_HEADING}|{_LIKELY_HEADING}"
+    for row in matching(top, known)[:1]:
+        if row and all(" " in cell or ":" in cell for cell in grid[0][:row]):
+            grid, tabular = grid.without(np.arange(len(grid)) < row, "above the list", notes), True
+    first, rest = grid[0][0], grid[0][1:]
+    stands_out = not first.islower() and mostly(rest, str.islower)
+    if item:
+        return headings.with_headings(grid, key(item) == key(first) or item != "1", notes)
+    if _names([first], _SURE_HEADING) or (
+        _names([first], _LIKELY_HEADING) and (tabular or stands_out) and len(rest)
+    ):
+        notes.append(f"{grid.place(0)}: {first!r} was taken for a heading; --item 1 keeps it.")
+        return headings.with_headings(grid, True, notes)
+    if _names([first], f"{_LIKELY_HEADING}|{names.ITEM}"):
+        notes.append(
+            f"{grid.place(0)}: {first!r} was read as a string. "
+            f"If it is a heading, add --item {quoted(first)}."
+        )
+    return replace(grid, header=[""])
+
+
+def _table(grid: Table, item: str | None, notes: list[str]) -> Table:
+    grid = headings.start_of_table(grid, [item], notes)
+    first = grid.cells[0]
+    headed = headings.has_headings(grid)
+    if item and not item.isdecimal():
+        headed = True
+    elif headed is None:
+        # In a column that says word or nonword of each row, "word" is no heading.
+        named = matching([key(cell) for cell in first], "|".join(names.ITEMS[::2]))
+        headed = not first[0] or any(
+            (grid[it] == first[it]).mean() <= 0.25 or (grid[it] == first[it]).sum() == 1
+            for it in named
+        )
+        if not headed:
+            notes.append(
+                f"{grid.place(0)} was read as data. If it has headings, name one by --item."
+            )
+    return headings.with_headings(grid, headed, notes)
+
+
+def _item_column(table: Table) -> int:
+    among = columns.free(table, recognise(table.keys))
+    # `nonwords`, `match` and Wuggy list the source words too, but the nonwords are the point.
+    column = columns.named_item(table, among, (f"{names.NONWORD}|match", "items?", *names.ITEMS))
+    if column is None:
+        column = columns.likely_item(table, among)
+    if column is None:
+        text = [it for it in among if mostly(table[it], lambda cell: not is_number(cell))]
+        named = columns.called(table, names.ITEM, text) or text
+        if len(named) != 1:
+            problem = f"Found no column of letter strings in {table.name}. Name it"
+            raise NothingToRead(str(unclear(problem, table.offer("--item", text or among))))
+        return named[0]
+    return column
+
+
+def _pairs(grid: Table, notes: list[str]) -> tuple[list[str], list[str]]:
+    if grid.cells.shape[1] == 1 and all(len(cell.split()) == 2 for cell in grid[0]):
+        grid = replace(grid, cells=np.array([cell.split() for cell in grid[0]], dtype=object))
+    table = grid
+    if not grid.header:
+        grid = headings.start_of_table(grid, [], notes)
+        first = [cell for cell in grid.cells[0] if cell][:2]
+        headed = headings.has_headings(grid)
+        if headed is None:
+            stems = {re.sub(r"(\d|[ _][AaBb])$", "", cell) for cell in first}
+            numbered = len(stems) < len(set(first))
+            headed = numbered or len(_names(grid.cells[0], _PAIR_HEADING)) > 1
+            if not headed and (_names(first, _PAIR_HEADING) or not all(map(str.islower, first))):
+                notes.append(
+                    f"{grid.place(0)} ({', '.join(first)}) was read as a pair. "
+                    "If those are headings, call them word1 and word2."
+                )
+        table = headings.with_headings(grid, headed, notes)
+    text = [it for it in range(len(table.header)) if mostly(table[it], lambda c: not is_number(c))]
+    if len(text) < 2:
+        raise NothingToRead(
+            f"{table.name} has {counted(len(text), 'column')} of strings, and pairs need two. "
+            "Write one pair a line, as in: judge,jugde"
+        )
+    left, right = text[:2]
+    # A code's match is a share of the target, so it matters which is which.
+    roles = [columns.called(table, role, text) for role in ("primes?", "targets?")]
+    if all(roles):
+        left, right = roles[0][0], roles[1][0]
+    if any(table.header) or text[:2] != [0, 1]:
+        titles = f"{table.title(left)} and {table.title(right)}"
+        notes.append(f"Read the pairs in columns {titles} of {table.name}.")
+    table = table.without((table[left] == "") & (table[right] == ""), "with no strings", notes)
+    for row in np.flatnonzero((table[left] == "") | (table[right] == "")):
+        raise OrthonetError(f"{table.place(row)}, has half a pair. Complete it or delete it.")
+    return _column(table, left), _column(table, right)
+
+
+def _names(cells: list[str] | np.ndarray, pattern: str) -> list[int]:
+    return matching([key(cell) for cell in cells], pattern)
+
+
+def _column(table: Table, column: int) -> list[str]:
+    strings = [unguarded(cell) for cell in table[column]]
+    if not strings:
+        raise NothingToRead(f"Column {table.title(column)} of {table.name} is empty.")
+    for row, string in enumerate(strings):
+        if "\n" in string:
+            raise OrthonetError(
+                f"{table.place(row)}: the string {string[:40]!r} runs over several lines. "
+                "Remove the line break, or the quotation mark before it."
+            )
+    return strings

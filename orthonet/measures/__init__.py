@@ -1,0 +1,1 @@
+"""What can be said of a string, and how alike two strings are."""

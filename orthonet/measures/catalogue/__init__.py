@@ -1,0 +1,1 @@
+"""The measures. Every file here is found by the registry."""

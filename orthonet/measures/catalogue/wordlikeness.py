@@ -1,0 +1,114 @@
+"""How word-like readers should find a string, from the model's networks and its corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from orthonet.core.progress import Progress, silent
+from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.ngrams import NgramModel
+from orthonet.measures.readings import BATCH, Readings, count_letters, read_all
+from orthonet.measures.typical import Typical
+from orthonet.models.model import Model
+
+WEIGHTS = {"ngram": 1, "neighbours": 1, "copying": 1, "prediction": 2, "worst_prediction": 1}
+# A model with no prediction SRN leans on the 4-gram in its place.
+NGRAM_ALONE = 2
+_TINY = 1e-300
+
+
+def wordlikeness(
+    model: Model, spellings: Sequence[str], first: Readings, progress: Progress = silent
+) -> np.ndarray:
+    """Standard deviations above the corpus's words of the same length.
+
+    ``first`` is the first member's readings of the same strings.
+    """
+    ngram, typical = NgramModel(model.corpus), Typical(model.corpus)
+    lengths = count_letters(spellings, model.corpus.alphabet)
+    measured = parts(model, ngram, spellings, first, progress)
+    words = parts(model, ngram, typical.words)
+    for name in words:
+        means = typical.means_by_length(words[name])
+        measured[name] -= means[lengths]
+        words[name] -= means[typical.lengths]
+    weights = WEIGHTS if "prediction" in words else WEIGHTS | {"ngram": NGRAM_ALONE}
+    # Further digits are rounding error, which would change with the other strings in a batch.
+    return blend(measured, words, weights).round(4)
+
+
+def parts(
+    model: Model,
+    ngram: NgramModel,
+    spellings: Sequence[str],
+    first: Readings | None = None,
+    progress: Progress = silent,
+) -> dict[str, np.ndarray]:
+    """Each ingredient, higher for more word-like, as a mean over the members that give it."""
+    found = defaultdict(list)
+    for role, readings in member_readings(model, spellings, first, progress):
+        found[role].append(-log_error(readings.totals()))
+        if role == "prediction":
+            worst = np.minimum.reduceat(readings.log_activation, readings.starts)
+            found["worst_prediction"].append(-log_error(worst))
+    return {name: np.mean(values, axis=0) for name, values in found.items()} | {
+        "ngram": ngram.per_letter(spellings),
+        "neighbours": np.log1p(_one_edit_away(spellings, model.corpus)),
+    }
+
+
+def member_readings(
+    model: Model,
+    spellings: Sequence[str],
+    first: Readings | None = None,
+    progress: Progress = silent,
+) -> Iterator[tuple[str, Readings]]:
+    """Each member's readings, under ``"prediction"`` or ``"copying"``."""
+    alphabet = model.corpus.alphabet
+    for number, member in enumerate(model.members):
+        role = "prediction" if member.role == "prediction" else "copying"
+        if number == 0 and first is not None:
+            yield role, first
+        else:
+            yield (
+                role,
+                read_all(member.network, spellings, alphabet, f"member {number + 1}", progress),
+            )
+
+
+def log_error(log_activation: np.ndarray) -> np.ndarray:
+    """The logarithm of the cross-entropy, which spreads out the strings that are nearly right."""
+    return np.log(_TINY - log_activation)
+
+
+def blend(
+    measured: dict[str, np.ndarray], typical: dict[str, np.ndarray], weights: dict[str, int]
+) -> np.ndarray:
+    """A weighted sum in which each part, and then the whole, is standardised on ``typical``."""
+
+    def total(values: dict[str, np.ndarray]) -> np.ndarray:
+        terms = [weights[name] * values[name] / (typical[name].std() or 1) for name in typical]
+        return np.sum(terms, axis=0)
+
+    return (total(measured) - total(typical).mean()) / (total(typical).std() or 1)
+
+
+def _one_edit_away(spellings: Sequence[str], corpus: Corpus) -> np.ndarray:
+    """How many corpus words are one substitution, insertion or deletion from each string."""
+    words = defaultdict(list)
+    for word in map(corpus.alphabet.pack, corpus.words):
+        words[len(word)].append(word)
+    packed = np.array([corpus.alphabet.pack(spelling) for spelling in spellings], object)
+    lengths, counts = np.array([len(item) for item in packed]), np.zeros(len(packed), int)
+    for length in np.unique(lengths):
+        near, rows = (
+            words[length - 1] + words[length] + words[length + 1],
+            np.flatnonzero(lengths == length),
+        )
+        for batch in np.split(rows, range(BATCH, len(rows), BATCH)):
+            edits = cdist(packed[batch], near, scorer=Levenshtein.distance, dtype=np.uint8)
+            counts[batch] = np.count_nonzero(edits == 1, axis=1)
+    return counts

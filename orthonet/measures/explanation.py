@@ -1,0 +1,66 @@
+"""Where in a string a model finds it odd."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from orthonet.core.errors import OrthonetError
+from orthonet.core.progress import Progress, silent
+from orthonet.lexicon.ngrams import NgramModel
+from orthonet.lexicon.pairs import translates
+from orthonet.measures.catalogue.wordlikeness import blend, log_error, member_readings
+from orthonet.measures.readings import Readings, as_list, read_all, readable
+from orthonet.measures.translation import NO_TARGET
+from orthonet.measures.typical import Typical
+from orthonet.models.loading import ModelSource, load_model
+from orthonet.models.model import Model
+
+END = "(end)"
+WEIGHTS = {"ngram": 1, "copying": 1, "prediction": 2}
+
+
+def explain(
+    items: Iterable[str], model: ModelSource = None, *, progress: Progress = silent
+) -> pd.DataFrame:
+    """A row for each letter of each string, and one for its end.
+
+    ``activation`` is the first member's, whose product over a string gives P. ``ngram`` is the
+    log10 probability, whose mean is the string's ``ngram``. ``oddness`` blends the 4-gram with
+    every member, in standard deviations above the letters of the corpus's words.
+    """
+    items, model = as_list(items), load_model(model)
+    if translates(model.corpus):
+        raise OrthonetError(NO_TARGET)
+    alphabet, ngram = model.corpus.alphabet, NgramModel(model.corpus)
+    spellings = readable(items, alphabet)
+    first = read_all(model.first, spellings, alphabet, "P", progress)
+    measured = _surprise(model, ngram, spellings, first, progress)
+    rows = [
+        (item, position, letter)
+        for item, spelling in zip(items, spellings, strict=True)
+        for position, letter in enumerate([*alphabet.split(spelling), END], 1)
+    ]
+    table = pd.DataFrame(rows, columns=["item", "position", "letter"]).assign(
+        activation=np.exp(first.log_activation),
+        ngram=-measured["ngram"],
+        oddness=blend(measured, _surprise(model, ngram, Typical(model.corpus).words), WEIGHTS),
+    )
+    table.attrs["notes"] = (model.note,)
+    return table
+
+
+def _surprise(
+    model: Model,
+    ngram: NgramModel,
+    spellings: Sequence[str],
+    first: Readings | None = None,
+    progress: Progress = silent,
+) -> dict[str, np.ndarray]:
+    found = defaultdict(list)
+    for role, readings in member_readings(model, spellings, first, progress):
+        steps = readings.log_activation
+        found[role].append(-steps if role == "prediction" else log_error(steps))
+    means = {name: np.mean(values, axis=0) for name, values in found.items()}
+    return means | {"ngram": -ngram.steps(spellings)[0]}

@@ -1,0 +1,114 @@
+"""Users' strings made ready for a network, and its readings of any number of them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from orthonet.core import defaults
+from orthonet.core.errors import OrthonetError
+from orthonet.core.progress import Progress, silent
+from orthonet.core.wording import counted, examples
+from orthonet.lexicon.alphabet import Alphabet
+from orthonet.models.network import Network
+
+BATCH = 512
+
+
+@dataclass(frozen=True)
+class Readings:
+    """``log_activation`` holds every string's steps end to end, and ``starts`` finds them."""
+
+    output: np.ndarray
+    correct: np.ndarray
+    log_activation: np.ndarray
+    starts: np.ndarray
+
+    def totals(self) -> np.ndarray:
+        """The log product of each string's target activations."""
+        return np.add.reduceat(self.log_activation, self.starts)
+
+
+def as_list(items: Iterable[str]) -> list[str]:
+    """Strings from Python code, where a lone string is one item and not its letters."""
+    items = [items] if isinstance(items, str) else list(items)
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, str):
+            raise OrthonetError(
+                f"Item {number} is {item!r}, not text. pandas reads strings such as null and nan "
+                "as missing unless you give it keep_default_na=False."
+            )
+    if not items:
+        raise OrthonetError("There are no strings. Give at least one.")
+    return items
+
+
+def faults(spellings: Iterable[str], alphabet: Alphabet) -> dict[str, str]:
+    """The normalised strings that a model cannot read, each with the reason."""
+    found, known = {}, frozenset(alphabet.letters)
+    for spelling in spellings:
+        symbols = alphabet.split(spelling)
+        if not symbols:
+            found[spelling] = "empty"
+        elif len(symbols) > defaults.MAX_LETTERS:
+            found[spelling] = f"over {defaults.MAX_LETTERS} letters"
+        elif not known.issuperset(symbols):
+            found[spelling] = f"has {', '.join(map(repr, alphabet.foreign(spelling)[:3]))}"
+    return found
+
+
+def describe(found: dict[str, str]) -> str:
+    named = examples([f"{spelling[:18]!r} ({reason})" for spelling, reason in found.items()])
+    return f"{counted(len(found), 'string')} that the model cannot read: {named}"
+
+
+def refusal(found: dict[str, str], alphabet: Alphabet) -> OrthonetError:
+    verb, them = ("is", "it") if len(found) == 1 else ("are", "them")
+    message = f"There {verb} {describe(found)}. Correct or remove {them}"
+    if any(reason.startswith("has") for reason in found.values()):
+        message += f", or use a --model with more letters than {' '.join(alphabet.letters)}"
+    return OrthonetError(f"{message}.")
+
+
+def readable(items: Iterable[str], alphabet: Alphabet) -> list[str]:
+    """The strings as the model spells them, all of which it must be able to read."""
+    spellings = [alphabet.normalise(item) for item in items]
+    if found := faults(spellings, alphabet):
+        raise refusal(found, alphabet)
+    return spellings
+
+
+def count_letters(spellings: Sequence[str], alphabet: Alphabet) -> np.ndarray:
+    return np.array([len(alphabet.split(spelling)) for spelling in spellings], dtype=int)
+
+
+def batches(
+    spellings: Sequence[str], stage: str = "", progress: Progress = silent
+) -> Iterator[tuple[np.ndarray, list[str]]]:
+    """Rows and their strings, like lengths together so that little padding is computed."""
+    order = np.argsort([len(spelling) for spelling in spellings], kind="stable")
+    for start in range(0, len(order), BATCH):
+        rows = order[start : start + BATCH]
+        yield rows, [spellings[row] for row in rows]
+        progress(stage, start + len(rows), len(order))
+
+
+@torch.no_grad()
+def read_all(
+    network: Network,
+    spellings: Sequence[str],
+    alphabet: Alphabet,
+    stage: str = "reading",
+    progress: Progress = silent,
+) -> Readings:
+    steps = count_letters(spellings, alphabet) + 1
+    starts = np.cumsum(steps) - steps
+    output, correct = np.empty(len(steps), object), np.empty(len(steps), bool)
+    log_activation = np.empty(steps.sum())
+    for rows, batch in batches(spellings, stage, progress):
+        reading = network.read(batch)
+        output[rows], correct[rows] = reading.output, reading.correct
+        row, step = np.nonzero(np.arange(steps[rows].max()) < steps[rows, None])
+        log_activation[starts[rows][row] + step] = reading.log_activation[row, step]
+    return Readings(output, correct, log_activation, starts)

@@ -1,1 +1,0 @@
-"""Nonword generators, matching and screening."""

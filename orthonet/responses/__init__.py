@@ -1,0 +1,1 @@
+"""From what an experiment program wrote to a row for each trial."""

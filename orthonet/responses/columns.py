@@ -1,0 +1,217 @@
+"""Choosing the columns of items, raters and ratings: by heading first, and then by content."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+
+from orthonet.core.wording import examples
+from orthonet.responses import names
+from orthonet.responses.headings import is_string
+from orthonet.responses.program import Program
+from orthonet.responses.prompts import bare
+from orthonet.responses.scales import is_response, to_numbers
+from orthonet.tables.keys import matching
+from orthonet.tables.numbers import is_missing, is_number
+from orthonet.tables.table import NothingToRead, Table, distinct, mostly, quoted, unclear
+
+Scale = Mapping[str, float]
+
+
+def free(table: Table, program: Program, taken: Collection[int | None] = ()) -> list[int]:
+    """The columns that are neither taken nor the program's bookkeeping."""
+    own = {*matching(table.keys, program.own), *taken}
+    return [column for column in range(len(table.header)) if column not in own]
+
+
+def called(table: Table, pattern: str, among: Sequence[int]) -> list[int]:
+    found = set(matching(table.keys, pattern))
+    return [column for column in among if column in found]
+
+
+def holds_strings(cells: np.ndarray) -> bool:
+    """Letter strings, or phonemes with their stress marks."""
+    stress = re.compile(r"(?<=\b[A-Z]{2})[012](?= )|(?<= [A-Z]{2})[012]")
+    return mostly(distinct(cells), lambda cell: is_string(stress.sub("", bare(cell))))
+
+
+def holds_responses(cells: np.ndarray, scale: Scale) -> bool:
+    given = [cell for cell in cells[cells != ""][:: len(cells) // 5000 + 1] if not is_missing(cell)]
+    given = given or [cell for cell in distinct(cells) if not is_missing(cell)]
+    return mostly(given, lambda cell: is_response(cell, scale))
+
+
+def named_item(
+    table: Table, among: Sequence[int], tiers: Sequence[str] = names.ITEMS
+) -> int | None:
+    """The column whose heading says that it holds the items."""
+    for pattern in tiers:
+        found = [it for it in called(table, pattern, among) if holds_strings(table[it])]
+        if found := [it for it in found if len(table) < 4 or not _is_category(table[it])]:
+            return _one_item(table, found)
+    return None
+
+
+def likely_item(table: Table, among: Sequence[int]) -> int | None:
+    """The column of letter strings, when no heading says which it is."""
+    design = called(table, names.DESIGN, among)
+    found = [it for it in among if holds_strings(table[it]) and not _is_category(table[it])]
+    found = [it for it in found if it not in design] or found
+    return _one_item(table, found) if found else None
+
+
+def _is_category(cells: np.ndarray) -> bool:
+    """Whether a column says word or nonword, yes or no, rather than holding strings."""
+    values = distinct(cells)
+    return (
+        len(cells) > 1
+        and len(values) < 4
+        and (len(values) == 1 or all(is_response(value, {}) for value in values))
+    )
+
+
+def _one_item(table: Table, found: list[int]) -> int:
+    sizes = {column: len(distinct(table[column])) for column in found}
+    # A column with a few values beside one with many is a condition.
+    found = [it for it in found if sizes[it] > 4 or 2 * sizes[it] > max(sizes.values())]
+    found.sort(key=lambda column: -sizes[column])
+    for other in found[1:]:
+        pairs = _pairs(table[found[0]], table[other])
+        if not pairs or any(a.casefold() != b.casefold() for a, b in pairs):
+            problem = f"In {table.name}, several columns could hold the items. Choose one"
+            raise unclear(problem, table.offer("--item", sorted(found)))
+    return found[0]
+
+
+def named_participant(table: Table, program: Program, item: int | None) -> int | None:
+    """The column whose heading says that it names the raters."""
+    for pattern in (*program.participant, names.PARTICIPANT, names.PERHAPS_PARTICIPANT):
+        found = [it for it in matching(table.keys, pattern) if it != item and distinct(table[it])]
+        if pattern == names.PERHAPS_PARTICIPANT:
+            if item is None:
+                found = [it for it in found if it < 2 and len(distinct(table[it])) == len(table)]
+            else:
+                found = [it for it in found if _names_raters(table, it, item)]
+        found = [it for it in found if len(distinct(table[it])) > 1] or found[:1]
+        if any(not _correspond(table[found[0]], table[other]) for other in found[1:]):
+            problem = f"In {table.name}, several columns could name the raters. Choose one"
+            raise unclear(problem, table.offer("--participant", found))
+        if found:
+            return found[0]
+    return None
+
+
+def likely_participant(table: Table, among: Sequence[int], item: int) -> int | None:
+    """The column that tells apart the repeats of each item, when no heading says which it is."""
+    if not items_repeat(table, item):
+        return None
+    found = [it for it in among if _groups_items(table[it], table[item])]
+    found = [it for it in found if len(distinct(table[it])) > 1]
+    text = [it for it in found if not mostly(table[it], is_number)]
+    lone = len(text) == 1 and not called(table, names.DESIGN, text)
+    if lone and len(_pairs(table[text[0]], table[item])) == len(table):
+        return text[0]
+    if found:
+        raise unclear(
+            f"In {table.name}, items repeat but no column is headed participant. Choose one",
+            [*table.offer("--participant", found), "--participant file  (a file is one rater)"],
+        )
+    return None
+
+
+def _names_raters(table: Table, column: int, item: int) -> bool:
+    one_a_file = len(_pairs(table.files, table[column])) == len(distinct(table.files))
+    return one_a_file or (items_repeat(table, item) and _groups_items(table[column], table[item]))
+
+
+def items_repeat(table: Table, item: int) -> bool:
+    return (table[item] != "").sum() >= 1.5 * len(_pairs(table.files, table[item]))
+
+
+def _groups_items(cells: np.ndarray, items: np.ndarray) -> bool:
+    """Whether each value goes with several items, as a rater does and a row number does not."""
+    return len(_pairs(cells, items)) >= 2 * len(distinct(cells)) > 0
+
+
+def rating_column(
+    table: Table, program: Program, among: Sequence[int], scale: Scale, *, has_raters: bool
+) -> int:
+    """The one column that can be the response."""
+    among = [it for it in among if any(not is_missing(cell) for cell in pd.unique(table[it]))]
+    times = time_columns(table, program)
+    answers = [it for it in among if it not in times]
+    answers = called(table, r"(?!.*(prac|train|example)).*", answers) or answers
+    for pattern in (f"{names.RATINGS[0]}|{program.response}", names.RATINGS[1]):
+        found = called(table, pattern, answers)
+        readable = [it for it in found if holds_responses(table[it], scale)]
+        # Keys such as f and j are responses too. A lone space bar and free comments are not.
+        keys = [it for it in found if it not in readable and 1 < len(distinct(table[it])) < 12]
+        keys = [it for it in keys if not any(_correspond(table[it], table[r]) for r in readable)]
+        alike = all(_shifted(table[readable[0]], table[it]) for it in readable)
+        if readable and alike and not keys:
+            return readable[0]
+        if readable or keys:
+            measures = called(table, r".*corr(ect)?|correct.*|acc(uracy)?", among) + times
+            others = [it for it in measures if holds_responses(table[it], {})]
+            raise _which_rating(table, readable + (others if keys else []), keys, has_raters)
+    numeric = [it for it in among if holds_responses(table[it], scale)]
+    numeric = [it for it in numeric if len(distinct(table[it])) > 1]
+    described = called(table, f"{names.DESIGN}|{names.MEASURE}", numeric)
+    found = [it for it in numeric if it not in described]
+    empty = set(matching(table.keys, f"{names.RATING}|{program.response}")) - set(among)
+    if len(found) == 1 and not empty:
+        return found[0]
+    if len(found) > 1:
+        raise _which_rating(table, found, [], has_raters)
+    options = table.offer("--rating", found or numeric or among)
+    problem = f"Found no ratings in {table.name}" + (". Name their column" if options else "")
+    raise NothingToRead(str(unclear(problem, options)) if options else f"{problem}.")
+
+
+def _which_rating(
+    table: Table, readable: list[int], keys: list[int], has_raters: bool
+) -> Exception:
+    options = table.offer("--rating", readable)
+    for column in keys:
+        labels = ",".join(sorted(cell for cell in distinct(table[column]) if not is_missing(cell)))
+        options.append(
+            f"--rating {quoted(table.title(column))} --scale {quoted(labels)}"
+            "  (with these labels put in order, lowest first)"
+        )
+    if len(readable) > 1 and not keys:
+        every = f"--rating {quoted(','.join(map(table.title, readable)))}"
+        if not has_raters:
+            options.append(f"{every}  (if each column is a rater)")
+        elif not _pairs(table[readable[0]], table[readable[1]]):
+            options.append(f"{every}  (whichever a row has)")
+    if not readable:
+        labels = examples(distinct(table[keys[0]]))
+        return unclear(f"In {table.name}, the responses are labels ({labels}). Use", options)
+    return unclear(f"In {table.name}, several columns could be the rating. Choose one", options)
+
+
+def time_columns(table: Table, program: Program) -> list[int]:
+    """The columns of response times."""
+    found = matching(table.keys, f"{names.TIME}|{program.time}")
+    return [column for column in found if holds_responses(table[column], {})]
+
+
+def _pairs(first: np.ndarray, second: np.ndarray) -> set[tuple[str, str]]:
+    """The distinct pairs of values in rows where both are filled."""
+    return {pair for pair in set(zip(first, second, strict=True)) if all(pair)}
+
+
+def _correspond(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether two columns are the same but for their labels."""
+    pairs = _pairs(first, second)
+    return 0 < len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})
+
+
+def _shifted(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether two columns differ by a constant, as a response counted from 0 and from 1 does."""
+    if (first == second).all():
+        return True
+    a, b = (to_numbers(pd.unique(cells), {}, []) for cells in (first, second))
+    gaps = {a.get(x, np.nan) - b.get(y, np.nan) for x, y in _pairs(first, second)}
+    return len({round(gap, 9) for gap in gaps if not np.isnan(gap)}) == 1

@@ -1,0 +1,148 @@
+"""Applying a program's description to what it wrote."""
+
+import json
+import re
+from dataclasses import replace
+from statistics import mode
+
+import numpy as np
+
+from orthonet.core.wording import counted, examples
+from orthonet.responses import names
+from orthonet.responses.program import Program
+from orthonet.responses.prompts import families
+from orthonet.responses.scales import is_response
+from orthonet.tables.keys import matching
+from orthonet.tables.numbers import is_missing, is_number
+from orthonet.tables.table import Table, distinct, each, quoted, unclear
+
+
+def questions(table: Table) -> tuple[Table, list[str]]:
+    """A questionnaire less its further rows of headings, and the wording of each question."""
+    wording, rows = table.header, 0
+    for cells in table.cells[:2]:
+        if not any(re.match(r"\{['\"]ImportId", cell) for cell in cells):
+            # A response has an id or a date.
+            if rows or any(is_number(it) or re.match(r"R_|\d+[-/.]\d+[-/.]", it) for it in cells):
+                break
+            wording = [cell or name for cell, name in zip(cells, table.header, strict=True)]
+        rows += 1
+    return table.take(slice(rows, None)), wording
+
+
+def tidy(table: Table, program: Program, notes: list[str]) -> Table:
+    """An export less the rows that are not trials, with a row for each answer."""
+    for pattern, value, reason in program.skip:
+        table = table.without(_rows(table, pattern, value), reason, notes)
+    if program.blank or program.key_codes:
+        cells = table.cells.copy()
+        for blank in program.blank:
+            cells[cells == blank] = ""
+        for column in matching(table.keys, program.key_codes):
+            cells[:, column] = each(cells[:, column], _key)
+        table = replace(table, cells=cells)
+    for column in matching(table.keys, f"{names.RATING}|{program.response}"):
+        table = _unpacked(table, column)
+    return table
+
+
+def flag(table: Table, program: Program, notes: list[str]) -> None:
+    """Point out the rows that stay, though the user may not want them."""
+    for pattern, value, remark in program.flag:
+        rows = _rows(table, pattern, value)
+        if rows.any():
+            column = matching(table.keys, pattern)[0]
+            condition = f"{table.title(column)}!={table[column][rows][0]}"
+            notes.append(
+                f"Kept {counted(int(rows.sum()), 'row')} {remark} ({table.places(rows)}). "
+                f"To leave them out, add --where {quoted(condition)}."
+            )
+
+
+def _rows(table: Table, pattern: str, value: str) -> np.ndarray:
+    rows = np.zeros(len(table), dtype=bool)
+    for column in matching(table.keys, pattern):
+        rows |= each(table[column], re.compile(value, re.IGNORECASE | re.DOTALL).fullmatch, bool)
+    return rows
+
+
+def _key(code: str) -> str:
+    return chr(int(code)).lower().strip() if code.isdecimal() and 32 <= int(code) < 91 else code
+
+
+def _unpacked(table: Table, column: int) -> Table:
+    """A cell such as {"Q0": 3, "Q1": 5} becomes a row for each question."""
+    answers = {cell: _answers(cell) for cell in distinct(table[column]) if cell.startswith("{")}
+    if not answers:
+        return table
+    by_row = [answers.get(cell) or [("", cell)] for cell in table[column]]
+    table = table.take(np.arange(len(table)).repeat([len(pairs) for pairs in by_row]))
+    pairs = np.array([pair for pairs in by_row for pair in pairs], dtype=object)
+    table.cells[:, column] = pairs[:, 1]
+    if "question" in table.keys:
+        asked = pairs[:, 0] != ""
+        table.cells[asked, table.keys.index("question")] = pairs[asked, 0]
+        return table
+    cells = np.column_stack([table.cells, pairs[:, 0]])
+    return replace(table, header=[*table.header, "question"], cells=cells)
+
+
+def _answers(cell: str) -> list[tuple[str, str]]:
+    try:
+        answers = json.loads(cell)
+    except (ValueError, RecursionError):
+        return []
+    return [(name, "" if it is None else str(it).strip()) for name, it in answers.items()]
+
+
+def shown_items(table: Table, candidates: list[int]) -> tuple[int, np.ndarray] | None:
+    """Of the columns that show the item among other text, the richest, and its item in each row."""
+    found = [(it, family) for it in candidates for family in families(distinct(table[it]))[:1]]
+    if not found:
+        return None
+    column, family = max(found, key=lambda pair: len(set(pair[1].values())))
+    items = each(table[column], lambda cell: family.get(cell, ""))
+    if table.keys[column] == "question" and "trialtype" in table.keys:
+        # Questions such as "age" have one-word names too, but come from another kind of page.
+        kinds = table[table.keys.index("trialtype")]
+        items[kinds != mode(kinds[items != ""])] = ""
+    return column, items
+
+
+def one_task(
+    table: Table, program: Program, item: int, chosen: list[int], notes: list[str]
+) -> Table:
+    """Make sure that responses to different questions about an item are not pooled."""
+    responses = matching(table.keys, f"{names.RATING}|{program.response}")
+    for column in matching(table.keys, program.tasks) if responses else []:
+        answered = np.zeros(len(table), dtype=bool)
+        for each_column in responses + chosen:
+            answered |= ~each(table[each_column], is_missing, bool)
+        kinds = distinct(table[column][answered])
+        if column == item or not 1 < len(kinds) <= 20:
+            continue
+        rows = {kind: answered & (table[column] == kind) for kind in kinds}
+        given = {kind: distinct(table.cells[rows[kind]][:, responses].ravel()) for kind in kinds}
+        idle = [
+            kind
+            for kind, values in given.items()
+            if len(values) < 2 and not any(is_response(value, {}) for value in values)
+        ]
+        tasks = [kind for kind in kinds if kind not in idle]
+        items = sorted((set(table[item][rows[kind]]) for kind in tasks), key=len, reverse=True)
+        options = [f"--where {quoted(f'{table.title(column)}={kind}')}" for kind in tasks]
+        if any(2 * len(items[0] & other) > len(items[0]) for other in items[1:]):
+            raise unclear(
+                f"In {table.name}, the same items get several kinds of response. Choose one",
+                [
+                    f"{it}  ({examples(given[kind], 4)})"
+                    for it, kind in zip(options, tasks, strict=True)
+                ],
+            )
+        if len(tasks) > 1:
+            sizes = examples(f"{kind} ({counted(int(rows[kind].sum()), 'row')})" for kind in tasks)
+            notes.append(f"The column {table.title(column)} has {sizes}; --where can choose.")
+        if idle and tasks:
+            what = f"from screens that only wait to go on: {table.title(column)} {examples(idle)}"
+            table = table.without(np.isin(table[column], idle), what, notes)
+    return table

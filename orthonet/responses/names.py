@@ -1,0 +1,50 @@
+"""What labs call their columns. Each pattern must match the whole of a heading's key."""
+
+NONWORD = r"(non|pseudo|nonce)(words?|mots?)|(nicht|pseudo|kunst)wort|pseudopalabra|псевдослово"
+ITEM = (
+    rf"{NONWORD}|items?|words?|stim(ul(us|i))?|(letter)?strings?|targets?|primes?|spelling"
+    r"|wort|mot|palabra|parola|woord|kelime|слово|стимул"
+)
+# Tried in turn, until one names a column that holds letter strings.
+ITEMS = (
+    ITEM,
+    r"(?!.*(type|cond|class|status|categ|file|list|source)).*(item|word|stim|string|target).*",
+    r"text|token|form|entry|ortho(graphy)?|lemma",
+)
+
+_RATER = (
+    r"participant|subject|subj|sub|rater|judge|respondent|annotator|worker|ppt|pp|vp|vpn|pid|sid"
+    r"|listener|informant|prolific(pid)?"
+    r"|proband|teilnehmer|versuchsperson|sujet|sujeto|participante|участник|испытуемыи"
+)
+PARTICIPANT = rf"({_RATER})s?(id|nr|no|num|number|code|name)?"
+# These may as well number the rows or the items, so their cells are checked.
+PERHAPS_PARTICIPANT = r"id|no|nr|s|code|name|initials|(user|person)(id|name)?|(run|session)id"
+
+_RATING = r"rating|response|resp|judge?ment|score|bewertung|antwort|reponse|respuesta|оценка"
+MEAN = rf"m|({_RATING}|item)?(mean|average|avg|median|mittelwert|moyenne)({_RATING})?"
+TIME = (
+    r"(mean|log|z)?rt(ms|s|z)?|.*(meanrt|(reaction|response)times?|latency)(ms|s)?|responsetime.+"
+)
+RATING = rf"({_RATING})s?"
+RATINGS = (
+    RATING,
+    rf"{MEAN}|(word)?liken?ess|acceptability|likert|slider|answer|(?!.*(time|type|correct|scale|id$))"
+    rf"(.*(rating|resp|response|judge?ment)|(rating|response|score).*)(?<!sd)(?<!rt)",
+)
+
+# Columns that describe a trial or a rater, and are never taken for ratings unasked.
+DESIGN = (
+    r"(trial|block|list|group|session|item|row|stimulus|condition|pair)"
+    r"(id|n|nr|no|num|number|index)?|lexicality|(item|word|stim(ulus)?)?type|isword"
+    r"|(trial|presentation)?order|index|version|unnamed\d+|x|age|gender|sex|handedness|education"
+    r"|(native|first)?language|l1|native(speaker)?|consent|comments?|notes?|email.*|timestamp|date"
+    r"|(start|end|completion)?time|duration.*|progress|finished|attention.*|catch\d*|practice"
+    r"|cohort|counterbalanc.*|(bi|mono)lingual|dyslexi[ac]|nationality|ethnicity|excluded?"
+)
+MEASURE = (
+    r"neighbou?r.*|(word)?length|len|n?(letters|syll(ables)?|phon(emes)?)|.*freq.*|count|zipf|n|obs|ortho?n"
+    r"|old(20)?|ngram|bigram|p|(rating)?(sd|se|sem|stdev|std|var|min|max|n)(rating)?"
+    r"|n(raters|ratings)"
+)
+SUMMARY = r"(grand)?(totals?|means?|average)|avg|sum|summe|mittelwert|moyenne|median|sd|stdev"

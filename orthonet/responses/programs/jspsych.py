@@ -1,0 +1,16 @@
+"""jsPsych's data, as CSV or JSON."""
+
+from orthonet.responses.program import Program
+
+JSPSYCH = Program(
+    "jsPsych",
+    rank=3,
+    signature=("trialtype", "trialindex|timeelapsed|internalnodeid"),
+    response="responses|buttonpressed|keypress",
+    own=r"trial(type|index)|timeelapsed|internalnodeid|pluginversion|questionorder"
+    r"|sliderstart|viewhistory|success|timeout|stimulus|question",
+    shown=("stimulus", "question"),
+    blank=("undefined",),
+    tasks="trialtype|question",
+    key_codes="keypress",
+)

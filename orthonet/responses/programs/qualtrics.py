@@ -1,0 +1,21 @@
+"""Qualtrics's export of a survey."""
+
+from orthonet.responses.program import Program
+
+QUALTRICS = Program(
+    "Qualtrics",
+    rank=1,
+    signature=("startdate|responseid", "status|finished|progress|enddate|recordeddate"),
+    participant=("responseid",),
+    own=r"(start|end|recorded)date|status|ipaddress|response(id|set)|recipient.*|external.*"
+    r"|progress|finished|durationinseconds"
+    r"|location(latitude|longitude|accuracy)|distributionchannel|userlanguage|sc\d+"
+    r"|.*((first|last)click|pagesubmit|clickcount|displayorder.*)|.*\d(do\d*|text)|fl\d+do.*",
+    skip=(
+        ("status", ".*(preview|test).*|1|2|9|17", "from a survey preview or test"),
+        ("distributionchannel", "preview|test", "from a survey preview or test"),
+        ("status", ".*spam.*|8|12|40", "that Qualtrics marked as spam"),
+    ),
+    flag=(("finished", "false|0", "from unfinished surveys"),),
+    questionnaire=True,
+)

@@ -1,0 +1,111 @@
+"""From files, folders and sheets to tables, with those that belong together joined."""
+
+import glob
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import PathLike
+from orthonet.core.wording import counted, examples
+from orthonet.responses import headings, layouts
+from orthonet.responses.program import PLAIN
+from orthonet.responses.programs import recognise
+from orthonet.tables import sheets
+from orthonet.tables.formats import MAX_ROWS, read_grids
+from orthonet.tables.table import NothingToRead, Table, join
+
+_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", ".jsonl")
+
+
+def load(
+    sources: Sequence[PathLike],
+    request: layouts.Request,
+    sheet: str | None,
+    encoding: str | None,
+    notes: list[str],
+) -> list[Table | NothingToRead]:
+    """A table for each set of like files, and the reason for each file that has none."""
+    groups: dict[object, list[Table]] = {}
+    passed: list[Table | NothingToRead] = []
+    rows = 0
+    for path in _files(sources, notes):
+        try:
+            grids = read_grids(path, sheet, encoding, notes)
+            read = partial(_table, request=request, probe=len(grids) > 1)
+            tables = sheets.readable(grids, read, sheet, notes)
+        except NothingToRead as error:
+            passed.append(error)
+            continue
+        for table in tables:
+            groups.setdefault(_kind(table), []).append(table)
+            rows += len(table)
+        if rows > MAX_ROWS:
+            raise OrthonetError(f"The files have more than the limit of {MAX_ROWS:,} rows in all.")
+    return [*(join(tables) for tables in groups.values()), *passed]
+
+
+def _kind(table: Table) -> object:
+    """Columns are chosen once for a program's files, as an aborted run may lack some."""
+    program = recognise(table.keys)
+    if program.questionnaire:
+        return table.name
+    return tuple(sorted(table.keys)) if program is PLAIN else program
+
+
+def _table(grid: Table, notes: list[str], *, request: layouts.Request, probe: bool) -> Table:
+    table = headings.trimmed(grid)
+    if not table.header:
+        asked = [request.item, request.rating, request.participant]
+        table = headings.start_of_table(table, asked, notes)
+        headed = headings.has_headings(table) is not False or headings.names_columns(table, asked)
+        if not headed:
+            notes.append(f"{table.name} has no headings, so its columns go by their numbers.")
+        table = headings.with_headings(table, headed, notes)
+    if probe:
+        layouts.tidy(table, request, [])
+    return table
+
+
+def _files(sources: Sequence[PathLike], notes: list[str]) -> list[PathLike]:
+    files: dict[object, PathLike] = {}
+    for source in sources:
+        found: Sequence[PathLike] = [source]
+        if str(source) != "-" and Path(source).is_dir():
+            found = _in_folder(Path(source), notes)
+        elif "*" in str(source) and not Path(source).exists():
+            # Windows shells and Python leave the pattern to us.
+            found = sorted(glob.glob(str(source))) or found  # noqa: PTH207
+        for path in found:
+            if Path(path).resolve() in files:
+                notes.append(f"{path} was given twice, and read once.")
+            files.setdefault(Path(path).resolve(), path)
+    if not files:
+        raise OrthonetError("No file was given. Name a file of ratings, or a folder of them.")
+    return list(files.values())
+
+
+def _in_folder(folder: Path, notes: list[str]) -> list[Path]:
+    """The folder's own data files or, if it has none, those of its subfolders."""
+    for pattern in ("*", "**/*"):
+        paths = [
+            path
+            for path in sorted(folder.glob(pattern))
+            # Hidden files, and the lock files of an open workbook.
+            if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        ]
+        found = [path for path in paths if path.suffix.lower() in _SUFFIXES and path.is_file()]
+        if found:
+            used = {*found, *(parent for path in found for parent in path.parents)}
+            if others := [path.name for path in paths if path not in used]:
+                number = counted(len(others), "other name")
+                notes.append(f"Passed over {number} in {folder}: {examples(others, 4)}.")
+            return found
+    raise OrthonetError(f"The folder {folder} has no data files ({', '.join(_SUFFIXES)}).")
+
+
+def rater_names(files: Sequence[str]) -> dict[str, str]:
+    """A name for the rater of each file: its stem, if no two are alike."""
+    stems = [re.sub(r"\.\w+(?=$|, (sheet|result) )", "", Path(file).name) for file in files]
+    return dict(zip(files, stems if len(set(stems)) == len(files) else files, strict=True))

@@ -1,1 +1,0 @@
-"""What a trained model says about strings: P, accuracy, wordlikeness, similarity."""

@@ -1,0 +1,1 @@
+"""Making the items of an experiment, and its lists."""

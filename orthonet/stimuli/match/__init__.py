@@ -1,0 +1,1 @@
+"""Pseudowords matched to the words of an experiment."""

@@ -1,0 +1,25 @@
+"""What matching gives."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from orthonet.stimuli.match.balance import Bias
+
+
+@dataclass(frozen=True)
+class Matches:
+    """The pseudowords, a row each with a word's best first, and how well they match.
+
+    ``ld1nn_together`` is for a list that holds each word and its first pseudoword, and
+    ``ld1nn_apart`` for lists that hold one or the other. ``short`` maps each word that got fewer
+    than were asked for to the reason.
+    """
+
+    table: pd.DataFrame = field(repr=False)
+    balance: pd.DataFrame
+    ld1nn_together: Bias | None
+    ld1nn_apart: Bias | None
+    short: Mapping[str, str]
+    notes: tuple[str, ...] = field(repr=False)

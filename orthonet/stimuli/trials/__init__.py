@@ -1,0 +1,1 @@
+"""Trial lists for PsychoPy and jsPsych."""

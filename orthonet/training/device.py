@@ -1,0 +1,31 @@
+"""Where a network runs, and in what precision its products are fastest."""
+
+import torch
+
+from orthonet.core.errors import OrthonetError, check_choice
+
+
+def find_device(name: str) -> torch.device:
+    """The named device, if this machine has it."""
+    check_choice("device", name, ("cpu", "cuda", "mps"))
+    if name != "cpu" and not getattr(torch, name).is_available():
+        raise OrthonetError(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
+    return torch.device(name)
+
+
+def fastest_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it natively. Emulated, it is far slower."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def keep_freed_memory() -> None:
+    """Stop glibc from returning each step's temporaries to the system, only to fault them in.
+
+    Freeing one large block raises its thresholds for doing so (see mallopt(3)). Elsewhere this
+    does nothing.
+    """
+    torch.empty(31 * 2**20, dtype=torch.uint8)

@@ -1,0 +1,349 @@
+import json
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pytest import approx
+from scipy import stats
+
+from orthonet.analysis.compare import figures as compare_figures
+from orthonet.analysis.compare.run import rate_compare
+from orthonet.analysis.compare.sentences import methods, summary
+from orthonet.core.errors import OrthonetError
+from orthonet.measures.scores import score
+from orthonet.models.loading import load_model
+from orthonet.stats.simulation import simulate_ratings
+from orthonet.training.run import train
+
+ONSETS, RIMES = ("bl", "th", "s", "zv", "spr"), ("ork", "ent", "oulder", "axt", "ealing")
+ITEMS = sorted([onset + rime for onset in ONSETS for rime in RIMES] + ["null", "nan", "true"])
+CONTROLS = ["ngram", "old20", "n", "length", "bigram"]
+
+
+@pytest.fixture(scope="module")
+def model(tiny_model):
+    return load_model(tiny_model)
+
+
+@pytest.fixture(scope="module")
+def scores(model):
+    return score(ITEMS, model).set_index("item")
+
+
+@pytest.fixture(scope="module")
+def ratings(scores):
+    frame = simulate_ratings(ITEMS, scores.ngram, raters=8, seed=4)
+    return frame.assign(participant=frame.participant.str.replace("simulated", "p"))
+
+
+@pytest.fixture(scope="module")
+def compare(model):
+    return lambda ratings, **options: rate_compare(ratings, **{"model": model} | options)
+
+
+@pytest.fixture(scope="module")
+def plain(compare, ratings):
+    return compare(ratings)
+
+
+def sentences(comparison):
+    return " ".join(summary(comparison).split())
+
+
+def r_squared(y, columns):
+    design = np.column_stack([np.ones(len(y)), columns])
+    return 1 - np.var(y - design @ np.linalg.lstsq(design, y, rcond=None)[0]) / np.var(y)
+
+
+def test_results_equal_scipy_and_pingouin_on_the_scores(plain, ratings, scores):
+    import pingouin
+
+    found, means = plain.to_dict(), ratings.groupby("item").rating.mean()
+    line = stats.linregress(scores.P, means)
+    assert (found["participants"], found["items"]) == (8, len(ITEMS))
+    assert [found["regression"][key] for key in ("r2", "slope", "p")] == approx(
+        [line.rvalue**2, line.slope, line.pvalue]
+    )
+    wide = ratings.pivot(index="item", columns="participant", values="rating")
+    assert found["alpha"] == approx(pingouin.cronbach_alpha(wide)[0])
+    cells = ratings.join(scores.P, on="item").pivot_table("P", "participant", "rating").dropna()
+    assert found["anova"]["F"] == approx(pingouin.rm_anova(cells).F[0])
+    assert found["length_r2"] == approx(
+        {"predictor": r_squared(scores.P, scores.length), "rating": r_squared(means, scores.length)}
+    )
+    assert found["added"]["r2_added"] == approx(
+        r_squared(means, scores[[*CONTROLS, "P"]]) - r_squared(means, scores[CONTROLS])
+    )
+    ceiling = found["split_half"]["reliability"]
+    assert found["regression"]["share_of_ceiling"] == approx(line.rvalue**2 / ceiling)
+    old20 = next(it for it in plain.measures if it.measure == "old20")
+    expected = abs(line.rvalue) - abs(np.corrcoef(scores.old20, means)[0, 1])
+    assert old20.against_predictor.difference == approx(expected)
+
+
+def test_the_summary_is_in_apa_style(plain):
+    anova = plain.anova
+    assert f"F(4, {anova.df2}) = {anova.F:.2f}, p " in summary(plain)
+    assert re.search(r"α = \.\d\d, 95% CI \[\.\d\d, \.\d\d\]", summary(plain))
+    assert "simulated" not in summary(plain)
+    assert f"orthonet {plain.study.models[0].info['versions']['orthonet']}" in methods(plain)
+
+
+def test_the_figures_plot_the_means(plain, ratings, scores):
+    cells = ratings.join(scores.P, on="item").pivot_table("P", "participant", "rating").dropna()
+    (axes,) = compare_figures.by_rating(plain.study, plain.anova).axes
+    assert axes.containers[0][0].get_ydata().astype(float) == approx(cells.mean().to_numpy())
+    (axes,) = compare_figures.by_item(plain.study, plain.regression).axes
+    points = np.column_stack([scores.P, ratings.groupby("item").rating.mean()])
+    assert np.asarray(axes.collections[0].get_offsets()) == approx(points)
+
+
+def test_simulated_ratings_are_called_simulated(compare, ratings):
+    found = compare(ratings.assign(participant="simulated" + ratings.participant))
+    assert "mean simulated ratings" in sentences(found)
+    assert "simulated ratings" in methods(found)
+
+
+@settings(max_examples=8, derandomize=True, deadline=None, database=None)
+@given(
+    seed=st.integers(0, 99),
+    names=st.lists(st.text("abZ07=<", min_size=2), min_size=8, max_size=8, unique=True),
+    shape=st.sampled_from(["long", "item per row", "rater per row", "file per rater"]),
+)
+def test_row_order_rater_names_and_shape_change_nothing(
+    seed, names, shape, compare, ratings, plain, tmp_path_factory
+):
+    renamed = dict(zip(ratings.participant.unique(), (f"s{name}1" for name in names), strict=True))
+    frame = ratings.assign(participant=ratings.participant.map(renamed))
+    frame = frame.sample(frac=1, random_state=seed)
+    folder = tmp_path_factory.mktemp("shape")
+    if shape == "file per rater":
+        for number, (_, rows) in enumerate(frame.groupby("participant")):
+            rows.to_csv(folder / f"{number}.csv", index=False)
+    elif shape == "long":
+        frame.to_csv(folder / "ratings.csv", index=False)
+    else:
+        sides = ["item", "participant"][:: 1 if shape == "item per row" else -1]
+        frame.pivot_table("rating", *sides, sort=False).to_csv(folder / "ratings.csv")
+    found, expected = (numbers(it.to_dict()) for it in (compare(folder), plain))
+    assert found == approx(expected, rel=1e-6)
+
+
+def numbers(value):
+    if isinstance(value, dict):
+        value = [it for key, it in value.items() if key != "left_out"]
+    if isinstance(value, list | tuple):
+        return [number for it in value for number in numbers(it)]
+    return [value] if isinstance(value, int | float) else []
+
+
+def test_case_does_not_split_an_item_and_an_unreadable_one_is_named(compare, ratings, plain):
+    shouted = ratings.item.mask(ratings.participant == "p1", ratings.item.str.upper())
+    extra = pd.DataFrame({"participant": "p2", "item": ["blörk", "a" * 65], "rating": 3})
+    found = compare(pd.concat([ratings.assign(item=shouted), extra]))
+    assert numbers(found.to_dict()) == approx(numbers(plain.to_dict()))
+    assert "'blörk' (has 'ö')" in " ".join(found.notes)
+    assert list(found.study.left_out.values()) == [["a" * 65, "blörk"]]
+
+
+def test_item_means_and_one_rater_get_the_regression_and_the_reasons(compare, ratings, plain):
+    means = compare(ratings.groupby("item", as_index=False).rating.mean())
+    one = compare(ratings[ratings.participant == "p1"])
+    assert means.regression.r2 == approx(plain.regression.r2)
+    assert (means.participants, one.participants, one.regression.df) == (None, 1, len(ITEMS) - 2)
+    for found, reason in ((means, "item means"), (one, "one rater")):
+        assert [found.to_dict()[key] for key in ("alpha", "anova", "mixed")] == [None] * 3
+        assert reason in found.undefined["alpha"]
+        assert f"No ANOVA. {found.undefined['anova']}" in sentences(found)
+
+
+def test_missing_and_repeated_ratings_are_counted(compare, ratings):
+    text = sentences(compare(pd.concat([ratings[1:], ratings[5:7]])))
+    assert "1 rating is missing" in text
+    assert "2 ratings repeat" in text
+
+
+def test_the_kind_of_response_is_named(compare, ratings):
+    yes_no = compare(ratings.assign(rating=(ratings.rating > 3).astype(int)))
+    noise = np.random.default_rng(1).random(len(ratings))
+    times = compare(ratings.assign(rating=500 + 100 * (ratings.rating + noise)))
+    assert "Linear probability model" in sentences(yes_no)
+    assert "5 quantile bins" in sentences(times)
+
+
+def test_flagged_raters_leave_only_on_request(compare, ratings, plain):
+    lazy = ratings[ratings.participant == "p1"].assign(participant="007", rating=3)
+    frame = pd.concat([ratings, lazy])
+    kept = compare(frame)
+    assert (kept.participants, kept.flagged) == (9, {"007": "one answer"})
+    assert "007 (no 1, 2, 4 or 5)" in sentences(kept)
+    for exclude in ("flagged", ["007"]):
+        found = compare(frame, exclude=exclude)
+        assert found.alpha.value == approx(plain.alpha.value)
+        assert "1 rater was left out: 007" in methods(found)
+    assert compare(frame, exclude="007, p2").participants == 7
+
+
+def test_max_p_leaves_out_the_outliers(compare, ratings, scores):
+    top = scores.P.nlargest(4)
+    found = compare(ratings, max_p=top.iloc[3] + 1e-9)
+    assert list(found.study.left_out.values()) == [sorted(top.index[:3])]
+    rest = compare(ratings[~ratings.item.isin(top.index[:3])])
+    assert found.regression.r2 == approx(rest.regression.r2)
+
+
+def test_any_measure_or_column_can_be_the_predictor(compare, ratings, scores):
+    means = ratings.groupby("item").rating.mean()
+    found = compare(ratings, predictor="old20")
+    assert found.regression.r == approx(np.corrcoef(scores.old20, means)[0, 1])
+    assert found.controls == ("ngram", "n", "length", "bigram")
+    own = pd.Series(np.sin(np.arange(len(ITEMS))), ITEMS, name="mine").drop("null")
+    found = compare(ratings.join(own, on="item"), predictor="mine")
+    assert found.regression.r == approx(own.corr(means))
+    assert found.study.left_out == {"with no value of mine": ["null"]}
+
+
+@pytest.mark.parametrize("unreadable", [1, len(ITEMS)])
+def test_an_own_predictor_keeps_items_that_the_model_cannot_read(
+    unreadable, compare, ratings, scores, plain, tmp_path
+):
+    frame = ratings.join(scores.P.rename("mine"), on="item")
+    frame["item"] = frame.item.mask(frame.item.isin(ITEMS[:unreadable]), frame.item + "ö")
+    found = compare(frame, predictor="mine", out=tmp_path if unreadable > 1 else None)
+    assert found.regression.r2 == approx(plain.regression.r2)
+    assert f"leaves out {unreadable} item" in sentences(found)
+
+
+def test_a_models_covariates_join_the_controls(ratings, scores, tiny_model, monkeypatch):
+    model = load_model(tiny_model)
+
+    def covariates(self, items):
+        return {"tokens": np.array([item.count("e") + 1 for item in items])}
+
+    monkeypatch.setattr(type(model.first), "covariates", covariates)
+    found = rate_compare(ratings, model=model)
+    columns = scores[CONTROLS].assign(tokens=scores.index.str.count("e"))
+    assert found.controls == (*CONTROLS, "tokens")
+    expected = r_squared(ratings.groupby("item").rating.mean(), columns)
+    assert found.added.r2_controls == approx(expected)
+
+
+def test_models_are_compared_on_the_same_items(compare, ratings, model, small_corpus, plain):
+    other = train(small_corpus, hidden=16, bridge=16, steps=20, seed=2).model
+    (pair,) = compare(ratings, model=[model, other]).model_pairs
+    r = np.corrcoef(score(ITEMS, other).P, ratings.groupby("item").rating.mean())[0, 1]
+    assert pair.difference.difference == approx(plain.regression.r - r)
+    assert pair.difference.low < pair.difference.difference < pair.difference.high
+
+
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from("abc"), st.sampled_from(ITEMS[:5]), st.sampled_from([0, 1, 2.5])),
+        min_size=2,
+        max_size=25,
+    )
+)
+def test_a_tiny_study_gives_numbers_or_reasons_and_never_nan(compare, rows):
+    frame = pd.DataFrame(rows, columns=["participant", "item", "rating"])
+    found = compare(frame, item="item", rating="rating", participant="participant")
+    printed = json.loads(json.dumps(found.to_dict(), allow_nan=False))
+    for name in ("alpha", "icc", "split_half", "anova", "regression", "mixed", "added"):
+        assert (printed[name] is None) == (name in found.undefined)
+    assert not re.search(r"\b(nan|inf|None)\b", summary(found) + methods(found))
+
+
+def test_no_variance_gives_the_reason_in_the_report(compare, ratings, tmp_path):
+    compare(ratings.assign(rating=3), out=tmp_path)
+    assert "Every item has the same mean rating" in (tmp_path / "report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"predictor": "OLD"}, "no column 'OLD'(.|\n)*The measures are .*old20"),
+        ({"predictor": "rating"}, "cannot be the predictor"),
+        ({"exclude": "p9"}, "no rater p9"),
+        ({"exclude": [f"p{number}" for number in range(1, 9)]}, "Nothing is left"),
+        ({"max_p": float("nan")}, "must be above 0"),
+    ],
+)
+def test_a_wrong_option_names_the_cause(options, message, compare, ratings):
+    with pytest.raises(OrthonetError, match=message):
+        compare(ratings, **options)
+
+
+@pytest.mark.parametrize("factor", [1e200, 1e-200])
+def test_values_whose_squares_do_not_fit_are_refused(factor, compare, ratings):
+    with pytest.raises(OrthonetError, match="use logarithms"):
+        compare(ratings.assign(mine=ratings.item.str.len() * factor), predictor="mine")
+
+
+def test_real_words_are_counted_and_the_choice_of_trials_is_in_the_methods(compare, ratings):
+    lexicon = [*(f"{letter}at" for letter in "bcdefghjklmnopqrstvwz"), "null", "true"]
+    found = compare(ratings, lexicon=lexicon, where="participant!=p1")
+    assert "2 items are real words: null, true." in summary(found)
+    assert "7 raters" in methods(found)
+    assert "--where participant!=p1" in methods(found)
+
+
+def test_the_report_never_replaces_a_users_file(compare, ratings, tmp_path):
+    ratings.to_csv(tmp_path / "trials.csv", index=False)
+    with pytest.raises(OrthonetError, match=r"would replace trials\.csv"):
+        compare(tmp_path / "trials.csv", out=tmp_path)
+
+
+@pytest.fixture(scope="module")
+def report(compare, ratings, tmp_path_factory):
+    names = {"p1": "=1+1", "p2": "<b>p02</b>", "p3": "007"}
+    folder = tmp_path_factory.mktemp("a report")
+    return compare(ratings.replace({"participant": names}), out=folder), folder
+
+
+def test_the_report_has_every_file_it_links_and_keeps_text_as_text(report, compare, plain):
+    _, folder = report
+    page = (folder / "report.html").read_text("utf-8")
+    links = set(re.findall(r'href="([^#"]+)"', page))
+    assert links == {path.name for path in folder.iterdir()} - {"report.html"}
+    assert {"by_item.pdf", "by_rating.png", "worst_items.csv", "analysis.R"} <= links
+    assert "<b>" not in page
+    assert "&lt;b&gt;p02" in page
+    for table in folder.glob("*.csv"):
+        assert not re.search(r"(?m)(^|,)=", table.read_text("utf-8"))
+    assert numbers(compare(folder / "trials.csv").to_dict()) == approx(numbers(plain.to_dict()))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="Chromium is not installed.")
+def test_chromium_shows_the_page_without_the_files_beside_it(report, tmp_path):
+    probe = """<script>onload = () => document.title = [
+        [...document.images].filter(image => image.naturalWidth).length,
+        document.querySelectorAll("b").length,
+        document.documentElement.scrollWidth <= innerWidth,
+        document.body.innerText.includes("<b>p02</b>")]</script>"""
+    page = tmp_path / "alone.html"
+    page.write_text((report[1] / "report.html").read_text("utf-8") + probe, "utf-8")
+    flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
+    call = ["chromium", *flags, f"--user-data-dir={tmp_path}", "--dump-dom", page.as_uri()]
+    shown = subprocess.run(call, capture_output=True, check=True, encoding="utf-8", timeout=300)
+    assert "<title>3,0,true,true</title>" in shown.stdout
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed.")
+def test_the_r_script_gives_our_estimates(report):
+    found, folder = report
+    code = """if (!requireNamespace("lmerTest") || !requireNamespace("ordinal")) quit(status = 9)
+        source("analysis.R")
+        cat("\n", coef(regression)[2], coef(summary(linear))[2, 1:2], length(cumulative$alpha))"""
+    (folder / "check.R").write_text(code)
+    ran = subprocess.run(["Rscript", "check.R"], cwd=folder, capture_output=True, text=True)
+    (folder / "check.R").unlink()
+    if ran.returncode == 9:
+        pytest.skip("R lacks lmerTest or ordinal.")
+    term = found.mixed.terms[1]
+    printed = [float(it) for it in ran.stdout.splitlines()[-1].split()]
+    assert printed == approx([found.regression.slope, term.estimate, term.se, 4], rel=1e-3)

@@ -1,0 +1,151 @@
+import os
+import shutil
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from scipy import stats
+
+from orthonet.analysis.compare.run import rate_compare
+from orthonet.core.errors import OrthonetError
+from orthonet.jobs import workers as sweep_workers
+from orthonet.jobs.grid import expand
+from orthonet.jobs.sweep import sweep
+
+NARROW = {"hidden": 32, "bridge": 32, "steps": 60, "encoder_lr": 4e-3, "decoder_lr": 8e-3}
+
+
+@pytest.fixture
+def grid(small_corpus, tmp_path):
+    words = tmp_path / "words.txt"
+    words.write_text("\n".join(small_corpus.read_text().split()[:120]))
+    return NARROW | {"corpus": words}
+
+
+@pytest.fixture
+def performed(monkeypatch):
+    jobs, perform = [], sweep_workers.perform
+    monkeypatch.setattr(sweep_workers, "perform", lambda t: jobs.append(t.job) or perform(t))
+    return jobs
+
+
+def test_a_grid_is_every_combination():
+    jobs = expand({"seeds": "1-2,7", "hidden": [10, "20"], "encoder-lr": "1e-3"})
+    assert [(job["hidden"], job["seed"]) for job in jobs] == [
+        (10, 1), (10, 2), (10, 7), (20, 1), (20, 2), (20, 7),
+    ]  # fmt: skip
+    assert [job["split"] for job in expand({"splits": 3})] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    ("grid", "message"),
+    [
+        ({"hiden": 3}, "got 'hiden'"),
+        ({"seeds": "5-1"}, "no values"),
+        ({"hidden": "wide"}, "whole numbers"),
+        ({"seeds": "1-999999999"}, "the limit is"),
+        ({"splits": 2, "hidden": 3}, "a probe sweep"),
+    ],
+)
+def test_a_bad_grid_is_refused(grid, message):
+    with pytest.raises(OrthonetError, match=message):
+        expand(grid)
+
+
+def test_only_what_is_missing_or_changed_runs_again(grid, tmp_path, performed):
+    first = sweep(out=tmp_path / "s", workers=1, seeds="1-2", **grid)
+    second = sweep(out=tmp_path / "s", workers=1, seeds="1-3", **grid)
+    assert [job["seed"] for job in performed] == [1, 2, 3]
+    pd.testing.assert_frame_equal(first, second.head(2))
+    summary = pd.read_csv(tmp_path / "s/summary.csv").set_index("measure").loc["words"]
+    interval = stats.ttest_1samp(second["words"], 0).confidence_interval()
+    assert (summary.low, summary.high) == pytest.approx(tuple(interval))
+    grid["corpus"].write_text(grid["corpus"].read_text() + "\nextra")
+    sweep(out=tmp_path / "s", workers=1, seeds=1, **grid)
+    assert len(performed) == 4
+
+
+def test_a_failed_job_is_a_row_with_its_reason(run, grid):
+    shutil.copy(grid["corpus"], "w.txt")
+    Path("grid.toml").write_text('corpus = ["w.txt", "absent"]\nhidden = [0, 8]\nsteps = 999\n')
+    assert run("sweep", "grid.toml", "--steps", 3, "--bridge", 8, "--workers", 1).exit_code == 0
+    table = pd.read_csv("sweep/results.csv")
+    assert table["steps_taken"].fillna(0).tolist() == [0, 3, 0, 0]
+    assert "--hidden must be" in table["error"][0] and "no corpus" in table["error"][2]
+
+
+def test_agreement_is_that_of_rate_compare(grid, tmp_path):
+    items = ["hent", "thase", "sorn", "mide", "tleh", "rtsa", "oone", "peat"]
+    values = np.random.default_rng(0).integers(1, 6, 16)
+    ratings = pd.DataFrame({"participant": [1] * 8 + [2] * 8, "item": items * 2, "rating": values})
+    row = sweep(out=tmp_path / "s", ratings=ratings, keep_models=True, **grid).iloc[0]
+    assert row.r_P**2 == pytest.approx(rate_compare(ratings, model=row.model).regression.r2)
+
+
+def test_probe_splits(tmp_path, small_corpus):
+    random, path = np.random.default_rng(0), tmp_path / "vectors.txt"
+    words = small_corpus.read_text().split()[:100]
+    path.write_text("".join(f"{w} {' '.join(map(str, random.normal(size=4)))}\n" for w in words))
+    table = sweep(out=tmp_path / "s", embeddings=path, splits=2, steps=2, test_size=10, workers=1)
+    assert table["error"].tolist() == ["", ""] and table["em"].tolist() == [0, 0]
+
+
+def test_a_worker_killed_during_a_job_changes_nothing(grid, tmp_path):
+    grid |= {"seeds": "1-4"}
+    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **local) as cluster, Client(cluster) as client:
+        killed = []
+
+        def kill_a_busy_worker():
+            for _ in range(3000):
+                busy = client.run(lambda dask_worker: dask_worker.state.executing and os.getpid())
+                if pids := [pid for pid in busy.values() if pid]:
+                    psutil.Process(pids[0]).kill()
+                    return killed.append(pids[0])
+                time.sleep(0.02)
+
+        killer = threading.Thread(target=kill_a_busy_worker)
+        killer.start()
+        sweep(out=tmp_path / "cluster", scheduler=cluster.scheduler_address, **grid)
+        killer.join()
+    serial = sweep(out=tmp_path / "serial", workers=1, **grid)
+    assert killed and serial["words"].nunique() > 1
+    tables = [(tmp_path / name / "results.csv").read_text() for name in ("cluster", "serial")]
+    assert tables[0] == tables[1]
+
+
+def test_a_local_cluster_listens_on_loopback_only(grid, tmp_path):
+    hosts = []
+
+    def look(stage, done, total):
+        for process in [psutil.Process(), *psutil.Process().children(recursive=True)]:
+            hosts.extend(c.laddr.ip for c in process.net_connections() if c.status == "LISTEN")
+
+    table = sweep(out=tmp_path / "s", workers=2, seeds="1-2", progress=look, **grid)
+    assert set(hosts) == {"127.0.0.1"} and not table["error"].any()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="The stand-in for sbatch is a shell script.")
+def test_slurm_with_a_stand_in_for_sbatch(grid, tmp_path, monkeypatch):
+    scripts = {
+        "sbatch": f'cp "$1" {tmp_path}/job; bash {tmp_path}/job >/dev/null 2>&1 & echo $!',
+        "scancel": "true",
+    }
+    for name, script in scripts.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    slurm = {
+        "queue": "short",
+        "scheduler_options": {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"},
+        "worker_extra_args": ["--host", "127.0.0.1", "--no-dashboard"],
+        "death_timeout": 20,
+    }
+    table = sweep(out=tmp_path / "s", slurm=slurm, **grid)
+    assert "#SBATCH -p short" in (tmp_path / "job").read_text()
+    assert table["steps_taken"].tolist() == [60]

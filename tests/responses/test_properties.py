@@ -1,0 +1,94 @@
+"""Row order, rater names and file shape never change what is read."""
+
+import contextlib
+import string
+
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from orthonet.core.errors import OrthonetError
+from orthonet.lexicon.word_lists import read_pairs, read_strings
+from orthonet.responses.ratings import read_ratings
+
+seeded = settings(
+    derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+ITEMS = st.sampled_from(["null", "nan", "true", "inf", "na", "none", "no"]) | st.text(
+    string.ascii_lowercase + "éж", min_size=4, max_size=8
+)
+ANY_NAME = st.sampled_from(["007", "7", "NA", "=1+1", "<b>p</b>", "Doe, J", 'a"b', "x;y", "1.0"])
+NUMBERED = st.from_regex(r"[A-Za-z_]{0,3}[1-9][0-9]?", fullmatch=True)
+
+
+@st.composite
+def studies(draw, names):
+    raters = draw(st.lists(names, min_size=3, max_size=5, unique_by=str.lower))
+    items = draw(st.lists(ITEMS, min_size=4, max_size=7, unique=True))
+    points = st.sampled_from(draw(st.sampled_from([(0, 1), (1, 2, 3, 4, 5), (-1.5, 0.25, 2.125)])))
+    ratings = {(rater, item): draw(points) for rater in raters for item in items}
+    for absent in draw(st.sets(st.sampled_from(sorted(ratings)), max_size=2)):
+        del ratings[absent]
+    return raters, items, ratings
+
+
+def stored(draw, save, rows, name):
+    header, *body = rows
+    rows = [header, *draw(st.permutations(body))]
+    if draw(st.integers(0, 5)) == 0 and not any("=1+1" in row for row in rows):
+        return save({"Data": rows}, f"{name}.xlsx")
+    separator = draw(st.sampled_from(",;\t"))
+    if separator == ";":
+        rows = [
+            [str(it).replace(".", ",") if isinstance(it, float) else it for it in row]
+            for row in rows
+        ]
+    encoding = draw(st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
+    return save(rows, f"{name}.csv", encoding, delimiter=separator, quoting=draw(st.integers(0, 1)))
+
+
+def read(paths):
+    return sorted(((a, b), c) for a, b, c in read_ratings(paths).trials.itertuples(index=False))
+
+
+@settings(seeded, max_examples=80)
+@given(st.data(), studies(ANY_NAME | NUMBERED))
+def test_long_tables_in_any_order_and_in_pieces(save, data, study):
+    order = data.draw(st.permutations(range(3)))
+    rows = [("participant", "item", "rating"), *((*pair, it) for pair, it in study[2].items())]
+    header, *body = [[row[column] for column in order] for row in rows]
+    cut = data.draw(st.integers(4, len(body) - 4))
+    whole = stored(data.draw, save, [header, *body], "whole")
+    pieces = [
+        stored(data.draw, save, [header, *it], str(n))
+        for n, it in enumerate([body[:cut], body[cut:]])
+    ]
+    assert read(whole) == read(pieces) == sorted(study[2].items())
+
+
+@settings(seeded, max_examples=80)
+@given(st.data(), studies(NUMBERED))
+def test_wide_tables_either_way_round(save, data, study):
+    raters, items, ratings = study
+    grid = [[rater, *(ratings.get((rater, item), "") for item in items)] for rater in raters]
+    by_rater = [["participant", *items], *grid]
+    by_item = [list(row) for row in zip(["item", *items], *grid, strict=True)]
+    for rows in (by_rater, by_item):
+        assert read(stored(data.draw, save, rows, "wide")) == sorted(ratings.items())
+
+
+CELLS = st.sampled_from(
+    ["", "", "item", "participant", "rating", "cat", "dog", "p1", "1", "2", "3,5", '"', "Total",
+     "trial_type", "trial_index", "stimulus", "response", '{"Q0": 1}', "StartDate", "Status", "²"]
+)  # fmt: skip
+
+
+@settings(seeded, max_examples=250)
+@given(st.lists(st.lists(CELLS, max_size=5), max_size=6), st.sampled_from([",", "\t", " "]))
+def test_any_table_is_read_or_refused_with_a_message(save, rows, separator):
+    path = save("\n".join(separator.join(row) for row in rows))
+    with contextlib.suppress(OrthonetError):
+        assert read_ratings(path).trials["rating"].notna().all()
+    with contextlib.suppress(OrthonetError):
+        assert all(read_strings(path).items)
+    with contextlib.suppress(OrthonetError):
+        assert all(read_pairs(path).second)

@@ -1,0 +1,105 @@
+from statistics import mean, stdev
+
+import pandas as pd
+import pytest
+
+from orthonet.core.errors import OrthonetError
+from orthonet.responses.ratings import read_ratings
+
+TIMES = {
+    "7": [150, 500, 510, 520, 530, 540, 900, 9000],
+    "007": [800, 850, 900, 950, 1000, 1050, 1100, 1150],
+    "steady": [600.1] * 8,
+}
+TRIALS = pd.DataFrame(
+    [
+        (
+            rater,
+            "abcdefgh"[n] * 3,
+            n % 2,
+            time,
+            ("practice", "main", "catch")[min(n, 1) + n // 7],
+            n > 3,
+        )
+        for rater, times in TIMES.items()
+        for n, time in enumerate(times)
+    ],
+    columns=["subject", "item", "response", "rt", "block", "correct"],
+)
+
+
+@pytest.mark.parametrize(
+    ("where", "left"),
+    [
+        (["block=main"], 18),
+        (["Block = MAIN"], 18),
+        (["block!=practice", "block!=catch"], 18),
+        (["block=main", "block=catch"], 21),
+        (["block=main", "correct=1"], 9),
+        (["correct==TRUE"], 12),
+        (["rt=500.0"], 1),
+        (["subject!=007"], 16),
+        (["participant=7"], 8),
+    ],
+)
+def test_where(where, left):
+    ratings = read_ratings(TRIALS, where=where)
+    assert len(ratings.trials) == left
+    reported = [int(note.split()[2]) for note in ratings.notes if note.startswith("Left out")]
+    assert sum(reported) == len(TRIALS) - left
+
+
+def test_where_in_a_wide_table(study, save):
+    rows = [(rater, *row, 3) for rater, row in study.by_rater.items()]
+    path = save([("subject", *study.items, "filler"), *rows, ("pilot", *[1] * 7)])
+    study.check(read_ratings(path, where=["subject!=pilot", "item!=filler"]))
+
+
+def test_a_value_that_never_occurs_is_pointed_out():
+    notes = read_ratings(TRIALS, where=["block!=practise"]).notes
+    assert any("never practise. Its values are practice, main, catch" in note for note in notes)
+
+
+@pytest.mark.parametrize("rating", ["rt", "response"])
+@pytest.mark.parametrize(
+    ("trim", "low", "high", "deviations"),
+    [
+        ("500-1100", 500, 1100, 99),
+        ("200:", 200, 1e9, 99),
+        ("2sd", 0, 1e9, 2),
+        ("rt=200-3000, 1.9 SD", 200, 3000, 1.9),
+    ],
+)
+def test_trim_cuts_on_the_response_times(rating, trim, low, high, deviations):
+    expected = []
+    for rater, times in TIMES.items():
+        inside = [time for time in times if low <= time <= high]
+        expected += [
+            (rater, "abcdefgh"[n] * 3)
+            for n, time in enumerate(times)
+            if time in inside and abs(time - mean(inside)) <= deviations * stdev(inside)
+        ]
+    trials = read_ratings(TRIALS, rating=rating, trim=trim).trials
+    assert list(zip(trials["participant"], trials["item"], strict=True)) == expected
+    assert len(expected) < len(TRIALS)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"where": ["block"]}, "COLUMN=VALUE"),
+        ({"where": ["rt>=200"]}, "use --trim"),
+        ({"where": ["phase=main"]}, "no column 'phase'"),
+        ({"where": ["block=test"]}, "never test.*practice, main, catch"),
+        ({"trim": "3000-200"}, "Cannot read --trim"),
+        ({"trim": "2,5sd"}, "Cannot read --trim"),
+        ({"trim": "2.5"}, "Cannot read --trim"),
+        ({"trim": "0.2-3"}, "run from 150 to 9000"),
+        ({"keep": ["mine"]}, "no column 'mine'"),
+        ({"keep": ["block"]}, "row 1, column block: cannot read 'practice'"),
+        ({"rating": "rt", "participant": "rt"}, "different columns"),
+    ],
+)
+def test_mistakes(options, message):
+    with pytest.raises(OrthonetError, match=message):
+        read_ratings(TRIALS, **options)
