@@ -1,8 +1,6 @@
 import csv
 import io
 import os
-import re
-import shlex
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -101,12 +99,8 @@ def offered():
     def options(source, read=read_ratings, **given):
         with pytest.raises(OrthonetError) as caught:
             read(source, **given)
-        found = []
-        for line in re.findall(r"^  (--.*?)(?:  \(.*)?$", str(caught.value), re.MULTILINE):
-            words = shlex.split(line)
-            found.append({name[2:]: it for name, it in zip(words[::2], words[1::2], strict=True)})
-        assert found, caught.value
-        return found
+        assert caught.value.choices, caught.value
+        return [choice.settings for choice in caught.value.choices]
 
     return options
 

@@ -4,17 +4,19 @@ from typing import Any
 
 import click
 
-from orthonet.cli import options, output
-from orthonet.core import defaults
+from orthonet.cli import flags, output
 from orthonet.core.files import write_atomically
+from orthonet.lexicon.settings import CorpusSettings
 
 
-@click.command("corpus")
-@click.argument("name", default=defaults.CORPUS)
-@options.corpus_details
-@options.reading
-@options.out("Write the words to this file.")
-def command(name: str, out: str | None, **details: Any) -> None:
+@click.command(
+    "corpus",
+    flags.Command,
+    settings=CorpusSettings,
+    also=[flags.writing("Write the words to this file.")],
+)
+@click.argument("name", required=False)
+def command(out: str | None = None, **given: Any) -> None:
     """Print a corpus, one word a line.
 
     NAME is cmu_wsj (the default), cmu, wordfreq:LANGUAGE, or your own word list, which is
@@ -26,7 +28,7 @@ def command(name: str, out: str | None, **details: Any) -> None:
     """
     from orthonet.lexicon.corpora import load_corpus
 
-    corpus = load_corpus(name, minimum=1, **details)
+    corpus = load_corpus(minimum=1, **given)
     output.note(*corpus.notes)
     lines = corpus.words
     if corpus.targets is not None and corpus.targets != corpus.words:

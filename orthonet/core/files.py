@@ -59,4 +59,4 @@ def is_stream(path: PathLike) -> bool:
 
 
 def _unwritable(path: PathLike, reason: str | None) -> OrthonetError:
-    return OrthonetError(f"Cannot write {path}: {reason}. Choose another place with --out.")
+    return OrthonetError(f"Cannot write {path}: {reason}.", "Choose another place.")

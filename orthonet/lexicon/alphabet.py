@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
 
+MAX_LETTERS = 64
+
 # Some accented letters, such as Yoruba's ẹ́, have no composed form and stay several characters.
 _LETTER = re.compile(".[\u0300-\u036f]*", re.DOTALL)
 _TURKIC = str.maketrans("Iİșț", "ıişţ")

@@ -3,51 +3,47 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from pathlib import Path
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
+from orthonet.core.notes import Note, named, say
+from orthonet.core.public import public
 from orthonet.core.wording import counted, left_out
 from orthonet.lexicon import dictionaries, pairs
-from orthonet.lexicon.alphabet import ENGLISH, normalise
+from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.scripts import find_alphabet, is_letter
+from orthonet.lexicon.settings import CorpusSettings, CorpusSource
+from orthonet.tables.settings import ItemFile
 
 PAPER_SIZE = 74_265
 PAPER_LETTERS = 18
-MIN_WORDS = 50
-
-CorpusSource = PathLike | Iterable[str] | Corpus
 
 
-def load_corpus(
-    name: CorpusSource = defaults.CORPUS,
-    *,
-    wsj: PathLike | None = None,
-    language: str | None = None,
-    vowels: str | None = None,
-    item: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    minimum: int = MIN_WORDS,
-) -> Corpus:
+@public(CorpusSettings)
+def load_corpus(settings: CorpusSettings) -> Corpus:
     """A corpus by its name (``cmu_wsj``, ``cmu``, ``wordfreq:fr``), from a file, or from a list.
 
-    ``wsj`` is the user's copy of the WSJ text, for the paper's own ``cmu_wsj``. ``language`` and
-    ``vowels`` describe a user's list, and ``item``, ``sheet`` and ``encoding`` say how to read
-    it. A corpus of fewer than ``minimum`` words is refused.
+    One of fewer than ``minimum`` words is refused.
+
+    >>> import orthonet
+    >>> orthonet.load_corpus("cmu_wsj").words[:3]
+    ('of', 'you', 'i')
     """
+    name, wsj, vowels, minimum = settings.name, settings.wsj, settings.vowels, settings.minimum
     if isinstance(name, Corpus):
         return name
     label = name if isinstance(name, str) else ""
-    language = language_code(language)
+    language = language_code(settings.language)
     if wsj is not None and label != "cmu_wsj":
-        raise OrthonetError("--wsj goes only with the corpus cmu_wsj. Leave out one or the other.")
+        raise OrthonetError(
+            say("{wsj} goes only with the corpus cmu_wsj."), "Leave out one or the other."
+        )
     if label in ("cmu_wsj", "cmu"):
-        corpus = _cmu() if label == "cmu" else _cmu_wsj(wsj, encoding)
+        corpus = _cmu() if label == "cmu" else _cmu_wsj(wsj, settings.encoding)
         if vowels is not None:
             chosen = find_alphabet(label, corpus.words, language="en", vowels=vowels).vowels
             corpus = replace(corpus, alphabet=replace(ENGLISH, vowels=chosen))
@@ -58,13 +54,15 @@ def load_corpus(
             label.removeprefix("wordfreq:").lower(), size=PAPER_SIZE, vowels=vowels
         )
     elif isinstance(name, str | os.PathLike):
-        corpus = _file(name, language, vowels, item=item, sheet=sheet, encoding=encoding)
+        corpus = _file(name, language, vowels, **settings.part(ItemFile))
     else:
         corpus = _own_list("your list", [str(word) for word in name], language, vowels)
     if language not in (None, corpus.alphabet.language):
         raise OrthonetError(
-            f"--language describes your own list, and {corpus.name} is not in {language!r}. "
-            f"For that language use --corpus wordfreq:{language}."
+            say(
+                "{language} describes your own list, and {} is not in {!r}.", corpus.name, language
+            ),
+            say("For that language use {}.", named("corpus", f"wordfreq:{language}")),
         )
     if len(corpus.words) < minimum:
         raise OrthonetError(
@@ -85,18 +83,16 @@ def read_words(source: CorpusSource, *, option: str) -> tuple[str, Sequence[str]
         return "your list", [str(word) for word in source], ()
     from orthonet.lexicon.word_lists import read_strings
 
+    # The reader's own remedies name options that apply to the job's main file.
+    reading = {field.name for field in fields(ItemFile)}
     try:
         strings = read_strings(source)
     except OrthonetError as error:
-        # The reader's own remedies name options that apply to the command's main file.
-        if not re.search("--(item|sheet|encoding)", str(error)):
+        if error.option not in reading:
             raise
-        problem = re.split(r"(?<=[.:])\s", str(error))[0].rstrip(".:")
-        raise OrthonetError(
-            f"{problem}. Give {option} a UTF-8 list with one word a line, or a table with a "
-            "column called word."
-        ) from error
-    notes = tuple(re.sub(r"; --item [^.]*| If [^.]*--item.*", "", note) for note in strings.notes)
+        remedy = "Give {} a UTF-8 list with one word a line, or a table with a column called word."
+        raise OrthonetError(error.cause, say(remedy, named(option))) from error
+    notes = tuple(it.cause if it.option in reading else it for it in map(Note, strings.notes))
     return _file_name(source), strings.items, notes
 
 
@@ -110,16 +106,17 @@ def language_code(language: str | None) -> str | None:
         return None
     found = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.strip().lower())
     if not found:
-        raise OrthonetError(f"--language takes a code such as fr or tr; got {language!r}.")
+        raise OrthonetError(say("{language} takes a code such as fr or tr; got {!r}.", language))
     return found[1]
 
 
 def _cmu_wsj(wsj: PathLike | None, encoding: str | None) -> Corpus:
     if wsj is None:
         words = dictionaries.shipped("cmu_wsj")
-        note = (
+        note: str = Note(
             f"Corpus cmu_wsj: the {len(words):,} most frequent words of CMUdict. It stands in for "
-            "the paper's WSJ words, which are licensed; --wsj takes your own copy."
+            "the paper's WSJ words, which are licensed.",
+            say("{wsj} takes your own copy."),
         )
         return Corpus("cmu_wsj", words, ENGLISH, (note,))
     from orthonet.tables.text import read_text
@@ -167,8 +164,8 @@ def _file(path: PathLike, language: str | None, vowels: str | None, **how: str |
 
 def _own_list(name: str, items: Sequence[str], language: str | None, vowels: str | None) -> Corpus:
     distinct = list(dict.fromkeys(normalise(item, language) for item in items))
-    too_long = [word for word in distinct if len(word) > defaults.MAX_LETTERS]
-    short = [word for word in distinct if 0 < len(word) <= defaults.MAX_LETTERS]
+    too_long = [word for word in distinct if len(word) > MAX_LETTERS]
+    short = [word for word in distinct if 0 < len(word) <= MAX_LETTERS]
     alphabet = find_alphabet(name, short, language=language, vowels=vowels)
     letters = frozenset(alphabet.letters)
     words: list[str] = []
@@ -186,6 +183,6 @@ def _own_list(name: str, items: Sequence[str], language: str | None, vowels: str
         *([f"Merged {counted(repeats, 'repeated word')}."] if repeats else []),
         *left_out(not_letters, "with spaces, digits or punctuation"),
         *left_out(foreign, "with foreign or very rare letters"),
-        *left_out(too_long, f"of more than {defaults.MAX_LETTERS} letters"),
+        *left_out(too_long, f"of more than {MAX_LETTERS} letters"),
     )
     return Corpus(name, tuple(words), alphabet, notes)

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping
 from itertools import chain
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
 from orthonet.core.wording import left_out
 from orthonet.lexicon import dictionaries
-from orthonet.lexicon.alphabet import normalise
+from orthonet.lexicon.alphabet import MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.scripts import find_alphabet, is_letter
 
@@ -41,7 +40,7 @@ def frequent_words(language: str, *, size: int, vowels: str | None = None) -> Co
     not_letters, unknown = [], []
     for entry in listed:
         word = normalise(entry, language)
-        if not all(map(is_letter, word)) or len(word) > defaults.MAX_LETTERS:
+        if not all(map(is_letter, word)) or len(word) > MAX_LETTERS:
             not_letters.append(word)
         elif word in restored:
             kept.update(dict.fromkeys(restored[word]))

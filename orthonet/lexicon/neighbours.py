@@ -9,14 +9,15 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 from orthonet.core.progress import Progress, silent
 from orthonet.core.wording import counted, left_out
 from orthonet.lexicon import dictionaries
-from orthonet.lexicon.alphabet import Alphabet
-from orthonet.lexicon.corpora import CorpusSource, read_words
+from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
+from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.settings import CorpusSource
 
 NEAREST = 20
 _BATCH = 256
@@ -56,8 +57,8 @@ def load_lexicon(corpus: Corpus, source: "CorpusSource | Lexicon | None" = None)
         name, words = corpus.name, tuple(dict.fromkeys(corpus.words))
     if len(words) <= NEAREST:
         raise OrthonetError(
-            f"OLD20 needs a lexicon of more than {NEAREST} words, and {name} has {len(words)}. "
-            "Give a longer list with --lexicon."
+            f"OLD20 needs a lexicon of more than {NEAREST} words, and {name} has {len(words)}.",
+            say("Give a longer list with {lexicon}."),
         )
     note = f"N and OLD20 count the lexicon {name} ({counted(len(words), 'word')})."
     return Lexicon(name, words, (*notes, note), alphabet)
@@ -66,16 +67,17 @@ def load_lexicon(corpus: Corpus, source: "CorpusSource | Lexicon | None" = None)
 def _given(
     source: CorpusSource, alphabet: Alphabet
 ) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    name, entries, notes = read_words(source, option="--lexicon")
+    name, entries, notes = read_words(source, option="lexicon")
     words = tuple(dict.fromkeys(filter(None, map(alphabet.normalise, entries))))
-    too_long = [word for word in words if len(alphabet.pack(word)) > defaults.MAX_LETTERS]
+    too_long = [word for word in words if len(alphabet.pack(word)) > MAX_LETTERS]
     if too_long:
-        words = tuple(word for word in words if len(alphabet.pack(word)) <= defaults.MAX_LETTERS)
-        notes = (*notes, *left_out(too_long, f"of more than {defaults.MAX_LETTERS} letters"))
+        words = tuple(word for word in words if len(alphabet.pack(word)) <= MAX_LETTERS)
+        notes = (*notes, *left_out(too_long, f"of more than {MAX_LETTERS} letters"))
     if 2 * sum(not alphabet.foreign(word) for word in words) < len(words):
         raise OrthonetError(
             f"Most entries of {name} are not written in the corpus's letters "
-            f"({' '.join(alphabet.letters)}). Give --lexicon one word a line, in that language."
+            f"({' '.join(alphabet.letters)}).",
+            say("Give {lexicon} one word a line, in that language."),
         )
     return name, words, notes
 

@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
+from orthonet.core.notes import say
+from orthonet.core.public import public
 from orthonet.core.wording import counted
 from orthonet.lexicon import dictionaries, scripts
-from orthonet.lexicon.alphabet import ENGLISH, Alphabet, normalise, split_letters
+from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, Alphabet, normalise, split_letters
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.settings import PairSettings
+from orthonet.tables.settings import TableFile
 
 PAIR_CORPORA = ("cmu_g2p", "cmu_phonemes")
 FEWEST_PAIRS, MOST_SYMBOLS = 50, 1000
@@ -31,13 +33,20 @@ def cmu_pairs(name: str) -> Corpus:
     return Corpus(name, words, ENGLISH if name == "cmu_g2p" else arpabet, (note,), sounds, arpabet)
 
 
-def load_pairs(
-    path: PathLike, *, vowels: str | None = None, language: str | None = None, **how: str | None
-) -> Corpus:
-    """A table's first two columns. A column with spaces in it holds symbols between spaces."""
+@public(PairSettings, rest="how")
+def load_pairs(settings: PairSettings) -> Corpus:
+    """A table's first two columns. A column with spaces in it holds symbols between spaces.
+
+    >>> import orthonet, pathlib
+    >>> rows = [f"{word},{word[::-1]}" for word in orthonet.load_corpus().words[100:200]]
+    >>> _ = pathlib.Path("pairs.csv").write_text("\\n".join(["input,target", *rows]))
+    >>> len(orthonet.load_pairs("pairs.csv").targets)
+    100
+    """
     from orthonet.lexicon.word_lists import read_pairs
 
-    table = read_pairs(path, **how)
+    path, vowels, language = settings.path, settings.vowels, settings.language
+    table = read_pairs(path, **settings.part(TableFile))
     inputs, sources = _side(table.first, vowels, language)
     outputs, targets = _side(table.second, vowels, language)
     pairs = list(dict.fromkeys(zip(sources, targets, strict=True)))
@@ -51,8 +60,8 @@ def load_pairs(
     if len(pairs) < len(sources):
         notes.append(f"Merged {counted(len(sources) - len(pairs), 'repeated pair')}.")
     for side, alphabet in (("Input", inputs), ("Target", outputs)):
-        found = " ".join(sorted(alphabet.vowels)) or "none; --vowels names them"
-        notes.append(f"{side} symbols: {' '.join(alphabet.letters)} (vowels: {found}).")
+        found = " ".join(sorted(alphabet.vowels)) or say("none; {vowels} names them")
+        notes.append(say("{} symbols: {} (vowels: {}).", side, " ".join(alphabet.letters), found))
     words, answers = zip(*pairs, strict=True)
     return Corpus(name, words, inputs, tuple(notes), answers, outputs)
 
@@ -90,9 +99,9 @@ def _side(
     strings = [blank.normalise(cell) for cell in cells]
     letters = tuple(sorted({symbol for string in strings for symbol in blank.split(string)}))
     longest = max(strings, key=lambda string: len(blank.split(string)), default="")
-    if len(letters) > MOST_SYMBOLS or len(blank.split(longest)) > defaults.MAX_LETTERS:
+    if len(letters) > MOST_SYMBOLS or len(blank.split(longest)) > MAX_LETTERS:
         raise OrthonetError(
-            f"Each side may use {MOST_SYMBOLS:,} symbols, {defaults.MAX_LETTERS} to a sequence. "
+            f"Each side may use {MOST_SYMBOLS:,} symbols, {MAX_LETTERS} to a sequence. "
             f"One has {len(letters):,}, and its longest sequence starts {longest[:30]!r}."
         )
     if vowels is None:

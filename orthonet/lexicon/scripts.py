@@ -7,6 +7,7 @@ from itertools import chain
 from string import ascii_lowercase
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 from orthonet.lexicon.alphabet import Alphabet, normalise, split_letters
 
 MAX_ALPHABET = 200
@@ -89,8 +90,8 @@ def _vowels(
         known -= {"y"} if language in _CONSONANT_Y else set()
     else:
         raise OrthonetError(
-            f"{name} is in the {script.title()} script, whose vowels orthonet does not know. "
-            "List them with --vowels."
+            f"{name} is in the {script.title()} script, whose vowels orthonet does not know.",
+            say("List them with {vowels}."),
         )
     vowels = frozenset(
         letter
@@ -100,7 +101,8 @@ def _vowels(
     if not vowels or len(vowels) == len(letters):
         raise OrthonetError(
             f"{name} needs both vowels and consonants, but {'all' if vowels else 'none'} of its "
-            f"letters ({' '.join(letters)}) are vowels. List the vowels with --vowels."
+            f"letters ({' '.join(letters)}) are vowels.",
+            say("List the vowels with {vowels}."),
         )
     return vowels
 

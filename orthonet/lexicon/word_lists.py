@@ -10,6 +10,7 @@ import numpy as np
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
+from orthonet.core.notes import Note, named, say
 from orthonet.core.wording import counted
 from orthonet.responses import columns, headings, names
 from orthonet.responses.programs import recognise
@@ -17,7 +18,7 @@ from orthonet.tables.formats import read_grids
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_number
 from orthonet.tables.sheets import readable
-from orthonet.tables.table import NothingToRead, Table, mostly, quoted, unclear
+from orthonet.tables.table import NothingToRead, Table, mostly
 from orthonet.tables.writing import unguarded
 
 _Result = TypeVar("_Result")
@@ -81,12 +82,14 @@ def read_columns(
             table = grid if grid.header else _table(grid, None, own)
             if found := [name for name in wanted if table.lookup(name)]:
                 notes.extend(own)
-                return {name: _column(table, table.find(name, "--item")) for name in found}
+                return {name: _column(table, table.find(name, "item")) for name in found}
         return {"": _strings(grid, item, tabular, notes)}
 
     parts, notes = _read(source, sheet, encoding, read)
     if any(part.keys() != parts[0].keys() for part in parts):
-        raise OrthonetError(f"The sheets of {source} have different columns. Choose a --sheet.")
+        raise OrthonetError(
+            f"The sheets of {source} have different columns.", say("Choose a {sheet}.")
+        )
     return {name: [it for part in parts for it in part[name]] for name in parts[0]}, notes
 
 
@@ -113,17 +116,17 @@ def _strings(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> 
     if not grid.header and grid.cells.shape[1] == 1:
         table = _plain_list(grid, item, tabular or grid.unit != "line", notes)
         if item:
-            table.find(item, "--item")
+            table.find(item, "item")
         return _column(table, 0)
     if not grid.header and len(grid) == 1 and not item:
         cells = grid.cells[0]
         if all(map(headings.is_string, cells)) and not _names(cells, names.ITEM):
             return list(cells)
     table = grid if grid.header else _table(grid, item, notes)
-    column = table.find(item, "--item") if item else _item_column(table)
+    column = table.find(item, "item") if item else _item_column(table)
     if not item:
-        others = "; --item chooses another" if len(table.header) > 1 else ""
-        notes.append(f"Read the strings in column {table.title(column)} of {table.name}{others}.")
+        cause = f"Read the strings in column {table.title(column)} of {table.name}."
+        notes.append(Note(cause, say("{item} chooses another.") if len(table.header) > 1 else ""))
     table = table.without(table[column] == "", "with no string", notes)
     return _column(table, column)
 
@@ -142,13 +145,12 @@ def _plain_list(grid: Table, item: str | None, tabular: bool, notes: list[str]) 
     if _names([first], _SURE_HEADING) or (
         _names([first], _LIKELY_HEADING) and (tabular or stands_out) and len(rest)
     ):
-        notes.append(f"{grid.place(0)}: {first!r} was taken for a heading; --item 1 keeps it.")
+        cause = f"{grid.place(0)}: {first!r} was taken for a heading."
+        notes.append(Note(cause, say("{item:1} keeps it.")))
         return headings.with_headings(grid, True, notes)
     if _names([first], f"{_LIKELY_HEADING}|{names.ITEM}"):
-        notes.append(
-            f"{grid.place(0)}: {first!r} was read as a string. "
-            f"If it is a heading, add --item {quoted(first)}."
-        )
+        cause = f"{grid.place(0)}: {first!r} was read as a string."
+        notes.append(Note(cause, say("If it is a heading, add {}.", named("item", first))))
     return replace(grid, header=[""])
 
 
@@ -160,15 +162,14 @@ def _table(grid: Table, item: str | None, notes: list[str]) -> Table:
         headed = True
     elif headed is None:
         # In a column that says word or nonword of each row, "word" is no heading.
-        named = matching([key(cell) for cell in first], "|".join(names.ITEMS[::2]))
+        found = matching([key(cell) for cell in first], "|".join(names.ITEMS[::2]))
         headed = not first[0] or any(
             (grid[it] == first[it]).mean() <= 0.25 or (grid[it] == first[it]).sum() == 1
-            for it in named
+            for it in found
         )
         if not headed:
-            notes.append(
-                f"{grid.place(0)} was read as data. If it has headings, name one by --item."
-            )
+            cause = f"{grid.place(0)} was read as data."
+            notes.append(Note(cause, say("If it has headings, name one by {item}.")))
     return headings.with_headings(grid, headed, notes)
 
 
@@ -180,11 +181,11 @@ def _item_column(table: Table) -> int:
         column = columns.likely_item(table, among)
     if column is None:
         text = [it for it in among if mostly(table[it], lambda cell: not is_number(cell))]
-        named = columns.called(table, names.ITEM, text) or text
-        if len(named) != 1:
-            problem = f"Found no column of letter strings in {table.name}. Name it"
-            raise NothingToRead(str(unclear(problem, table.offer("--item", text or among))))
-        return named[0]
+        found = columns.called(table, names.ITEM, text) or text
+        if len(found) != 1:
+            cause = f"Found no column of letter strings in {table.name}."
+            raise NothingToRead(cause, "Name it", table.offer("item", text or among))
+        return found[0]
     return column
 
 

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
 from orthonet.core.progress import Progress, silent
 from orthonet.core.wording import counted, examples
-from orthonet.lexicon.alphabet import Alphabet
+from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
 from orthonet.models.network import Network
 
 BATCH = 512
@@ -51,8 +50,8 @@ def faults(spellings: Iterable[str], alphabet: Alphabet) -> dict[str, str]:
         symbols = alphabet.split(spelling)
         if not symbols:
             found[spelling] = "empty"
-        elif len(symbols) > defaults.MAX_LETTERS:
-            found[spelling] = f"over {defaults.MAX_LETTERS} letters"
+        elif len(symbols) > MAX_LETTERS:
+            found[spelling] = f"over {MAX_LETTERS} letters"
         elif not known.issuperset(symbols):
             found[spelling] = f"has {', '.join(map(repr, alphabet.foreign(spelling)[:3]))}"
     return found

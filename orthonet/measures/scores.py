@@ -9,10 +9,10 @@ import pandas as pd
 from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.progress import Progress, silent
-from orthonet.lexicon.corpora import CorpusSource
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon, neighbourhood
 from orthonet.lexicon.ngrams import NgramModel, bigram_frequency
 from orthonet.lexicon.pairs import translates
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.measures import readings
 from orthonet.measures.catalogue.p import p_measure
 from orthonet.measures.catalogue.wordlikeness import wordlikeness

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from orthonet.core import defaults
+from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures.readings import count_letters
 
@@ -20,6 +20,6 @@ class Typical:
 
     def means_by_length(self, values: np.ndarray) -> np.ndarray:
         """From a value or a vector for each word, the mean at every possible length."""
-        gaps = abs(np.arange(defaults.MAX_LETTERS + 1)[:, None] - self.lengths)
+        gaps = abs(np.arange(MAX_LETTERS + 1)[:, None] - self.lengths)
         peers = gaps <= np.sort(gaps)[:, min(FEWEST_PEERS, len(self.words)) - 1, None]
         return (peers / peers.sum(1, keepdims=True)).astype(values.dtype) @ values

@@ -9,9 +9,9 @@ import torch
 from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.progress import Progress, silent
-from orthonet.lexicon.alphabet import normalise, split_letters
-from orthonet.lexicon.corpora import CorpusSource
+from orthonet.lexicon.alphabet import MAX_LETTERS, normalise, split_letters
 from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.measures.codes import CODES
 from orthonet.measures.readings import (
     BATCH,
@@ -154,9 +154,9 @@ def _vectors(network: Network, spellings: Sequence[str], progress: Progress = si
 
 def _letters(item: str) -> list[str]:
     letters = split_letters(normalise(item))
-    if not 0 < len(letters) <= defaults.MAX_LETTERS:
+    if not 0 < len(letters) <= MAX_LETTERS:
         raise OrthonetError(
-            f"A string must have 1 to {defaults.MAX_LETTERS} letters; {item[:20]!r} has "
+            f"A string must have 1 to {MAX_LETTERS} letters; {item[:20]!r} has "
             f"{len(letters):,}. Correct or remove it."
         )
     return letters

@@ -11,6 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 
 
 @dataclass(frozen=True)
@@ -44,8 +45,8 @@ class Network(nn.Module, ABC):
     def vectors(self, items: Sequence[str]) -> np.ndarray:
         """The fixed-width code of each string, a row each."""
         raise OrthonetError(
-            "This kind of model has no fixed-width code for a string. "
-            "Use a sequence encoder (train --encoder srn)."
+            "This kind of model has no fixed-width code for a string.",
+            say("Use a sequence encoder, which train makes with {encoder:srn}."),
         )
 
     def covariates(self, items: Sequence[str]) -> dict[str, np.ndarray]:

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models.banks import PAD, Banks
 from orthonet.models.network import Network, Reading
@@ -43,8 +44,8 @@ class SlotAutoencoder(Network):
         for item in items:
             if (length := len(self.banks.alphabet.split(item))) > self.slots:
                 raise OrthonetError(
-                    f"{item!r} has {length} letters, and this slot model has {self.slots} slots. "
-                    "Leave out longer strings, or use a sequence encoder (train --encoder srn)."
+                    f"{item!r} has {length} letters, and this slot model has {self.slots} slots.",
+                    say("Leave out longer strings, or train a model with {encoder:srn}."),
                 )
         symbols = self.banks.symbols([self._aligned(item) for item in items])
         symbols = F.pad(symbols, (0, self.slots - symbols.shape[1]), value=PAD)

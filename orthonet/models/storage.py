@@ -15,6 +15,7 @@ from torch import Tensor
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike, write_atomically
+from orthonet.core.notes import Note, say
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 
@@ -31,7 +32,7 @@ def write(
     header = header | {
         "content": content,
         "format_version": FORMAT_VERSION,
-        "corpus": {"name": corpus.name, "notes": corpus.notes},
+        "corpus": {"name": corpus.name, "notes": [Note(note).cause for note in corpus.notes]},
         "alphabet": _describe(corpus.alphabet),
         "target_alphabet": corpus.target_alphabet and _describe(corpus.target_alphabet),
         "sha256": _digest(tensors),
@@ -77,7 +78,8 @@ def check_replaceable(path: PathLike) -> None:
         # A safetensors file opens with its header's length in eight bytes, then that header.
         if start and not start.endswith(b"\0\0\0{"):
             raise OrthonetError(
-                f"{path} exists and is not an orthonet model. Delete it, or choose another --out."
+                f"{path} exists and is not an orthonet model.",
+                say("Delete it, or choose another {out}."),
             )
 
 
@@ -91,8 +93,8 @@ def _check_kind(path: PathLike, header: dict[str, Any] | None, content: str) -> 
         raise OrthonetError(f"{path} was written by a newer orthonet. Upgrade to open it.")
     if header["content"] != content:
         raise OrthonetError(
-            f"{path} is a {header['content']}, not a {content}. "
-            "orthonet train --resume turns a checkpoint into a model."
+            f"{path} is a {header['content']}, not a {content}.",
+            say("Training with {resume} turns a checkpoint into a model."),
         )
 
 

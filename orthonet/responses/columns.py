@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Choice
 from orthonet.core.wording import examples
 from orthonet.responses import names
 from orthonet.responses.headings import is_string
@@ -14,7 +16,7 @@ from orthonet.responses.prompts import bare
 from orthonet.responses.scales import is_response, to_numbers
 from orthonet.tables.keys import matching
 from orthonet.tables.numbers import is_missing, is_number
-from orthonet.tables.table import NothingToRead, Table, distinct, mostly, quoted, unclear
+from orthonet.tables.table import NothingToRead, Table, distinct, mostly
 
 Scale = Mapping[str, float]
 
@@ -79,8 +81,8 @@ def _one_item(table: Table, found: list[int]) -> int:
     for other in found[1:]:
         pairs = _pairs(table[found[0]], table[other])
         if not pairs or any(a.casefold() != b.casefold() for a, b in pairs):
-            problem = f"In {table.name}, several columns could hold the items. Choose one"
-            raise unclear(problem, table.offer("--item", sorted(found)))
+            cause = f"In {table.name}, several columns could hold the items."
+            raise OrthonetError(cause, "Choose one", table.offer("item", sorted(found)))
     return found[0]
 
 
@@ -95,8 +97,8 @@ def named_participant(table: Table, program: Program, item: int | None) -> int |
                 found = [it for it in found if _names_raters(table, it, item)]
         found = [it for it in found if len(distinct(table[it])) > 1] or found[:1]
         if any(not _correspond(table[found[0]], table[other]) for other in found[1:]):
-            problem = f"In {table.name}, several columns could name the raters. Choose one"
-            raise unclear(problem, table.offer("--participant", found))
+            cause = f"In {table.name}, several columns could name the raters."
+            raise OrthonetError(cause, "Choose one", table.offer("participant", found))
         if found:
             return found[0]
     return None
@@ -113,9 +115,13 @@ def likely_participant(table: Table, among: Sequence[int], item: int) -> int | N
     if lone and len(_pairs(table[text[0]], table[item])) == len(table):
         return text[0]
     if found:
-        raise unclear(
-            f"In {table.name}, items repeat but no column is headed participant. Choose one",
-            [*table.offer("--participant", found), "--participant file  (a file is one rater)"],
+        raise OrthonetError(
+            f"In {table.name}, items repeat but no column is headed participant.",
+            "Choose one",
+            [
+                *table.offer("participant", found),
+                Choice({"participant": "file"}, "a file is one rater"),
+            ],
         )
     return None
 
@@ -164,31 +170,30 @@ def rating_column(
         return found[0]
     if len(found) > 1:
         raise _which_rating(table, found, [], has_raters)
-    options = table.offer("--rating", found or numeric or among)
-    problem = f"Found no ratings in {table.name}" + (". Name their column" if options else "")
-    raise NothingToRead(str(unclear(problem, options)) if options else f"{problem}.")
+    options = table.offer("rating", found or numeric or among)
+    remedy = "Name their column" if options else ""
+    raise NothingToRead(f"Found no ratings in {table.name}.", remedy, options)
 
 
 def _which_rating(
     table: Table, readable: list[int], keys: list[int], has_raters: bool
-) -> Exception:
-    options = table.offer("--rating", readable)
+) -> OrthonetError:
+    choices = table.offer("rating", readable)
     for column in keys:
         labels = ",".join(sorted(cell for cell in distinct(table[column]) if not is_missing(cell)))
-        options.append(
-            f"--rating {quoted(table.title(column))} --scale {quoted(labels)}"
-            "  (with these labels put in order, lowest first)"
-        )
+        hint = "with these labels put in order, lowest first"
+        choices.append(Choice({"rating": table.title(column), "scale": labels}, hint))
     if len(readable) > 1 and not keys:
-        every = f"--rating {quoted(','.join(map(table.title, readable)))}"
+        every = {"rating": ",".join(map(table.title, readable))}
         if not has_raters:
-            options.append(f"{every}  (if each column is a rater)")
+            choices.append(Choice(every, "if each column is a rater"))
         elif not _pairs(table[readable[0]], table[readable[1]]):
-            options.append(f"{every}  (whichever a row has)")
+            choices.append(Choice(every, "whichever a row has"))
     if not readable:
-        labels = examples(distinct(table[keys[0]]))
-        return unclear(f"In {table.name}, the responses are labels ({labels}). Use", options)
-    return unclear(f"In {table.name}, several columns could be the rating. Choose one", options)
+        cause = f"In {table.name}, the responses are labels ({examples(distinct(table[keys[0]]))})."
+        return OrthonetError(cause, "Use", choices)
+    cause = f"In {table.name}, several columns could be the rating."
+    return OrthonetError(cause, "Choose one", choices)
 
 
 def time_columns(table: Table, program: Program) -> list[int]:

@@ -7,6 +7,8 @@ from statistics import mode
 
 import numpy as np
 
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Choice, Note, named, say
 from orthonet.core.wording import counted, examples
 from orthonet.responses import names
 from orthonet.responses.program import Program
@@ -14,7 +16,7 @@ from orthonet.responses.prompts import families
 from orthonet.responses.scales import is_response
 from orthonet.tables.keys import matching
 from orthonet.tables.numbers import is_missing, is_number
-from orthonet.tables.table import Table, distinct, each, quoted, unclear
+from orthonet.tables.table import Table, distinct, each
 
 
 def questions(table: Table) -> tuple[Table, list[str]]:
@@ -53,10 +55,8 @@ def flag(table: Table, program: Program, notes: list[str]) -> None:
         if rows.any():
             column = matching(table.keys, pattern)[0]
             condition = f"{table.title(column)}!={table[column][rows][0]}"
-            notes.append(
-                f"Kept {counted(int(rows.sum()), 'row')} {remark} ({table.places(rows)}). "
-                f"To leave them out, add --where {quoted(condition)}."
-            )
+            cause = f"Kept {counted(int(rows.sum()), 'row')} {remark} ({table.places(rows)})."
+            notes.append(Note(cause, say("To leave them out, add {}.", named("where", condition))))
 
 
 def _rows(table: Table, pattern: str, value: str) -> np.ndarray:
@@ -130,19 +130,17 @@ def one_task(
         ]
         tasks = [kind for kind in kinds if kind not in idle]
         items = sorted((set(table[item][rows[kind]]) for kind in tasks), key=len, reverse=True)
-        options = [f"--where {quoted(f'{table.title(column)}={kind}')}" for kind in tasks]
+        title = table.title(column)
         if any(2 * len(items[0] & other) > len(items[0]) for other in items[1:]):
-            raise unclear(
-                f"In {table.name}, the same items get several kinds of response. Choose one",
-                [
-                    f"{it}  ({examples(given[kind], 4)})"
-                    for it, kind in zip(options, tasks, strict=True)
-                ],
+            raise OrthonetError(
+                f"In {table.name}, the same items get several kinds of response.",
+                "Choose one",
+                [Choice({"where": f"{title}={kind}"}, examples(given[kind], 4)) for kind in tasks],
             )
         if len(tasks) > 1:
             sizes = examples(f"{kind} ({counted(int(rows[kind].sum()), 'row')})" for kind in tasks)
-            notes.append(f"The column {table.title(column)} has {sizes}; --where can choose.")
+            notes.append(say("The column {} has {}; {where} can choose.", title, sizes))
         if idle and tasks:
-            what = f"from screens that only wait to go on: {table.title(column)} {examples(idle)}"
+            what = f"from screens that only wait to go on: {title} {examples(idle)}"
             table = table.without(np.isin(table[column], idle), what, notes)
     return table

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from orthonet.core.errors import OrthonetError
 from orthonet.responses import names
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise
 from orthonet.responses.scales import to_numbers
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_number
-from orthonet.tables.table import NothingToRead, Table, mostly, unclear
+from orthonet.tables.table import NothingToRead, Table, mostly
 
 _TOP = 40
 _ROLES = (
@@ -107,13 +108,11 @@ def _check_spill(table: Table) -> None:
     if table.unit == "line" and beyond < len(table.header):
         for row in np.flatnonzero(table[beyond] != "")[:1000]:
             if table[beyond][row].isdecimal():
-                raise unclear(
-                    f"{table.place(row)}, has more cells than there are headings",
-                    [
-                        " | ".join(table.cells[row, : beyond + 1][-6:]),
-                        "Add the missing heading. If a decimal comma has split a number, "
-                        "save the file with semicolons or decimal points.",
-                    ],
+                raise OrthonetError(
+                    f"{table.place(row)}, has more cells than there are headings: "
+                    f"{' | '.join(table.cells[row, : beyond + 1][-6:])}.",
+                    "Add the missing heading. If a decimal comma has split a number, "
+                    "save the file with semicolons or decimal points.",
                 )
 
 

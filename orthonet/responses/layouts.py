@@ -7,13 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import named, say
 from orthonet.core.wording import counted, examples
 from orthonet.responses import columns, exports, names, selection, wide
 from orthonet.responses.program import PLAIN, Program
 from orthonet.responses.programs import recognise
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
-from orthonet.tables.table import NothingToRead, Table, distinct, each, unclear
+from orthonet.tables.table import NothingToRead, Table, distinct, each
 
 #: The columns of a tidy table. SOURCE is the heading that the rating stood under.
 PARTICIPANT, ITEM, RATING, SOURCE, TIME, KEPT = range(6)
@@ -57,15 +58,20 @@ def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
     result = _Reader(table, program, wording, request, notes).read()
     for condition in later:
         if key(condition.column) not in result.table.keys[:SOURCE]:
-            raise _no_column(table, condition.column, "--where")
+            raise _no_column(table, condition.column, "where")
         result = replace(result, table=selection.choose(result.table, condition, notes))
     return result
 
 
-def _no_column(table: Table, name: str, option: str) -> OrthonetError:
-    # Not NothingToRead: a file that has ratings must not be passed over for this.
-    headings = examples(filter(None, table.header), 60)
-    return OrthonetError(f"{table.name} has no column {name!r} for {option}. It has {headings}.")
+class NoSuchColumn(OrthonetError):
+    """Unlike ``NothingToRead``, this never has a file of ratings passed over."""
+
+
+def _no_column(table: Table, name: str, option: str) -> NoSuchColumn:
+    return NoSuchColumn(
+        say("{} has no column {!r} for {}.", table.name, name, named(option)),
+        f"It has {examples(filter(None, table.header), 60)}.",
+    )
 
 
 @dataclass
@@ -80,9 +86,9 @@ class _Reader:
         table, request = self.table, self.request
         rater = None
         if request.participant and not self.by_file:
-            rater = table.find(request.participant, "--participant")
+            rater = table.find(request.participant, "participant")
         chosen = wide.select(table, self.wording, request.rating) if request.rating else []
-        item = table.find(request.item, "--item") if request.item else None
+        item = table.find(request.item, "item") if request.item else None
         if item is None and self.wording == table.header:
             item = columns.named_item(table, self.free(rater, *chosen))
         item = self.shown_item(item)
@@ -100,15 +106,17 @@ class _Reader:
             return result
         if self.program.questionnaire and self.wording != table.header:
             raise NothingToRead(
-                f"Found no set of questions about letter strings in {table.name}. Each string must "
-                "be in its question's text or be its column's heading, and --rating must name "
-                'them all, as in --rating "Q2_*".'
+                f"Found no set of questions about letter strings in {table.name}.",
+                say(
+                    "Each string must be in its question's text or be its column's heading, and "
+                    "{rating} must name them all, as in {rating:Q2_*}."
+                ),
             )
         item = columns.likely_item(table, among)
         if item is None:
-            options = table.offer("--item", [it for it in self.free() if distinct(table[it])])
-            problem = f"Found no column of letter strings in {table.name}. If it has one, name it"
-            raise NothingToRead(str(unclear(problem, options)))
+            options = table.offer("item", [it for it in self.free() if distinct(table[it])])
+            cause = f"Found no column of letter strings in {table.name}."
+            raise NothingToRead(cause, "If it has one, name it", options)
         return self.by_item(item, rater, chosen)
 
     @property
@@ -147,9 +155,10 @@ class _Reader:
         among = [column for column in chosen or among if column != label]
         items = wide.item_columns(table, self.wording, among, self.request.scale)
         if items and words and label is not None:
-            raise unclear(
-                f"In {table.name}, the items could be in the rows or in the columns. Choose one",
-                table.offer("--item", [label]) + table.offer("--participant", [label]),
+            raise OrthonetError(
+                f"In {table.name}, the items could be in the rows or in the columns.",
+                "Choose one",
+                table.offer("item", [label]) + table.offer("participant", [label]),
             )
         # A long table with unfamiliar headings has more strings down a column than along the top.
         strings = [table[it] for it in among if columns.holds_strings(table[it])]
@@ -210,13 +219,15 @@ class _Reader:
     def long(self, item: int, rater: int | None, chosen: list[int], anonymous: bool) -> Tidy:
         table = self.table
         if len({item, rater, *chosen}) < 2 + len(chosen):
-            raise OrthonetError("--item, --rating and --participant must name different columns.")
+            raise OrthonetError(
+                say("{item}, {rating} and {participant} must name different columns.")
+            )
         positions = np.zeros(len(table), dtype=int)
         if len(chosen) > 1:
             given = np.column_stack([~each(table[it], is_missing, bool) for it in chosen])
             for row in np.flatnonzero(given.sum(axis=1) > 1):
-                problem = f"{table.place(row)}, has a rating in several of the columns. Choose one"
-                raise unclear(problem, table.offer("--rating", chosen))
+                cause = f"{table.place(row)}, has a rating in several of the columns."
+                raise OrthonetError(cause, "Choose one", table.offer("rating", chosen))
             positions = given.argmax(axis=1)
         name = examples(map(table.title, chosen))
         raters = f"raters in {table.title(rater)}" if rater is not None else "no column of raters"
@@ -235,10 +246,13 @@ class _Reader:
         empty = [
             it for it, any_filled in zip(answers, filled.any(axis=0), strict=True) if not any_filled
         ]
-        for found, what in ((others, "as not ratings (see --rating)"), (empty, "with no rating")):
+        unrated = say("as not ratings (see {rating})")
+        for found, what in ((others, unrated), (empty, "with no rating")):
             if found:
                 titles = examples((self.wording[it] or table.title(it) for it in found), 8, 120)
-                self.notes.append(f"Left out {counted(len(found), 'column')} {what}: {titles}.")
+                self.notes.append(
+                    say("Left out {} {}: {}.", counted(len(found), "column"), what, titles)
+                )
         blank = ~filled.any(axis=1)
         table.without(blank, f"with no rating: {examples(labels[blank])}", self.notes)
         return np.nonzero(filled)
@@ -256,34 +270,35 @@ class _Reader:
         cells[:, PARTICIPANT], cells[:, ITEM] = raters, items
         cells[:, RATING] = table.cells[rows, np.array(answers)[positions]]
         cells[:, SOURCE] = np.array([table.title(it) for it in answers], dtype=object)[positions]
-        time = self.time_column(answers) if self.request.trim else None
+        time = self.time_column(answers, self.request.trim) if self.request.trim else None
         cells[:, TIME] = cells[:, RATING] if time is None else table[time][rows]
         for position, name in enumerate(self.request.keep, KEPT):
             if not table.lookup(name):
-                raise _no_column(table, name, "--predictor")
-            cells[:, position] = table[table.find(name, "--predictor")][rows]
+                raise _no_column(table, name, "predictor")
+            cells[:, position] = table[table.find(name, "predictor")][rows]
         kept = [f"kept {position}" for position in range(len(self.request.keep))]
         header = ["participant", "item", "rating", "source", "time", *kept]
         return Table(table.name, header, cells, table.files[rows], table.lines[rows], table.unit)
 
-    def time_column(self, answers: list[int]) -> int | None:
-        """The column that --trim cuts on, or None for the rating itself."""
-        table, name = self.table, self.request.trim and self.request.trim.column
+    def time_column(self, answers: list[int], trim: selection.Trim) -> int | None:
+        """The column that trials are trimmed by, or None for the rating itself."""
+        table, name = self.table, trim.column
         found = table.lookup(name) if name else columns.time_columns(table, self.program)
         if name and not found:
-            raise _no_column(table, name, "--trim")
+            raise _no_column(table, name, "trim")
         if not name and (not found or set(found) & set(answers) or len(answers) > 1):
-            self.notes.append("--trim goes by the ratings themselves.")
+            self.notes.append(say("{trim} goes by the ratings themselves."))
             return None
         # PsychoPy names a component's columns alike, as slider.response and slider.rt.
         component = table.header[answers[0]].partition(".")[0] + "."
         found = [it for it in found if table.header[it].startswith(component)] or found
         if any((table[it] != table[found[0]]).any() for it in found):
-            options = [f'--trim "{table.title(it)}=..."' for it in found]
-            raise unclear(
-                f"{table.name} has several columns of response times. Choose one", options
+            raise OrthonetError(
+                f"{table.name} has several columns of response times.",
+                "Choose one",
+                [named("trim", f"{table.title(it)}={trim.rules}") for it in found],
             )
-        self.notes.append(f"--trim goes by column {table.title(found[0])}.")
+        self.notes.append(say("{trim} goes by column {}.", table.title(found[0])))
         return found[0]
 
     def say(self, layout: str) -> None:

@@ -1,26 +1,28 @@
 """Ratings, from whatever the experiment software wrote."""
 
-import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
+from orthonet.core.notes import Choice, named, say
+from orthonet.core.settings import listed
 from orthonet.core.wording import counted, examples
 from orthonet.responses import headings, layouts, names, selection
 from orthonet.responses.columns import Scale
 from orthonet.responses.layouts import ITEM, KEPT, PARTICIPANT, RATING, SOURCE, TIME, Request, Tidy
 from orthonet.responses.prompts import bare
 from orthonet.responses.scales import parse_scale, to_numbers
+from orthonet.responses.settings import RatingsFile, RatingsSource
 from orthonet.responses.sources import load, rater_names
 from orthonet.tables.formats import from_frame
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing, is_number
-from orthonet.tables.table import NothingToRead, Table, distinct, each, join, unclear
+from orthonet.tables.table import NothingToRead, Table, distinct, each, join, none_of
 from orthonet.tables.writing import unguarded
 
 # What SPSS users and Qualtrics write for "no answer".
@@ -41,40 +43,28 @@ class Ratings:
     rating_name: str
 
 
-def read_ratings(
-    sources: PathLike | Sequence[PathLike] | pd.DataFrame,
-    *,
-    item: str | None = None,
-    rating: str | None = None,
-    participant: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    scale: str | None = None,
-    where: Sequence[str] = (),
-    trim: str | None = None,
-    keep: Sequence[str] = (),
-) -> Ratings:
+def read_ratings(sources: RatingsSource, *, keep: Sequence[str] = (), **options: Any) -> Ratings:
     """Read long or wide tables, item means, or an experiment program's exports.
 
     ``sources`` is a file, a folder, a list of them or a DataFrame. ``keep`` names numeric columns
-    to bring along. The other arguments are the options of ``orthonet rate-compare``. Where two
-    readings are plausible, the error lists the options that settle it.
+    to bring along, and ``options`` are those of ``RatingsFile``. Where two readings are plausible,
+    the error has the choices that settle it.
     """
+    how = RatingsFile(**options)
     request = Request(
-        item,
-        rating,
-        participant,
-        parse_scale(scale) if scale else {},
-        selection.parse_where(where),
-        selection.parse_trim(trim) if trim else None,
+        how.item,
+        how.rating,
+        how.participant,
+        parse_scale(how.scale) if how.scale else {},
+        selection.parse_where(how.where),
+        selection.parse_trim(how.trim) if how.trim else None,
         [name for name in keep if name not in ("participant", "item", "rating")],
     )
     notes: list[str] = []
     if isinstance(sources, pd.DataFrame):
         tables: list[Table | NothingToRead] = [headings.trimmed(from_frame(sources))]
     else:
-        paths = [sources] if isinstance(sources, str | os.PathLike) else sources
-        tables = load(paths, request, sheet, encoding, notes)
+        tables = load(listed(sources), request, how.sheet, how.encoding, notes)
     parts = _tidy(tables, request, notes)
     table = join([part.table for part in parts])
     item_means = _are_means(parts, table)
@@ -91,17 +81,17 @@ def _tidy(tables: list[Table | NothingToRead], request: Request, notes: list[str
     while tables:
         table = tables.pop(0)
         if isinstance(table, NothingToRead):
-            passed.append(str(table))
+            passed.append(table)
             continue
         own: list[str] = []
         try:
             parts.append(layouts.tidy(table, request, own))
             notes.extend(own)
         except NothingToRead as error:
-            passed.append(str(error))
+            passed.append(error)
     if not parts:
-        raise OrthonetError("\n".join(passed[:10]))
-    notes.extend(f"Left out a file: {re.split(r'(?<=[.]) [A-Z]', reason)[0]}" for reason in passed)
+        raise none_of(passed[:10])
+    notes.extend(f"Left out a file: {reason.cause}" for reason in passed)
     return parts
 
 
@@ -111,9 +101,9 @@ def _are_means(parts: list[Tidy], table: Table) -> bool:
     means = [it for it in matching(keys, names.MEAN) if parts[it].anonymous]
     usual = matching(keys, rf"{names.RATING}|.+response|{names.RATINGS[1]}")
     if (0 < len(means) < len(parts)) or (len(set(keys)) > 1 and len(usual) < len(parts)):
-        raise unclear(
-            "The files seem to hold different measures. Give only those of one kind",
-            [f"{part.table.name}: {part.rating_name}" for part in parts[:12]],
+        found = "".join(f"\n  {part.table.name}: {part.rating_name}" for part in parts[:12])
+        raise OrthonetError(
+            "The files seem to hold different measures.", f"Give only those of one kind:{found}"
         )
     return bool(means) or (parts[0].anonymous and len(distinct(table.files)) == 1)
 
@@ -125,8 +115,11 @@ def _named(table: Table, request: Request, item_means: bool, notes: list[str]) -
     for row in np.flatnonzero(blank & pd.Series(files).isin(set(files[~blank])).to_numpy()):
         if not is_missing(table[RATING][row]):
             raise OrthonetError(
-                f"{table.place(row)}, has a rating but no rater. Fill in every row's rater or, "
-                "if each file is one rater, use --participant file."
+                f"{table.place(row)}, has a rating but no rater.",
+                say(
+                    "Fill in every row's rater or, if each file is one rater, "
+                    "use {participant:file}."
+                ),
             )
     if item_means:
         raters[:] = "mean"
@@ -149,12 +142,10 @@ def _check_shared_ids(raters: np.ndarray, table: Table, request: Request, notes:
     files = pd.Series(table.files).groupby(raters).nunique()
     shared = [rater for rater in files.index[files > 1] if rater]
     if len(files) == len(shared) == 1 and not request.participant:
-        raise unclear(
-            f"Every file names the same rater, {shared[0]}. Choose",
-            [
-                "--participant file  (each file is another rater)",
-                "--participant COLUMN  (the column that names the raters)",
-            ],
+        raise OrthonetError(
+            f"Every file names the same rater, {shared[0]}.",
+            say("Give {participant} the column that names the raters, or choose"),
+            [Choice({"participant": "file"}, "each file is another rater")],
         )
     if shared:
         notes.append(f"In several files, and taken for one rater each: {examples(shared)}.")
@@ -165,7 +156,9 @@ def _numeric(table: Table, request: Request, notes: list[str]) -> pd.DataFrame:
     ratings = _numbers(table, RATING, None, request.scale, notes)
     given = ~np.isnan(ratings)
     if not given.any():
-        raise OrthonetError(f"Every rating in {table.name} is missing. Check --rating and --where.")
+        raise OrthonetError(
+            f"Every rating in {table.name} is missing.", say("Check {rating} and {where}.")
+        )
     table, ratings = table.without(~given, "with no rating", notes), ratings[given]
     _check_range(table, ratings, notes)
     if request.trim:
@@ -200,17 +193,21 @@ def _numbers(
     row, labels = rows[0], [" ".join(cells[position].split()) for position in unread]
     remedy = "Correct it, or empty the cell."
     if len(rows) > 1:
-        remedy = f"{len(rows):,} cells are unreadable ({examples(labels, 7)}). Correct them"
+        scaling = ""
         typos = any(re.search(r"\d", label) and len(label) < 5 for label in labels)
         if column == RATING and not typos and len(labels) < 12:
             mixed = any(map(is_number, cells)) or scale
             example = ",".join(f"{label}=N" if mixed else label for label in labels)
             order = "with their numbers for N" if mixed else "with every label, lowest first"
-            remedy += f', or use --scale "{example}" {order}'
-        remedy += ", or leave their rows out with --where."
+            scaling = say(", or use {} {}", named("scale", example), order)
+        remedy = say(
+            "{:,} cells are unreadable ({}). Correct them{}, or leave their rows out with {where}.",
+            len(rows), examples(labels, 7), scaling,
+        )  # fmt: skip
     raise OrthonetError(
         f"{table.place(row)}, column {name or table[SOURCE][row]}: "
-        f"cannot read {labels[0][:60]!r} as a number. {remedy}"
+        f"cannot read {labels[0][:60]!r} as a number.",
+        remedy,
     )
 
 
@@ -224,10 +221,11 @@ def _check_range(table: Table, ratings: np.ndarray, notes: list[str]) -> None:
     span = f"the other ratings run from {points[0]:g} to {points[-1]:g}"
     for code in off[np.isin(off, _CODES)]:
         row = int(np.argmax(ratings == code))
-        raise unclear(
+        raise OrthonetError(
             f"{table.place(row)}, column {table[SOURCE][row]}: {code:g} looks like a code for a "
-            f"missing rating, as {span}. To leave such ratings out, add",
-            [f"--where rating!={code:g}"],
+            f"missing rating, as {span}.",
+            "To leave such ratings out, add",
+            [named("where", f"rating!={code:g}")],
         )
     if np.abs(off).min() > 2 * np.abs(points).max():
         values = ", ".join(f"{value:g}" for value in off)

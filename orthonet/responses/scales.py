@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Note, say
 from orthonet.tables.numbers import PLAIN, is_missing, is_number, settle, value_of
 
 _DRESSED = re.compile(
@@ -40,8 +41,9 @@ def parse_scale(text: str) -> dict[str, float]:
         name, equals, value = part.rpartition("=")
         if not part.strip() or (equals and not is_number(value.strip())):
             raise OrthonetError(
-                f"Cannot read --scale {text!r}. List the labels from lowest to highest, as in "
-                '"bad,fair,good", or give their numbers, as in "j=0,f=1".'
+                say("Cannot read {scale} {!r}.", text),
+                "List the labels from lowest to highest, as in "
+                '"bad,fair,good", or give their numbers, as in "j=0,f=1".',
             )
         scale[_label(name if equals else value)] = value_of(value.strip()) if equals else rank
     return scale
@@ -71,7 +73,7 @@ def to_numbers(
         known = max(_SCALES, key=lambda each: sum(_label(word) in each for word in words))
         read = {word: known[_label(word)] for word in words if _label(word) in known}
         pairs = [f"{word} = {read[word]:g}" for word in sorted(read, key=read.__getitem__)]
-        notes.append(f"Labels were read as {', '.join(pairs)}. --scale changes that.")
+        notes.append(Note(f"Labels were read as {', '.join(pairs)}.", say("{scale} changes that.")))
         values.update(read)
     numbers = settle(set(digits.values()), notes)
     return values | {cell: numbers[it] for cell, it in digits.items() if math.isfinite(numbers[it])}

@@ -1,4 +1,4 @@
-"""Choosing trials: --where and --trim."""
+"""Choosing trials by their columns, and trimming response times."""
 
 import re
 from collections.abc import Sequence
@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Note, say
+from orthonet.core.settings import listed
 from orthonet.core.wording import examples
 from orthonet.responses.scales import to_numbers
 from orthonet.tables.numbers import is_number
@@ -25,21 +27,25 @@ class Condition:
 
 @dataclass(frozen=True)
 class Trim:
-    column: str | None = None
-    low: float = -np.inf
-    high: float = np.inf
-    deviations: float | None = None
+    column: str | None
+    rules: str
+    low: float
+    high: float
+    deviations: float | None
 
 
 def parse_where(where: str | Sequence[str]) -> list[Condition]:
     """Several values for one column mean any of them."""
     values: dict[tuple[str, bool], list[str]] = {}
-    for text in [where] if isinstance(where, str) else where:
+    for text in listed(where):
         parts = re.fullmatch(r"([^=<>]+?)(!=|==?)(.*)", text, re.DOTALL)
         if not parts:
             raise OrthonetError(
-                f"Cannot read --where {text!r}. Write COLUMN=VALUE or COLUMN!=VALUE, "
-                "as in --where block=main. For bounds, use --trim."
+                say("Cannot read {where} {!r}.", text),
+                say(
+                    "Write COLUMN=VALUE or COLUMN!=VALUE, as in {where:block=main}. "
+                    "For bounds, use {trim}."
+                ),
             )
         values.setdefault((parts[1].strip(), parts[2] != "!="), []).append(parts[3].strip())
     return [Condition(column, equal, tuple(it)) for (column, equal), it in values.items()]
@@ -47,7 +53,7 @@ def parse_where(where: str | Sequence[str]) -> list[Condition]:
 
 def choose(table: Table, condition: Condition, notes: list[str]) -> Table:
     """The rows that meet a condition. Case does not matter, and 1, 1.0 and TRUE are equal."""
-    column = table.find(condition.column, "--where")
+    column = table.find(condition.column, "where")
     title, present = table.title(column), distinct(table[column])
     # Ids are text: rater 007 is not rater 7.
     exact = set(condition.values) <= set(present) and any(it[:1] == "0" != it for it in present)
@@ -55,15 +61,17 @@ def choose(table: Table, condition: Condition, notes: list[str]) -> Table:
     wanted = {comparable(value) for value in condition.values}
     meets = each(table[column], lambda cell: comparable(cell) in wanted, bool)
     either = " or ".join(value or "empty" for value in condition.values)
+    values = f"Its values are {examples(present, 12) or 'all empty'}."
     if condition.equal and not meets.any():
         raise OrthonetError(
-            f"--where leaves nothing: in {table.name}, {title} is never {either}. "
-            f"Its values are {examples(present, 12) or 'all empty'}."
+            say("{where} leaves nothing: in {}, {} is never {}.", table.name, title, either), values
         )
     for value in wanted - {comparable(cell) for cell in [*present, ""]}:
-        notes.append(f"--where: {title} is never {value}. Its values are {examples(present, 12)}.")
+        notes.append(Note(say("{where}: {} is never {}.", title, value), values))
     if not condition.equal and meets.all():
-        raise OrthonetError(f"--where leaves nothing: in {table.name}, {title} is always {either}.")
+        raise OrthonetError(
+            say("{where} leaves nothing: in {}, {} is always {}.", table.name, title, either)
+        )
     what = f"where {title} is {'not ' * condition.equal}{either}"
     return table.without(meets != condition.equal, what, notes)
 
@@ -85,10 +93,11 @@ def parse_trim(text: str) -> Trim:
         low, high = float(parts[1] or "-inf"), float(parts[2] or "inf")
         deviations = float(parts[3]) if parts[3] else None
         if low < high and deviations != 0:
-            return Trim(column.strip() or None, low, high, deviations)
+            return Trim(column.strip() or None, rules.strip(), low, high, deviations)
     raise OrthonetError(
-        f"Cannot read --trim {text!r}. Give bounds (200-3000), standard deviations from each "
-        "rater's mean (2.5sd), or both (200-3000,2.5sd)."
+        say("Cannot read {trim} {!r}.", text),
+        "Give bounds (200-3000), standard deviations from each "
+        "rater's mean (2.5sd), or both (200-3000,2.5sd).",
     )
 
 
@@ -96,9 +105,10 @@ def outliers(times: np.ndarray, raters: np.ndarray, trim: Trim) -> list[tuple[np
     """The trials past the bounds, then those too far from the mean of a rater's remaining ones."""
     outside = (times < trim.low) | (times > trim.high)
     if outside.sum() == np.isfinite(times).sum() > 0:
+        span = np.nanmin(times), np.nanmax(times)
         raise OrthonetError(
-            f"--trim leaves nothing: the values run from {np.nanmin(times):g} to "
-            f"{np.nanmax(times):g}. Give the bounds in the file's own unit."
+            say("{trim} leaves nothing: the values run from {:g} to {:g}.", *span),
+            "Give the bounds in the file's own unit.",
         )
     found = [(times < trim.low, f"below {trim.low:g}"), (times > trim.high, f"above {trim.high:g}")]
     if trim.deviations:

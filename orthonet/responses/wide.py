@@ -8,6 +8,8 @@ from os.path import commonprefix
 import numpy as np
 import pandas as pd
 
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Choice
 from orthonet.core.wording import examples
 from orthonet.responses import names
 from orthonet.responses.columns import Scale, called, holds_responses
@@ -15,19 +17,19 @@ from orthonet.responses.prompts import families, plain
 from orthonet.responses.scales import to_numbers
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number
-from orthonet.tables.table import Table, distinct, mostly, quoted, unclear
+from orthonet.tables.table import Table, distinct, mostly
 
 _PHONEMES = r"\S{1,3}( \S{1,3})+"
 _NOT_A_NAME = rf"{'|'.join(names.RATINGS)}|{names.TIME}|.*(ness|ity|ence|acy|al|correct|corr)|acc"
 
 
 def select(table: Table, wording: Sequence[str], spec: str) -> list[int]:
-    """The columns that --rating names: headings, ranges (a:b) and patterns (Q2_*), with commas."""
+    """The columns that ``rating`` names: a list of headings, ranges (a:b) and patterns (Q2_*)."""
     if table.lookup(spec):
-        return [table.find(spec, "--rating")]
+        return [table.find(spec, "rating")]
     found = _matches(table, wording, spec)
     if found or "," not in spec:
-        return found or [table.find(spec, "--rating")]
+        return found or [table.find(spec, "rating")]
     parts = [select(table, wording, part.strip()) for part in spec.split(",")]
     return sorted({column for part in parts for column in part})
 
@@ -47,7 +49,7 @@ def _matches(table: Table, wording: Sequence[str], spec: str) -> list[int]:
 
 
 def _spec(table: Table, wording: Sequence[str], columns: list[int]) -> str:
-    """A value of --rating that picks exactly these columns."""
+    """A value of ``rating`` that picks exactly these columns."""
     specs = []
     for texts in ([table.header[it] for it in columns], [wording[it] for it in columns]):
         start, end = commonprefix(texts), commonprefix([it[::-1] for it in texts])[::-1]  # noqa: RUF071
@@ -80,12 +82,12 @@ def item_columns(
     rivals = [group for group in groups if 2 * len(group) >= len(groups[0]) and len(group) > 2]
     if len(rivals) > 1:
         specs = [_spec(table, wording, list(group)) for group in rivals]
-        options = [
-            f"--rating {quoted(spec)}  ({len(group)} like: {plain(wording[min(group)]):.90})"
+        choices = [
+            Choice({"rating": spec}, f"{len(group)} like: {plain(wording[min(group)]):.90}")
             for spec, group in zip(specs, rivals, strict=True)
         ]
-        options.append(f"--rating {quoted(','.join(specs))}  (all of them, as one question)")
-        raise unclear(f"{table.name} has several sets of questions. Choose one", options)
+        choices.append(Choice({"rating": ",".join(specs)}, "all of them, as one question"))
+        raise OrthonetError(f"{table.name} has several sets of questions.", "Choose one", choices)
     _check_scale(table, wording, list(groups[0]), scale)
     return groups[0]
 
@@ -167,8 +169,8 @@ def _without_named(table: Table, columns: list[int], numbered: list[int]) -> lis
     scale = set(distinct(table.cells[:, numbered].ravel()))
     fitting = [it for it in columns if it in numbered or set(distinct(table[it])) <= scale]
     if fitting != numbered:
-        named = examples(table.title(it) for it in fitting if it not in numbered)
-        problem = f"In {table.name}, {named} could be a rater or describe the items. Choose"
+        doubtful = examples(table.title(it) for it in fitting if it not in numbered)
+        problem = f"In {table.name}, {doubtful} could be a rater or describe the items."
         raise _with_or_without(table, table.header, problem, fitting, numbered)
     return numbered
 
@@ -196,19 +198,17 @@ def _check_scale(table: Table, wording: Sequence[str], columns: list[int], scale
         odd = examples(table.title(column) for column in columns if column not in rest)
         problem = (
             f"In {table.name}, most ratings lie between {low:g} and {high:g}, but not those "
-            f"under {odd}. Choose"
+            f"under {odd}."
         )
         raise _with_or_without(table, wording, problem, columns, rest)
 
 
 def _with_or_without(
     table: Table, wording: Sequence[str], problem: str, every: list[int], fewer: list[int]
-) -> Exception:
-    choices = {"without": fewer, "with": every}
-    return unclear(
-        problem,
-        (f"--rating {quoted(_spec(table, wording, it))}  ({how})" for how, it in choices.items()),
-    )
+) -> OrthonetError:
+    ways = {"without": fewer, "with": every}
+    choices = [Choice({"rating": _spec(table, wording, it)}, how) for how, it in ways.items()]
+    return OrthonetError(problem, "Choose", choices)
 
 
 def row_labels(table: Table, among: list[int]) -> int | None:

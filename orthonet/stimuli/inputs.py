@@ -5,13 +5,13 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
 from orthonet.core.wording import counted, examples, left_out
-from orthonet.lexicon.corpora import CorpusSource
+from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.stimuli.limits import FROM_MODEL, Columns, Measurer
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def source_words(words: Words, corpus: Corpus, notes: list[str], **how: str | No
             spelling = spelling.replace(letter, unicodedata.normalize("NFD", letter)[0])
         if not word or alphabet.foreign(spelling):
             foreign.append(word or "(empty)")
-        elif len(alphabet.split(word)) > defaults.MAX_LETTERS:
+        elif len(alphabet.split(word)) > MAX_LETTERS:
             too_long.append(word)
         else:
             usable.append(spelling)
@@ -53,7 +53,7 @@ def source_words(words: Words, corpus: Corpus, notes: list[str], **how: str | No
     distinct = list(dict.fromkeys(usable))
     problems = [
         *left_out(foreign, f"with signs that are not letters of {corpus.name}"),
-        *left_out(too_long, f"of more than {defaults.MAX_LETTERS} letters"),
+        *left_out(too_long, f"of more than {MAX_LETTERS} letters"),
     ]
     if not distinct:
         raise OrthonetError(

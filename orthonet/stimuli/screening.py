@@ -10,9 +10,10 @@ from orthonet.core.errors import OrthonetError
 from orthonet.core.wording import counted
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.affixes import derived_from
-from orthonet.lexicon.corpora import CorpusSource, read_words
+from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.real_words import language_test, screen_language, word_test
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.stimuli.obscenities import obscenity_pattern
 
 
@@ -38,11 +39,11 @@ class Screen:
         own = screen_language(corpus)
         self._languages = list(dict.fromkeys([*filter(None, [own]), *map(_known, codes)]))
         self._tests = [word_test(corpus), *(language_test(c) for c in self._languages if c != own)]
-        self._words = {*words, *self._read([s for s in screen if s not in codes], "--screen")}
+        self._words = {*words, *self._read([s for s in screen if s not in codes], "screen")}
         # A word with an accent added or lost reads as a slip for that word.
         accented = not all(map(str.isascii, corpus.alphabet.letters))
         self._unaccented = set(_bare("\n".join(corpus.words)).split("\n")) if accented else set()
-        self._excluded = self._read(exclude, "--exclude")
+        self._excluded = self._read(exclude, "exclude")
         self._obscene = None
         if not allow_obscene:
             self._obscene, unlisted = obscenity_pattern(self._languages, corpus)

@@ -140,7 +140,7 @@ def _workbook(data: bytes, name: str, sheet: str | None) -> list[Table]:
                 titles = book.sheet_names[int(sheet) - 1 : int(sheet)]
             if not titles:
                 sheets = examples(book.sheet_names, 30)
-                raise NothingToRead(f"{name} has no sheet {sheet!r}. Its sheets are {sheets}.")
+                raise NothingToRead(f"{name} has no sheet {sheet!r}.", f"Its sheets are {sheets}.")
         return [
             _from_rows(
                 f"{name}, sheet {title}" if len(book.sheet_names) > 1 else name,
@@ -185,7 +185,7 @@ def _json(text: str, name: str) -> list[Table]:
     tables = []
     for number, trials in enumerate(runs, 1):
         if not all(isinstance(trial, dict) for trial in trials):
-            raise NothingToRead(f"{name} is JSON, but not a list of trials. Export it as CSV.")
+            raise NothingToRead(f"{name} is JSON, but not a list of trials.", "Export it as CSV.")
         header = list(dict.fromkeys(field for trial in trials for field in trial))
         _check_size(name, len(trials), len(header))
         rows = [[trial.get(field) for field in header] for trial in trials]

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Choice, named
 from orthonet.core.wording import examples
-from orthonet.tables.table import NothingToRead, Table, quoted, unclear
+from orthonet.tables.table import NothingToRead, Table, none_of
 
 _Result = TypeVar("_Result")
 
@@ -31,12 +32,12 @@ def readable(
         except OrthonetError as error:
             found[grid.name] = error
     if not found:
-        raise NothingToRead("\n".join(map(str, passed)) or "The workbook has no visible sheet.")
+        raise none_of(passed) if passed else NothingToRead("The workbook has no visible sheet.")
     if len(found) > 1 and sheet is None and grids[0].unit == "row":
         book = grids[0].name.rpartition(", sheet ")[0]
-        options = [f"--sheet {quoted(name.rpartition(', sheet ')[2])}" for name in found]
-        problem = f"{book} has data on several sheets. Choose one"
-        raise unclear(problem, [*options[:12], '--sheet "*"  (all of them)'])
+        choices = [named("sheet", name.rpartition(", sheet ")[2]) for name in list(found)[:12]]
+        choices.append(Choice({"sheet": "*"}, "all of them"))
+        raise OrthonetError(f"{book} has data on several sheets.", "Choose one", choices)
     if passed:
         skipped = examples((grid.name for grid in grids if grid.name not in found), 8, 200)
         notes.append(f"Found nothing to read in {skipped}.")

@@ -1,6 +1,5 @@
 """A table of text cells that remembers where each row came from."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -11,12 +10,20 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Choice, named, say
 from orthonet.core.wording import counted, examples
 from orthonet.tables.keys import key
 
 
 class NothingToRead(OrthonetError):
     """A file or sheet lacks what was asked for. Among several, it is named and passed over."""
+
+
+def none_of(reasons: Sequence[NothingToRead]) -> NothingToRead:
+    """One error for several files or sheets that were all passed over. It asks about the last."""
+    *earlier, last = reasons
+    cause = "\n".join([*map(str, earlier), last.cause])
+    return NothingToRead(cause, last.remedy, last.choices) if earlier else last
 
 
 @dataclass(frozen=True)
@@ -89,20 +96,21 @@ class Table:
         found = self.lookup(name)
         if not found:
             raise NothingToRead(
-                f"{self.name} has no column {name!r} for {option}. "
-                f"Its columns are {examples(map(self.title, range(len(self.header))), 60)}."
+                say("{} has no column {!r} for {}.", self.name, name, named(option)),
+                f"Its columns are {examples(map(self.title, range(len(self.header))), 60)}.",
             )
         if any((self[column] != self[found[0]]).any() for column in found[1:]):
-            raise unclear(
-                f"{self.name} has several columns called {name!r}. Give the number of the one",
-                [f"{option} {column + 1}" for column in found],
+            raise OrthonetError(
+                f"{self.name} has several columns called {name!r}.",
+                "Give the number of the one",
+                [named(option, str(column + 1)) for column in found],
             )
         return found[0]
 
-    def offer(self, option: str, columns: Iterable[int]) -> list[str]:
-        """The option that picks each column, with a few of the column's values."""
+    def offer(self, option: str, columns: Iterable[int]) -> list[Choice]:
+        """The choice of each column, with a few of the column's values."""
         return [
-            f"{option} {quoted(self.title(column))}  ({', '.join(distinct(self[column])[:3]):.50})"
+            Choice({option: self.title(column)}, ", ".join(distinct(self[column])[:3])[:50])
             for column in list(columns)[:12]
         ]
 
@@ -148,13 +156,3 @@ def mostly(cells: Iterable[str], test: Callable[[str], object]) -> bool:
     filled = list(filter(None, cells))
     sample = filled[:: len(filled) // 200 + 1]
     return 2 * sum(bool(test(cell)) for cell in sample) > len(sample)
-
-
-def quoted(value: str) -> str:
-    """An option's value as it must be typed, in quotes that every shell knows."""
-    return value if re.fullmatch(r"([\w.:=-]|!=)+", value) else f'"{value}"'
-
-
-def unclear(problem: str, options: Iterable[str]) -> OrthonetError:
-    """The error for input that has several readings, with the option that chooses each."""
-    return OrthonetError("\n  ".join([f"{problem}:", *options]))

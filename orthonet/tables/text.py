@@ -8,6 +8,7 @@ import chardet
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
+from orthonet.core.notes import Note, say
 
 MAX_BYTES = 2 * 10**9
 
@@ -69,17 +70,18 @@ def decode(data: bytes, name: str, encoding: str | None, notes: list[str]) -> st
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise OrthonetError(
-            f"{name}, line {line}, is not in the encoding {codec}. "
-            "Name the right one with --encoding, or save the file again as UTF-8."
+            f"{name}, line {line}, is not in the encoding {codec}.",
+            say("Name the right one with {encoding}, or save the file again as UTF-8."),
         ) from error
     if "\0" in text:
         raise _not_text(name)
     if not encoding and not codec.startswith("utf") and not text.isascii():
         words = dict.fromkeys(_ACCENTED.findall(text))
-        notes.append(
+        cause = (
             f"{name} is not UTF-8 and was read as {codec}, which gives "
-            f"{', '.join(list(words)[:4]):.80}. If that is misspelt, use --encoding."
+            f"{', '.join(list(words)[:4]):.80}."
         )
+        notes.append(Note(cause, say("If that is misspelt, use {encoding}.")))
     # Files joined with cat keep a byte-order mark at each seam.
     return text.replace("\ufeff", "")
 
@@ -97,5 +99,5 @@ def _detect(data: bytes) -> str | None:
 
 def _not_text(name: str) -> OrthonetError:
     return OrthonetError(
-        f"{name} is neither text nor a workbook. Save it as CSV, or name its --encoding."
+        f"{name} is neither text nor a workbook.", say("Save it as CSV, or name its {encoding}.")
     )

@@ -13,8 +13,9 @@ from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.files import PathLike, check_writable, is_stream, remove_partials
 from orthonet.core.progress import Progress, silent
-from orthonet.lexicon.corpora import CorpusSource, load_corpus
+from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.models import storage
 from orthonet.models.model import Member, Model
 from orthonet.training.checkpoint import Checkpoint, checkpoint_path

@@ -80,7 +80,7 @@ def test_an_own_list_reports_what_it_loses():
 
 def test_another_script_needs_its_vowels():
     words = ["მამა", "დედა", "ბაბუა"]
-    with pytest.raises(OrthonetError, match="--vowels"):
+    with pytest.raises(OrthonetError, match="`vowels`"):
         load_corpus(words, minimum=1)
     assert load_corpus(words, vowels="აეუ", minimum=1).alphabet.vowels == set("აეუ")
 

@@ -56,5 +56,5 @@ def test_a_scale_wins_over_numbers_and_missing_marks():
     scale = parse_scale("None=0, 2=-1, A lot=2.5")
     assert to_numbers(["none", "2", "a lot"], scale, []) == {"none": 0, "2": -1, "a lot": 2.5}
     assert parse_scale("no, not at all;yes") == {"no, not at all": 1, "yes": 2}
-    with pytest.raises(OrthonetError, match="--scale"):
+    with pytest.raises(OrthonetError, match="`scale`"):
         parse_scale("j=low")

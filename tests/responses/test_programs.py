@@ -96,7 +96,7 @@ def test_qualtrics_with_two_questions_about_each_item_stops(study, save, offered
 def test_qualtrics_with_the_users_own_labels_asks_for_their_order(study, save):
     labels = ("", "awful", "poor", "so-so", "fine", "great")
     path = save(qualtrics(study, questions(study, "Q2_{n}", "Rate - {}", labels.__getitem__)))
-    with pytest.raises(OrthonetError, match=r"line 4, column Q2_1: cannot read 'fine'.*--scale"):
+    with pytest.raises(OrthonetError, match=r"line 4, column Q2_1: cannot read 'fine'.*scale="):
         read_ratings(path)
     study.check(read_ratings(path, scale=",".join(labels[1:])), rater=response_id)
 

@@ -1,6 +1,7 @@
 """Row order, rater names and file shape never change what is read."""
 
 import contextlib
+import re
 import string
 
 from hypothesis import HealthCheck, given, settings
@@ -8,21 +9,25 @@ from hypothesis import strategies as st
 
 from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.word_lists import read_pairs, read_strings
+from orthonet.responses import names
 from orthonet.responses.ratings import read_ratings
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
+# Hypothesis tries the source's own literals, and an item called "rater" rightly raises a question.
+HEADING = "|".join([names.ITEM, names.PARTICIPANT, names.PERHAPS_PARTICIPANT, *names.RATINGS])
+HEADING += "|".join(["", *names.ITEMS, names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY])
 ITEMS = st.sampled_from(["null", "nan", "true", "inf", "na", "none", "no"]) | st.text(
     string.ascii_lowercase + "éж", min_size=4, max_size=8
-)
+).filter(lambda item: not re.fullmatch(HEADING, item))
 ANY_NAME = st.sampled_from(["007", "7", "NA", "=1+1", "<b>p</b>", "Doe, J", 'a"b', "x;y", "1.0"])
 NUMBERED = st.from_regex(r"[A-Za-z_]{0,3}[1-9][0-9]?", fullmatch=True)
 
 
 @st.composite
-def studies(draw, names):
-    raters = draw(st.lists(names, min_size=3, max_size=5, unique_by=str.lower))
+def studies(draw, ids):
+    raters = draw(st.lists(ids, min_size=3, max_size=5, unique_by=str.lower))
     items = draw(st.lists(ITEMS, min_size=4, max_size=7, unique=True))
     points = st.sampled_from(draw(st.sampled_from([(0, 1), (1, 2, 3, 4, 5), (-1.5, 0.25, 2.125)])))
     ratings = {(rater, item): draw(points) for rater in raters for item in items}

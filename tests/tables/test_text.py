@@ -59,7 +59,7 @@ def test_the_option_wins(save):
 @pytest.mark.parametrize(
     ("content", "encoding", "message"),
     [
-        (b"cat\ncaf\xe9s\n", "utf-8", "line 2.*--encoding"),
+        (b"cat\ncaf\xe9s\n", "utf-8", "line 2.*`encoding`"),
         (b"cat", "klingon", "no encoding called 'klingon'"),
         (b"cat", "hex", "no encoding called 'hex'"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1\0", None, "neither text nor a workbook"),

@@ -11,8 +11,8 @@ from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
 from orthonet.core.progress import Progress, silent
-from orthonet.lexicon.corpora import CorpusSource
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.measures.scores import available
 from orthonet.measures.translation import NO_TARGET
 from orthonet.models.loading import ModelSource, load_model
@@ -72,7 +72,7 @@ def rate_compare(
             keep=[] if predictor in measures else [predictor],
         )
     except OrthonetError as error:
-        if "--predictor" not in str(error):
+        if error.option != "predictor":
             raise
         raise OrthonetError(f"{error}\nThe measures are {', '.join(measures)}.") from error
     study = prepare(

@@ -14,8 +14,9 @@ from orthonet.core.files import PathLike, check_writable
 from orthonet.core.progress import Progress, silent
 from orthonet.core.wording import counted, examples
 from orthonet.lexicon.alphabet import Alphabet
-from orthonet.lexicon.corpora import CorpusSource, load_corpus
+from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.stimuli import inputs, spreading
 from orthonet.stimuli.limits import (
     Columns,

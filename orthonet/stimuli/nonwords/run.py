@@ -13,8 +13,10 @@ from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.progress import Progress, silent
 from orthonet.core.wording import counted, examples
-from orthonet.lexicon.corpora import CorpusSource, load_corpus
+from orthonet.lexicon.alphabet import MAX_LETTERS
+from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.settings import CorpusSource
 from orthonet.stimuli import inputs
 from orthonet.stimuli.limits import RangeOptions, read_bounds, read_ranges, read_spread
 from orthonet.stimuli.nonwords.drawing import Draw, Generator
@@ -138,9 +140,9 @@ def _read_lengths(lengths: str | Iterable[int] | None) -> list[int] | None:
     found: set[int] = set()
     for part in lengths.split(",") if isinstance(lengths, str) else lengths:
         low, high = read_bounds(part, "--lengths", "5-8 or 4,6,8")
-        if not 1 <= low <= high <= defaults.MAX_LETTERS or low % 1 or high % 1:
+        if not 1 <= low <= high <= MAX_LETTERS or low % 1 or high % 1:
             raise OrthonetError(
-                f"--lengths takes whole numbers from 1 to {defaults.MAX_LETTERS}, such as 5-8 or "
+                f"--lengths takes whole numbers from 1 to {MAX_LETTERS}, such as 5-8 or "
                 f"4,6,8; got {part!r}."
             )
         found.update(range(int(low), int(high) + 1))

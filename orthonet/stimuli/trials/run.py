@@ -142,7 +142,7 @@ def _read(
 
 def _strings(words: Words, notes: list[str]) -> list[str]:
     if isinstance(words, str | os.PathLike):
-        _, words, own = read_words(words, option="--words")
+        _, words, own = read_words(words, option="words")
         notes.extend(own)
     return [_clean(str(word)) for word in words]
 

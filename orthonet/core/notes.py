@@ -1,0 +1,98 @@
+"""What the library has to say, as data that each front end words in its own way."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from string import Formatter
+
+Wording = Callable[[Mapping[str, object]], str]
+"""Writes options as a front end's user would type them. A value of None names the option alone."""
+
+
+def as_keywords(settings: Mapping[str, object]) -> str:
+    """The ``Wording`` of Python code."""
+    return ", ".join(
+        f"`{name}`"
+        if value is None
+        else f"{name}={json.dumps(value, ensure_ascii=False) if isinstance(value, str) else value}"
+        for name, value in settings.items()
+    )
+
+
+WORDING: ContextVar[Wording] = ContextVar("wording", default=as_keywords)
+
+
+@contextmanager
+def worded(wording: Wording) -> Iterator[None]:
+    """Have every note and error that arises inside use this wording."""
+    token = WORDING.set(wording)
+    try:
+        yield
+    finally:
+        WORDING.reset(token)
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An answer to a question: the keyword arguments to add, and a hint at what they mean."""
+
+    settings: Mapping[str, object]
+    hint: str = ""
+
+    def __str__(self) -> str:
+        return WORDING.get()(self.settings) + (f"  ({self.hint})" if self.hint else "")
+
+
+def named(option: str, value: object = None) -> Choice:
+    """An option, for a sentence that learns only at run time which one it is about."""
+    return Choice({option: value})
+
+
+class Note(str):
+    """A sentence that keeps its parts. With ``choices`` it is a question.
+
+    ``options`` are those that it names, and ``option`` is the one that it is about.
+    """
+
+    cause: str
+    remedy: str
+    choices: tuple[Choice, ...]
+    options: tuple[str, ...]
+
+    def __new__(cls, cause: str, remedy: str = "", choices: Iterable[Choice] = ()) -> "Note":
+        choices = tuple(choices)
+        if isinstance(cause, Note) and not (remedy or choices):
+            return cause
+        text = f"{cause} {remedy}" if remedy else str(cause)
+        note = super().__new__(cls, "\n  ".join([text + ":" * bool(choices), *map(str, choices)]))
+        note.cause, note.remedy, note.choices = str(cause), str(remedy), choices
+        note.options = _options_in([*choices, cause, remedy])
+        return note
+
+    @property
+    def option(self) -> str | None:
+        return next(iter(self.options), None)
+
+
+def say(template: str, *values: object) -> Note:
+    """Fill ``{}`` with values as ``str.format`` does, ``{seed}`` with that option, and
+    ``{seed:2}`` with the option and a value. A user's text goes in ``values``, never the template.
+    """
+    text, shown, waiting = "", [], iter(values)
+    for literal, option, spec, conversion in Formatter().parse(template):
+        text += literal
+        if option is not None:
+            shown.append(value := named(option, spec or None) if option else next(waiting))
+            text += repr(value) if conversion else format(value, "" if option else spec or "")
+    note = Note(text)
+    note.options = _options_in(shown)
+    return note
+
+
+def _options_in(parts: Iterable[object]) -> tuple[str, ...]:
+    found: list[str] = []
+    for part in parts:
+        found += part.settings if isinstance(part, Choice) else getattr(part, "options", ())
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,57 @@
+"""Public functions, whose arguments are the fields of a class of settings."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ForwardRef, ParamSpec, TypeVar, cast
+
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import as_keywords, say, worded
+from orthonet.core.settings import Settings, options_of
+
+_Arguments = ParamSpec("_Arguments")
+_Settings = TypeVar("_Settings", bound=Settings)
+_Result = TypeVar("_Result")
+
+
+def public(
+    settings: Callable[_Arguments, _Settings], *, rest: str | None = None
+) -> Callable[[Callable[[_Settings], _Result]], Callable[_Arguments, _Result]]:
+    """Make a function of ``settings`` into one that takes their fields, with their types and help.
+
+    ``rest`` names a ``**`` parameter that a release had, and that the signature therefore keeps.
+    """
+
+    def decorate(run: Callable[[_Settings], _Result]) -> Callable[_Arguments, _Result]:
+        names = inspect.signature(settings).parameters
+
+        @wraps(run)
+        def function(*args: _Arguments.args, **given: _Arguments.kwargs) -> _Result:
+            for name in given.keys() - names:
+                raise OrthonetError(
+                    f"{run.__name__} has no argument {name!r}.", f"It takes {', '.join(names)}."
+                )
+            return run(settings(*args, **given))
+
+        present(function, cast(type[Settings], settings), rest)
+        return function
+
+    return decorate
+
+
+def present(function: Any, settings: type[Settings], rest: str | None) -> None:
+    """Have ``help`` and ``inspect`` show the settings as the function's own arguments."""
+    parameters = [_plain(it) for it in inspect.signature(settings).parameters.values()]
+    parameters += [inspect.Parameter(rest, inspect.Parameter.VAR_KEYWORD)] if rest else []
+    result = function.__annotations__["return"]
+    function.__signature__ = inspect.Signature(parameters, return_annotation=result)
+    function.__annotations__ = {"return": result}
+    with worded(as_keywords):
+        lines = [f"{it.name}: {say(it.option.help)}" for it in options_of(settings)]
+    function.__doc__ = "\n    ".join([f"{inspect.getdoc(function)}\n\nOptions:", *lines])
+
+
+def _plain(parameter: inspect.Parameter) -> inspect.Parameter:
+    kind = parameter.annotation
+    kind = kind.__origin__ if hasattr(kind, "__metadata__") else kind
+    return parameter.replace(annotation=kind.__forward_arg__ if type(kind) is ForwardRef else kind)
