@@ -4,16 +4,14 @@ Each simulated study has the paper's design (9 raters, 600 items, 5 levels, alph
 predictor drawn apart from the ratings. Writes results/anova_null.csv.
 """
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
+from result_files import publish
 
 from orthonet.stats.anova import rating_anova
 from orthonet.stats.regression import regress
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.stats.trials import Trials
-from orthonet.tables.writing import write_table
 
 STUDIES, ITEMS = 2000, 600
 
@@ -35,5 +33,4 @@ def study(seed: int) -> dict[str, float]:
 if __name__ == "__main__":
     rejected = (pd.DataFrame(map(study, range(STUDIES))) <= 0.05).mean()
     table = rejected.rename_axis("test").reset_index(name="rejected").assign(studies=STUDIES)
-    write_table(table, Path(__file__).with_name("results") / "anova_null.csv")
-    print(table.to_string(index=False))
+    publish("anova_null", table)

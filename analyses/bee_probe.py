@@ -10,12 +10,11 @@ import sys
 from pathlib import Path
 
 import pandas as pd
+from result_files import publish
 
 from orthonet.bee.probe.run import probe_embeddings
 from orthonet.cli.output import progress_bar
-from orthonet.tables.writing import write_table
 
-RESULTS = Path(__file__).with_name("results")
 FILTERS = ["none", "similarity", "lemma"]
 UNFILTERED = {"filter": "none"}
 STUDIES = {
@@ -47,8 +46,8 @@ def main(folder: str, *names: str) -> None:
         if settings["splits"] > 1:
             tables |= {"frequency": probing.by_frequency, "length": probing.by_length}
         table = pd.concat(tables, names=["analysis", None]).reset_index(level=0)
-        write_table(table.round(2), RESULTS / f"bee_probe_{name.replace('.', '_')}.csv")
-        print(name, *probing.notes, probing.summary.round(1).to_string(), sep="\n")
+        publish(f"bee_probe_{name.replace('.', '_')}", table.round(2))
+        print(*probing.notes, sep="\n")
 
 
 if __name__ == "__main__":

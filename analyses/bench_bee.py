@@ -8,16 +8,15 @@ Writes results/bench_bee.csv. Needs Linux or macOS.
 import resource
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from result_files import publish
 
 from orthonet.bee.probe.run import probe_split
 from orthonet.bee.probe.settings import SCHEDULES, TRAIN_SIZE
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.lexicon.corpora import load_corpus
-from orthonet.tables.writing import write_table
 from orthonet.training import lstm_recipe
 
 
@@ -47,5 +46,4 @@ if __name__ == "__main__":
         "baseline_projected_cpu_seconds": round(baseline),
         "ratio": round(seconds / baseline, 2),
     }
-    write_table(pd.DataFrame([row]), Path(__file__).with_name("results") / "bench_bee.csv")
-    print(row)
+    publish("bench_bee", pd.DataFrame([row]))

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from process_cost import cost
+from result_files import publish
 
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.tables.writing import write_table
@@ -52,5 +53,4 @@ def measure(raters: int, count: int, folder: Path) -> dict[str, float]:
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
         table = pd.DataFrame([measure(*design, Path(scratch)) for design in DESIGNS])
-    write_table(table, Path(__file__).with_name("results") / "bench_ratings.csv")
-    print(table.to_string(index=False))
+    publish("bench_ratings", table)

@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from process_cost import cost
+from result_files import publish
 
 from orthonet.tables.writing import write_table
 
@@ -61,5 +62,4 @@ if __name__ == "__main__":
             {"shape": shape, "ratings": ratings, **measure(Path(scratch, shape))}
             for shape, ratings in sizes.items()
         )
-    write_table(results, Path(__file__).with_name("results") / "bench_reading.csv")
-    print(results.to_string(index=False))
+    publish("bench_reading", results)

@@ -15,9 +15,9 @@ import pandas as pd
 from process_cost import cost
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
+from result_files import publish
 
 from orthonet.lexicon.dictionaries import shipped
-from orthonet.tables.writing import write_table
 
 LEXICON = shipped("common_english")
 COMMON = Random(1).sample([word for word in LEXICON[:15_000] if 5 <= len(word) <= 8], 5000)
@@ -50,5 +50,4 @@ if __name__ == "__main__":
         jobs.append(measure(f"match, {count} words", ["match", "words.txt"], count))
     table = pd.DataFrame(jobs).assign(baseline_cpu_seconds=baseline())
     table["ratio"] = table["cpu_seconds"] / table["baseline_cpu_seconds"]
-    write_table(table.round(2), Path(__file__).with_name("results") / "bench_stimuli.csv")
-    print(table.round(2).to_string(index=False))
+    publish("bench_stimuli", table.round(2))

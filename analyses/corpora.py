@@ -9,14 +9,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from result_files import publish
 
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.syllables import count_syllables, estimator
 from orthonet.stimuli.nonwords.run import make_nonwords
-from orthonet.tables.writing import write_table
 
-RESULTS = Path(__file__).with_name("results")
 DICTIONARY = Path("/usr/share/dict/american-english-huge")
 NAMES = ("cmu_wsj", "cmu", *(f"wordfreq:{code}" for code in ("fr", "de", "es", "nl", "ru")))
 
@@ -47,8 +46,6 @@ def checks() -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    write_table(pd.DataFrame(map(describe, NAMES)), RESULTS / "corpora.csv")
+    publish("corpora", pd.DataFrame(map(describe, NAMES)))
     percent = (100 * pd.Series(checks())).round(2)
-    write_table(
-        percent.rename_axis("check").reset_index(name="percent"), RESULTS / "nonword_checks.csv"
-    )
+    publish("nonword_checks", percent.rename_axis("check").reset_index(name="percent"))

@@ -7,14 +7,13 @@ Its own words as the lexicon check the computation; the default lexicon checks o
 """
 
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from result_files import publish
 
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon, neighbourhood
-from orthonet.tables.writing import write_table
 
 if __name__ == "__main__":
     elp = pd.read_csv(sys.argv[1], keep_default_na=False, na_values="#")
@@ -28,5 +27,4 @@ if __name__ == "__main__":
             rows.append((name, measure, len(known), r, equal, gaps.mean(), gaps.abs().mean()))
     columns = ["lexicon", "measure", "words", "r", "equal", "mean_difference", "mean_absolute"]
     table = pd.DataFrame(rows, columns=columns).round(4)
-    write_table(table, Path(__file__).with_name("results") / "lexicon_agreement.csv")
-    print(table.to_string(index=False))
+    publish("lexicon_agreement", table)

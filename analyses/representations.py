@@ -14,13 +14,13 @@ from result_files import publish
 from scipy.stats import kendalltau
 
 import orthonet
-from orthonet.core import defaults
+from orthonet.measures.codes import CODES
 
 REFERENCE = orthonet.load_model("reference")
 CODES = {
     "bridge, reference model": {"model": REFERENCE},
     "bridge, first member": {"model": replace(REFERENCE, members=REFERENCE.members[:1])},
-} | {code: {"code": code} for code in defaults.CODES[1:]}
+} | {code: {"code": code} for code in CODES}
 
 
 def priming(folder: str) -> pd.DataFrame:

@@ -12,22 +12,22 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
+from result_files import publish
 
 from orthonet.lexicon.corpora import load_corpus
-from orthonet.lexicon.neighbours import load_lexicon
-from orthonet.stimuli.limits import FROM_WORDS, Measurer
+from orthonet.measures.registry import Measurer
 from orthonet.stimuli.match.balance import ld1nn
 from orthonet.stimuli.match.run import match_words
 from orthonet.stimuli.obscenities import obscenity_pattern
-from orthonet.tables.writing import write_table
 
+MEASURES = ("old20", "n", "ngram", "bigram")
 DICTIONARY = Path("/usr/share/dict/american-english-huge")
 
 
 def judge(pairs: pd.DataFrame, measurer: Measurer, real: set[str]) -> dict[str, float]:
     words, made = list(pairs["word"]), list(pairs["pseudoword"])
-    theirs, ours = measurer(words, FROM_WORDS), measurer(made, FROM_WORDS)
-    gaps = {name: ours[name] - theirs[name] for name in FROM_WORDS}
+    theirs, ours = measurer(words, MEASURES), measurer(made, MEASURES)
+    gaps = {name: ours[name] - theirs[name] for name in MEASURES}
     edits = np.array(list(map(Levenshtein.distance, words, made)))
     distances = cdist(made, measurer.lexicon.words, scorer=Levenshtein.distance, dtype=np.uint8)
     own = np.isin(words, measurer.lexicon.words)
@@ -55,7 +55,7 @@ def judge(pairs: pd.DataFrame, measurer: Measurer, real: set[str]) -> dict[str, 
 if __name__ == "__main__":
     wuggy = pd.read_csv(sys.argv[1], keep_default_na=False)
     corpus = load_corpus()
-    measurer = Measurer(corpus, load_lexicon(corpus, sys.argv[2]))
+    measurer = Measurer(corpus, sys.argv[2])
     real = set(DICTIONARY.read_text("utf-8").lower().split())
     words, lexicon = wuggy["word"].unique(), measurer.lexicon.words
     runs = pd.DataFrame(
@@ -64,7 +64,4 @@ if __name__ == "__main__":
     )
     columns = {"match": runs.mean(), "match_least": runs.min(), "match_most": runs.max()}
     table = pd.DataFrame({"wuggy": judge(wuggy, measurer, real), **columns}).round(3)
-    write_table(
-        table.reset_index(names="measure"), Path(__file__).with_name("results") / "wuggy.csv"
-    )
-    print(table)
+    publish("wuggy", table.reset_index(names="measure"))

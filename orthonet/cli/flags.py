@@ -49,7 +49,8 @@ class Command(click.Command):
     ) -> None:
         super().__init__(*args, **attributes)
         self._arguments = vars(self).pop("params")
-        self._declared, self._defaults = [*options_of(settings), *also], defaults or {}
+        self._declared = list({it.name: it for it in [*options_of(settings), *also]}.values())
+        self._defaults = defaults or {}
 
     @cached_property
     def params(self) -> list[click.Parameter]:  # type: ignore[override]
@@ -96,7 +97,10 @@ def _option(declared: Declared) -> click.Option:
     name, kind, default, option = declared
     names, help = [_flag(declared), name], str(say(option.help))
     if kind is bool:
+        help = f"Leave out {help[0].lower()}{help[1:]}" if default else help
         return click.Option(names, flag_value=not default, default=default, help=help)
+    if option.choices and option.shape:
+        help += f" Of {', '.join(map(str, option.allowed))}."
     help += " Repeatable." * option.many
     if not required(declared) and default not in (None, ()):
         help += f"  [default: {default}]"

@@ -6,9 +6,7 @@ from typing import Any
 
 import click
 
-from orthonet.cli.flags import Flags
 from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import worded
 from orthonet.version import __version__
 
 COMMANDS = (
@@ -30,8 +28,7 @@ class Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            with worded(Flags({})):
-                return super().invoke(ctx)
+            return super().invoke(ctx)
         except OrthonetError as error:
             raise click.ClickException(str(error)) from error
 

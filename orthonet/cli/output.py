@@ -1,17 +1,22 @@
 """Results go to standard output; notes and progress go to standard error."""
 
-import json
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from orthonet.core.document import Document
 from orthonet.core.progress import Progress
+from orthonet.report.text import to_json, to_text
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+_Result = TypeVar("_Result")
 
 
 def note(*lines: str) -> None:
@@ -19,8 +24,25 @@ def note(*lines: str) -> None:
         click.echo(line, err=True)
 
 
-def print_json(results: Mapping[str, Any]) -> None:
-    click.echo(json.dumps(results, indent=2, allow_nan=False, ensure_ascii=False))
+def tracking(job: Callable[..., _Result], /, *args: Any, **given: Any) -> _Result:
+    """Run a job under a progress bar, and show its result's notes."""
+    with progress_bar() as progress:
+        result = job(*args, progress=progress, **given)
+    # A DataFrame has them in its attrs, and may have a user's column called notes.
+    attrs = getattr(result, "attrs", None)
+    note(*(getattr(result, "notes", ()) if attrs is None else attrs.get("notes", ())))
+    return result
+
+
+def show(document: Document, *, as_json: bool = False, folder: str | None = None) -> None:
+    """Print a result, and say where its page is if the job has written one to ``folder``."""
+    click.echo(to_json(document) if as_json else to_text(document))
+    note_page(folder)
+
+
+def note_page(folder: str | None) -> None:
+    if folder is not None:
+        note(f"Wrote {Path(folder, 'report.html')}, with its other files beside it.")
 
 
 def print_table(table: "pd.DataFrame", out: str | None) -> None:

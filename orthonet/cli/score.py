@@ -1,46 +1,28 @@
 """``orthonet score``."""
 
-from pathlib import Path
+from typing import Any
 
 import click
 
-from orthonet.cli import options, output
-from orthonet.core import defaults
+import orthonet
+from orthonet.cli import flags, inputs, output
 from orthonet.core.errors import OrthonetError
+from orthonet.core.settings import Declared, Option
+from orthonet.measures.settings import ScoreSettings
+
+OWN = [
+    Declared(
+        "explain", bool, False, Option("A row for each letter, and a picture of the odd ones.")
+    ),
+    flags.writing("Where {explain} draws, as .png or .pdf.  [default: explain.png]", "plot"),
+    flags.TABLE_OUT,
+]
 
 
-@click.command("score")
+@click.command("score", flags.Command, settings=ScoreSettings, also=OWN)
 @click.argument("file")
-@options.model
-@options.lexicon
-@options.reading
-@click.option(
-    "--measure",
-    "measures",
-    multiple=True,
-    type=click.Choice(defaults.MEASURES),
-    help="Compute only this column. Can be repeated.",
-)
-@click.option(
-    "--skip-unreadable",
-    is_flag=True,
-    help="Leave a row empty, and go on, where a string has a letter that the model lacks.",
-)
-@click.option(
-    "--explain", is_flag=True, help="A row for each letter, and a picture of the odd ones."
-)
-@options.out("Where --explain draws, as .png or .pdf.  [default: explain.png]", name="--plot")
-@options.out("Write the table here.")
 def command(
-    file: str,
-    model: str | None,
-    lexicon: str | None,
-    measures: tuple[str, ...],
-    skip_unreadable: bool,
-    explain: bool,
-    plot: str | None,
-    out: str | None,
-    **how: str | None,
+    file: str, explain: bool = False, plot: str | None = None, out: str | None = None, **given: Any
 ) -> None:
     """P, wordlikeness, n-gram and neighbourhood measures of any strings.
 
@@ -51,42 +33,17 @@ def command(
       orthonet score items.txt --out scores.csv
       orthonet score items.txt --explain
     """
-    from orthonet.lexicon.word_lists import read_strings
-
-    if (plot and not explain) or (explain and (measures or lexicon or skip_unreadable)):
+    if given.keys() & {"measures", "lexicon", "skip_unreadable"} if explain else plot:
         raise OrthonetError(
             "--plot goes with --explain, and --measure, --lexicon and --skip-unreadable do not."
         )
-    strings = read_strings(file, **how)
-    output.note(*strings.notes)
-    if explain:
-        _explain(strings.items, model, plot or "explain.png", out)
-        return
-    from orthonet.measures.scores import score
-
-    with output.progress_bar() as progress:
-        table = score(
-            strings.items,
-            model,
-            lexicon=lexicon,
-            measures=measures,
-            skip_unreadable=skip_unreadable,
-            progress=progress,
-        )
-    output.note(*table.attrs["notes"])
+    strings = inputs.strings(file, given)
+    table = output.tracking(orthonet.explain if explain else orthonet.score, strings, **given)
     output.print_table(table, out)
+    if explain:
+        from orthonet.report import pictures
 
-
-def _explain(items: list[str], model: str | None, plot: str, out: str | None) -> None:
-    from orthonet.measures.explanation import explain
-    from orthonet.report import pictures
-
-    with output.progress_bar() as progress:
-        steps = explain(items, model, progress=progress)
-    output.note(*steps.attrs["notes"])
-    output.print_table(steps, out)
-    pictures.save(pictures.oddness(steps), plot)
-    shown = (
-        f"the first {pictures.MOST_EXPLAINED}" if len(items) > pictures.MOST_EXPLAINED else "the"
-    )
-    output.note(f"Drew {shown} strings in {Path(plot)}.")
+        pictures.save(pictures.oddness(table), plot := plot or "explain.png")
+        most = pictures.MOST_EXPLAINED
+        shown = f"the first {most}" if len(strings.items) > most else "the"
+        output.note(f"Drew {shown} strings in {plot}.")

@@ -4,37 +4,14 @@ from typing import Any
 
 import click
 
-from orthonet.cli import options, output
+import orthonet
+from orthonet.cli import flags, output
+from orthonet.stimuli.trials.settings import TrialSettings
 
 
-@click.command("trials")
+@click.command("trials", flags.Command, settings=TrialSettings)
 @click.argument("file")
-@click.option("--words", metavar="FILE", help="Real words to mix in, which have no pair.")
-@click.option(
-    "--lists",
-    type=int,
-    metavar="N",
-    help="Lists to share the stimuli among. Default: 2 for pairs, else 1.",
-)
-@click.option(
-    "--max-run",
-    type=int,
-    metavar="N",
-    default=4,
-    show_default=True,
-    help="The most words, or pseudowords, in a row.",
-)
-@click.option(
-    "--keys",
-    metavar="YES,NO",
-    default="j,f",
-    show_default=True,
-    help="The right keys for a word and for a pseudoword.",
-)
-@options.reading
-@options.seed
-@options.out("Write each list to this folder, for PsychoPy and jsPsych.", folder=True)
-def command(file: str, out: str | None, **settings: Any) -> None:
+def command(file: str, **given: Any) -> None:
     """Make counterbalanced trial lists for PsychoPy and jsPsych.
 
     FILE is what match or nonwords wrote, or any list of nonwords. A word and its pseudoword go
@@ -45,9 +22,7 @@ def command(file: str, out: str | None, **settings: Any) -> None:
       orthonet match words.txt --per-word 1 --out pairs.csv
       orthonet trials pairs.csv --out lists
     """
-    from orthonet.stimuli.trials.run import make_trials
-
-    table = make_trials(file, out=out, **settings)
+    table = orthonet.make_trials(file, **given)
     output.note(*table.attrs["notes"])
-    if out is None:
+    if "out" not in given:
         output.print_table(table, None)

@@ -1,7 +1,7 @@
 """What the library has to say, as data that each front end words in its own way."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -89,6 +89,11 @@ def say(template: str, *values: object) -> Note:
     note = Note(text)
     note.options = _options_in(shown)
     return note
+
+
+def joined(separator: str, parts: Sequence[object]) -> Note:
+    """As ``str.join``, but remembering the options that the parts name."""
+    return say(separator.join(["{}"] * len(parts)), *parts)
 
 
 def _options_in(parts: Iterable[object]) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ForwardRef, ParamSpec, TypeVar, cast
+from typing import Any, ForwardRef, ParamSpec, Protocol, TypeVar, cast, overload
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.notes import as_keywords, say, worded
@@ -11,7 +11,7 @@ from orthonet.core.settings import Settings, options_of
 
 _Arguments = ParamSpec("_Arguments")
 _Settings = TypeVar("_Settings", bound=Settings)
-_Result = TypeVar("_Result")
+_Result = TypeVar("_Result", covariant=True)
 
 
 def public(
@@ -33,13 +33,42 @@ def public(
                 )
             return run(settings(*args, **given))
 
-        present(function, cast(type[Settings], settings), rest)
+        _present(function, settings, rest)
         return function
 
     return decorate
 
 
-def present(function: Any, settings: type[Settings], rest: str | None) -> None:
+class OpenEnded(Protocol[_Arguments, _Result]):
+    """A function that takes its settings, and any other keywords too."""
+
+    @overload
+    def __call__(self, *args: _Arguments.args, **given: _Arguments.kwargs) -> _Result: ...
+    @overload
+    def __call__(self, **given: Any) -> _Result: ...
+
+
+def open_ended(
+    settings: Callable[_Arguments, _Settings], *, rest: str
+) -> Callable[[Callable[[_Settings, dict[str, Any]], _Result]], OpenEnded[_Arguments, _Result]]:
+    """As ``public``, for a function that also gets the other keywords, as ``rest``."""
+
+    def decorate(run: Callable[[_Settings, dict[str, Any]], _Result]) -> Any:
+        @wraps(run)
+        def function(**given: Any) -> _Result:
+            own = {
+                name: given.pop(name)
+                for name in given.keys() & inspect.signature(settings).parameters
+            }
+            return run(cast(Any, settings)(**own), given)
+
+        _present(function, settings, rest)
+        return function
+
+    return decorate
+
+
+def _present(function: Any, settings: Any, rest: str | None) -> None:
     """Have ``help`` and ``inspect`` show the settings as the function's own arguments."""
     parameters = [_plain(it) for it in inspect.signature(settings).parameters.values()]
     parameters += [inspect.Parameter(rest, inspect.Parameter.VAR_KEYWORD)] if rest else []

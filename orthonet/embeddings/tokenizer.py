@@ -12,7 +12,6 @@ from orthonet.embeddings.pretrained import has_spelling
 
 SPECIAL = ("<s>", "<pad>", "</s>", "<unk>", "<mask>")
 """RoBERTa's special tokens, which open a new vocabulary in this order."""
-FEWEST_PIECES = 256 + len(SPECIAL)
 
 
 def tokenizer_file(source: str) -> Path:

@@ -4,39 +4,37 @@ import itertools
 import math
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import asdict
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from orthonet.bee.probe import settings as choices
-from orthonet.core import defaults
-from orthonet.core.errors import OrthonetError, check_choice
+from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
+from orthonet.core.notes import named, say
+from orthonet.core.settings import listed
+from orthonet.jobs.settings import PLURALS, PROBE_AXES, TRAINING_AXES
 from orthonet.tables.text import read_text
-from orthonet.training.plan import Plan
 
 MOST_JOBS = 10_000
 
 Job = dict[str, Any]
 """Every setting of one training, or of one split of the probe."""
 
-_TRAINING: Job = {"corpus": defaults.CORPUS} | asdict(Plan())
-_PROBE: Job = {
-    "embeddings": defaults.EMBEDDINGS,
-    "filter": "none",
-    "control": False,
-    "probe": "lstm",
-    "train_size": choices.TRAIN_SIZE,
-    "test_size": choices.TEST_SIZE,
-    "steps": None,
-    "seed": defaults.SEED,
-    "split": 1,
-}
-_WHOLE = {"seed", "split", "steps", "members", "hidden", "bridge", "train_size", "test_size"}
-_REAL = {"encoder_lr", "decoder_lr", "noise"}
-_TRUTH = {"vowel_bank", "control"}
 _FILES = {"corpus", "embeddings"}
-_PLURALS = {"seeds": "seed", "splits": "split", "recipes": "recipe", "corpora": "corpus"}
+_SINGULARS = {plural: name for name, plural in PLURALS.items()} | {
+    "recipes": "recipe",
+    "corpora": "corpus",
+}
+_KINDS: dict[type, tuple[Callable[[str], Any], str]] = {
+    int: (int, "whole numbers, such as 250,500 or 1-5"),
+    float: (float, "numbers, such as 0.001,0.002"),
+    bool: (lambda word: bool(["false", "true"].index(word.lower())), "true or false"),
+    str: (str, "text"),
+}
+
+
+def base_job(axes: Collection[str]) -> Job:
+    """The defaults of the kind of job that has these settings."""
+    return {axis.name: axis.default for axis in (PROBE_AXES if "split" in axes else TRAINING_AXES)}
 
 
 def read_grid(path: PathLike) -> dict[str, Any]:
@@ -52,13 +50,14 @@ def read_grid(path: PathLike) -> dict[str, Any]:
 def expand(grid: Mapping[str, Any]) -> list[Job]:
     """Every combination of the grid's values. A grid that has ``splits`` is of the probe."""
     axes = {_name(key): value for key, value in grid.items()}
-    base = _PROBE if "split" in axes else _TRAINING
-    kind = "a probe sweep" if "split" in axes else "a training sweep (one with no splits)"
+    base, kinds = base_job(axes), {axis.name: axis.kind for axis in TRAINING_AXES + PROBE_AXES}
     for name, given in axes.items():
-        check_choice(f"A setting of {kind}", name, base)
+        if name not in base:
+            kind = "A probe sweep" if "split" in axes else "A training sweep (one with no splits)"
+            raise OrthonetError(f"{kind} has no setting {name!r}.", f"It has {', '.join(base)}.")
         # As in bee probe, a lone number is how many splits.
         lone = name == "split" and isinstance(given, int | str) and str(given).isdecimal()
-        axes[name] = _values(name, f"1-{given}" if lone else given)
+        axes[name] = _values(name, kinds[name], f"1-{given}" if lone else given)
     if (count := math.prod(map(len, axes.values()))) > MOST_JOBS:
         raise OrthonetError(f"This grid has {count:,} jobs; the limit is {MOST_JOBS:,}. Split it.")
     # Seeds and splits vary fastest, so that a condition's rows stand together.
@@ -68,36 +67,24 @@ def expand(grid: Mapping[str, Any]) -> list[Job]:
 
 
 def _name(key: str) -> str:
-    return _PLURALS.get(key.lower(), key.lower().replace("-", "_"))
+    return _SINGULARS.get(key.lower(), key.lower().replace("-", "_"))
 
 
-def _values(name: str, given: Any) -> list[Any]:
+def _values(name: str, kind: type, given: Any) -> list[Any]:
     """One value, a list, or text such as ``250,500`` and ``1-5``."""
-    several = isinstance(given, Iterable) and not isinstance(given, str)
+    convert, expected = _KINDS[kind]
     values: list[Any] = []
-    for entry in map(str, given if several else [given]):
+    for entry in map(str, listed(given)):
         for part in map(str.strip, [entry] if name in _FILES else entry.split(",")):
-            span = re.fullmatch(r"(\d{1,10}) *[-:–] *(\d{1,10})", part) if name in _WHOLE else None
-            if span:
+            if kind is int and (span := re.fullmatch(r"(\d{1,10}) *[-:–] *(\d{1,10})", part)):
                 values += range(int(span[1]), int(span[2]) + 1)[: MOST_JOBS + 1]
-            else:
-                values.append(_value(name, part))
+                continue
+            try:
+                values.append(convert(part))
+            except ValueError:
+                cause = say("{} takes {}; got {!r}.", named(name), expected, part)
+                raise OrthonetError(cause) from None
     if not values:
-        raise OrthonetError(f"{name} has no values in {given!r}. Write a range as 1-5.")
+        cause = say("{} has no values in {!r}.", named(name), given)
+        raise OrthonetError(cause, "Write a range as 1-5.")
     return list(dict.fromkeys(values))
-
-
-def _value(name: str, text: str) -> Any:
-    convert: Callable[[str], Any]
-    if name in _WHOLE:
-        convert, kind = int, "whole numbers, such as 250,500 or 1-5"
-    elif name in _REAL:
-        convert, kind = float, "numbers, such as 0.001,0.002"
-    elif name in _TRUTH:
-        convert, kind = lambda word: bool(["false", "true"].index(word.lower())), "true or false"
-    else:
-        return text
-    try:
-        return convert(text)
-    except ValueError:
-        raise OrthonetError(f"{name} takes {kind}; got {text!r}.") from None

@@ -10,14 +10,14 @@ from typing import Any
 
 import torch
 
+from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
 from orthonet.analysis.evaluate.run import evaluate
 from orthonet.bee.probe.run import probe_split
 from orthonet.core.errors import OrthonetError
-from orthonet.core.progress import silent
+from orthonet.core.notes import WORDING, Wording, worded
 from orthonet.jobs.grid import Job
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.models.model import Model
 from orthonet.responses.ratings import Ratings
 from orthonet.stats.estimates import Undefined, correlation
@@ -35,6 +35,8 @@ class Task:
     corpus: Corpus | None = None
     ratings: Ratings | None = None
     keep_model: bool = False
+    #: A worker words its notes as the front end that sent the job does.
+    wording: Wording = field(default_factory=WORDING.get)
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Outcome:
 def perform(task: Task) -> Outcome:
     """Run a job. Whatever goes wrong in it becomes its reason, and spares the other jobs."""
     try:
-        with _one_thread():
+        with _one_thread(), worded(task.wording):
             if task.corpus is None:
                 return Outcome(dict(probe_split(**task.job, device=task.device)))
             return _training(task)
@@ -86,10 +88,7 @@ def _training(task: Task) -> Outcome:
 
 def _agreement(model: Model, ratings: Ratings, notes: list[str]) -> dict[str, Any]:
     """Pearson's r with the item means, on the items that ``rate-compare`` would use."""
-    study = prepare(
-        ratings, [model], load_lexicon(model.corpus), predictor="P", max_p=None, selection=(),
-        exclude=(), progress=silent,
-    )  # fmt: skip
+    study = prepare(ratings, [model], CompareSettings(ratings.trials))
     known = {*ratings.notes, model.note, *study.lexicon.notes}
     notes += [note for note in study.notes if note not in known]
     results: dict[str, Any] = {"items": len(study.measures)}

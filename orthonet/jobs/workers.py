@@ -11,20 +11,17 @@ from contextlib import ExitStack
 from typing import Any
 
 from orthonet.core.errors import OrthonetError, import_extra
+from orthonet.jobs.settings import SweepSettings
 from orthonet.jobs.tasks import Outcome, Task, perform
 
 CONNECT_SECONDS, POLL_SECONDS = 10, 0.1
 
 
 def run_tasks(
-    tasks: Mapping[int, Task],
-    *,
-    workers: int | None,
-    scheduler: str | None,
-    slurm: Mapping[str, Any] | None,
-    notes: list[str],
+    tasks: Mapping[int, Task], settings: SweepSettings, notes: list[str]
 ) -> Iterator[tuple[int, Outcome]]:
     """Each task's number and outcome, as soon as it ends."""
+    workers, scheduler, slurm = settings.workers, settings.scheduler, settings.slurm
     if scheduler is None and slurm is None:
         workers = min(len(tasks), workers or _cores())
         if workers > 1 and importlib.util.find_spec("distributed") is None:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
@@ -18,6 +19,9 @@ from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.scripts import find_alphabet, is_letter
 from orthonet.lexicon.settings import CorpusSettings, CorpusSource
 from orthonet.tables.settings import ItemFile
+
+if TYPE_CHECKING:
+    from orthonet.lexicon.word_lists import Strings
 
 PAPER_SIZE = 74_265
 PAPER_LETTERS = 18
@@ -72,17 +76,19 @@ def load_corpus(settings: CorpusSettings) -> Corpus:
     return corpus
 
 
-def read_words(source: CorpusSource, *, option: str) -> tuple[str, Sequence[str], tuple[str, ...]]:
-    """The name, the entries as they stand and the notes of a list that ``option`` was given."""
+def read_words(source: CorpusSource, *, option: str) -> tuple[str, "Strings"]:
+    """The name, and the entries as they stand, of a list that ``option`` was given."""
+    import pandas as pd
+
+    from orthonet.lexicon.word_lists import Strings, read_strings
+
     if isinstance(source, Corpus) or (
         isinstance(source, str) and (source in ("cmu_wsj", "cmu") or source.startswith("wordfreq:"))
     ):
         corpus = load_corpus(source)
-        return corpus.name, corpus.words, ()
-    if not isinstance(source, str | os.PathLike):
-        return "your list", [str(word) for word in source], ()
-    from orthonet.lexicon.word_lists import read_strings
-
+        return corpus.name, Strings({"": list(corpus.words)})
+    if not isinstance(source, str | os.PathLike | pd.DataFrame):
+        return "your list", Strings({"": [str(word) for word in source]})
     # The reader's own remedies name options that apply to the job's main file.
     reading = {field.name for field in fields(ItemFile)}
     try:
@@ -93,7 +99,8 @@ def read_words(source: CorpusSource, *, option: str) -> tuple[str, Sequence[str]
         remedy = "Give {} a UTF-8 list with one word a line, or a table with a column called word."
         raise OrthonetError(error.cause, say(remedy, named(option))) from error
     notes = tuple(it.cause if it.option in reading else it for it in map(Note, strings.notes))
-    return _file_name(source), strings.items, notes
+    name = "your table" if isinstance(source, pd.DataFrame) else _file_name(source)
+    return name, replace(strings, notes=notes)
 
 
 def _file_name(path: PathLike) -> str:

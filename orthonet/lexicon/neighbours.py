@@ -67,7 +67,8 @@ def load_lexicon(corpus: Corpus, source: "CorpusSource | Lexicon | None" = None)
 def _given(
     source: CorpusSource, alphabet: Alphabet
 ) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    name, entries, notes = read_words(source, option="lexicon")
+    name, entries = read_words(source, option="lexicon")
+    notes = entries.notes
     words = tuple(dict.fromkeys(filter(None, map(alphabet.normalise, entries))))
     too_long = [word for word in words if len(alphabet.pack(word)) > MAX_LETTERS]
     if too_long:

@@ -29,9 +29,9 @@ def to_grams(words: Sequence[str], alphabet: Alphabet, order: int) -> np.ndarray
     """Each symbol with its history, as the digits of one number, whose base is the letters + 2."""
     codes = to_codes(words, alphabet)
     grams = codes[1:].astype(np.int64)
-    earlier = codes[:-1]
+    earlier = codes[:-1].astype(np.int64)
     for back in range(1, order):
-        grams += earlier * np.int64((len(alphabet.letters) + 2) ** back)
+        grams += earlier * (len(alphabet.letters) + 2) ** back
         earlier = np.where(earlier == EDGE, EDGE, np.roll(earlier, 1))
     return grams
 
@@ -102,11 +102,6 @@ class BigramCounts:
     def _pairs(self, words: Sequence[str]) -> np.ndarray:
         codes = to_codes(words, self.alphabet).astype(np.int32)
         return codes[:-1] * self._base + codes[1:]
-
-
-def bigram_frequency(corpus: Corpus, items: Sequence[str]) -> np.ndarray:
-    """Mean log10(1 + count in the corpus) of each item's bigrams, those at its edges included."""
-    return BigramCounts(corpus).mean_log(items)
 
 
 def _starts(codes: np.ndarray) -> np.ndarray:

@@ -1,12 +1,13 @@
 """Lists of letter strings, and pairs of them."""
 
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
@@ -14,14 +15,13 @@ from orthonet.core.notes import Note, named, say
 from orthonet.core.wording import counted
 from orthonet.responses import columns, headings, names
 from orthonet.responses.programs import recognise
-from orthonet.tables.formats import read_grids
+from orthonet.tables.carrying import other_columns
+from orthonet.tables.formats import from_frame, read_grids, with_index
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_number
 from orthonet.tables.sheets import readable
 from orthonet.tables.table import NothingToRead, Table, mostly
 from orthonet.tables.writing import unguarded
-
-_Result = TypeVar("_Result")
 
 # Headings of a lone column. The second kind are common words, and may well start a plain list.
 _SURE_HEADING = rf"{names.NONWORD}|stim|v1|letterstrings?|(item|word|stimulus)(list|name|form)"
@@ -33,102 +33,114 @@ _PAIR_HEADING = (
 )
 
 
-@dataclass(frozen=True)
-class Strings:
-    items: list[str]
-    notes: tuple[str, ...] = ()
+Source: TypeAlias = PathLike | pd.DataFrame
+_Found = tuple[Table, dict[str, int]]
+"""A table, and the column that has each kind of string."""
 
 
 @dataclass(frozen=True)
-class Pairs:
-    first: list[str]
-    second: list[str]
+class Columns:
+    """Strings of several kinds, row for row. ``others`` has the rest of the user's table."""
+
+    strings: dict[str, list[str]]
     notes: tuple[str, ...] = ()
+    others: pd.DataFrame = field(default_factory=pd.DataFrame)
 
 
-def read_strings(
-    source: PathLike,
-    *,
-    item: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> Strings:
+class Strings(Columns):
+    @property
+    def items(self) -> list[str]:
+        return self.strings[""]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.items)
+
+
+class Pairs(Columns):
+    @property
+    def first(self) -> list[str]:
+        return self.strings["first"]
+
+    @property
+    def second(self) -> list[str]:
+        return self.strings["second"]
+
+
+def read_strings(source: Source, **how: str | None) -> Strings:
     """The strings of a plain list, or of one column of a table, in order and with repeats.
 
-    ``item`` is a heading or a column's number. ``-`` as the source is standard input.
+    ``how`` has the options of ``ItemFile``. ``-`` as the source is standard input.
     """
-    found, notes = read_columns(source, [], item=item, sheet=sheet, encoding=encoding)
-    return Strings(found[""], notes)
+    return Strings(**vars(read_columns(source, [], **how)))
 
 
 def read_columns(
-    source: PathLike,
-    wanted: Sequence[str],
-    *,
-    item: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-) -> tuple[dict[str, list[str]], tuple[str, ...]]:
-    """Those of the wanted columns that a table has, row for row, and the notes.
+    source: Source, wanted: Sequence[str], *, item: str | None = None, **how: str | None
+) -> Columns:
+    """Those of the wanted columns that a table has. An empty cell is ``""``.
 
-    An empty cell is ``""``. With ``item``, or none of the columns, the key ``""`` has what
-    `read_strings` would give.
+    With ``item``, or none of the columns, the kind ``""`` has what `read_strings` would give.
     """
-    tabular = Path(source).suffix.lower() in (".csv", ".tsv")
+    tabular = isinstance(source, pd.DataFrame) or Path(source).suffix.lower() in (".csv", ".tsv")
 
-    def read(grid: Table, notes: list[str]) -> dict[str, list[str]]:
+    def find(grid: Table, notes: list[str]) -> _Found:
         own: list[str] = []
-        if wanted and not item and grid.cells.shape[1] > 1:
+        if wanted and not item and (grid.header or grid.cells.shape[1] > 1):
             table = grid if grid.header else _table(grid, None, own)
-            if found := [name for name in wanted if table.lookup(name)]:
+            among = set(columns.not_carried(table))
+            if found := [name for name in wanted if among.intersection(table.lookup(name))]:
                 notes.extend(own)
-                return {name: _column(table, table.find(name, "item")) for name in found}
-        return {"": _strings(grid, item, tabular, notes)}
+                return table, {name: table.find(name, "item") for name in found}
+        return _strings(grid, item, tabular, notes)
 
-    parts, notes = _read(source, sheet, encoding, read)
-    if any(part.keys() != parts[0].keys() for part in parts):
-        raise OrthonetError(
-            f"The sheets of {source} have different columns.", say("Choose a {sheet}.")
-        )
-    return {name: [it for part in parts for it in part[name]] for name in parts[0]}, notes
+    return _read(source, find, **how)
 
 
-def read_pairs(source: PathLike, *, sheet: str | None = None, encoding: str | None = None) -> Pairs:
+def read_pairs(source: Source, **how: str | None) -> Pairs:
     """The columns headed prime and target, or else the first two of text, headed or not."""
-    parts, notes = _read(source, sheet, encoding, _pairs)
-    first, second = ([string for part in parts for string in part[side]] for side in (0, 1))
-    return Pairs(first, second, notes)
+    return Pairs(**vars(_read(source, _pairs, **how)))
 
 
 def _read(
-    source: PathLike,
-    sheet: str | None,
-    encoding: str | None,
-    read: Callable[[Table, list[str]], _Result],
-) -> tuple[list[_Result], tuple[str, ...]]:
+    source: Source,
+    find: Callable[[Table, list[str]], _Found],
+    sheet: str | None = None,
+    encoding: str | None = None,
+) -> Columns:
     notes: list[str] = []
-    grids = read_grids(source, sheet, encoding, notes)
-    results = readable(grids, lambda grid, own: read(headings.trimmed(grid), own), sheet, notes)
-    return results, tuple(notes)
+    frame = with_index(source) if isinstance(source, pd.DataFrame) else None
+    grids = read_grids(source, sheet, encoding, notes) if frame is None else [from_frame(frame)]
+
+    def read(grid: Table, own: list[str]) -> Columns:
+        table, chosen = find(headings.trimmed(grid), own)
+        strings = {kind: _column(table, column) for kind, column in chosen.items()}
+        return Columns(strings, others=other_columns(table, chosen.values(), frame))
+
+    parts = readable(grids, read, sheet, notes)
+    if any(part.strings.keys() != parts[0].strings.keys() for part in parts):
+        cause = f"The sheets of {source} have different columns."
+        raise OrthonetError(cause, say("Choose a {sheet}."))
+    strings = {
+        kind: [it for part in parts for it in part.strings[kind]] for kind in parts[0].strings
+    }
+    return Columns(strings, tuple(notes), pd.concat([it.others for it in parts], ignore_index=True))
 
 
-def _strings(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> list[str]:
+def _strings(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> _Found:
     if not grid.header and grid.cells.shape[1] == 1:
         table = _plain_list(grid, item, tabular or grid.unit != "line", notes)
-        if item:
-            table.find(item, "item")
-        return _column(table, 0)
+        return table, {"": table.find(item, "item") if item else 0}
     if not grid.header and len(grid) == 1 and not item:
         cells = grid.cells[0]
         if all(map(headings.is_string, cells)) and not _names(cells, names.ITEM):
-            return list(cells)
+            down = grid.take(np.zeros(len(cells), int))
+            return replace(down, header=[""], cells=cells[:, None]), {"": 0}
     table = grid if grid.header else _table(grid, item, notes)
     column = table.find(item, "item") if item else _item_column(table)
     if not item:
         cause = f"Read the strings in column {table.title(column)} of {table.name}."
         notes.append(Note(cause, say("{item} chooses another.") if len(table.header) > 1 else ""))
-    table = table.without(table[column] == "", "with no string", notes)
-    return _column(table, column)
+    return table.without(table[column] == "", "with no string", notes), {"": column}
 
 
 def _plain_list(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> Table:
@@ -174,7 +186,8 @@ def _table(grid: Table, item: str | None, notes: list[str]) -> Table:
 
 
 def _item_column(table: Table) -> int:
-    among = columns.free(table, recognise(table.keys))
+    ours = columns.not_carried(table)
+    among = [it for it in columns.free(table, recognise(table.keys)) if it in ours]
     # `nonwords`, `match` and Wuggy list the source words too, but the nonwords are the point.
     column = columns.named_item(table, among, (f"{names.NONWORD}|match", "items?", *names.ITEMS))
     if column is None:
@@ -189,7 +202,7 @@ def _item_column(table: Table) -> int:
     return column
 
 
-def _pairs(grid: Table, notes: list[str]) -> tuple[list[str], list[str]]:
+def _pairs(grid: Table, notes: list[str]) -> _Found:
     if grid.cells.shape[1] == 1 and all(len(cell.split()) == 2 for cell in grid[0]):
         grid = replace(grid, cells=np.array([cell.split() for cell in grid[0]], dtype=object))
     table = grid
@@ -224,7 +237,7 @@ def _pairs(grid: Table, notes: list[str]) -> tuple[list[str], list[str]]:
     table = table.without((table[left] == "") & (table[right] == ""), "with no strings", notes)
     for row in np.flatnonzero((table[left] == "") | (table[right] == "")):
         raise OrthonetError(f"{table.place(row)}, has half a pair. Complete it or delete it.")
-    return _column(table, left), _column(table, right)
+    return table, {"first": left, "second": right}
 
 
 def _names(cells: list[str] | np.ndarray, pattern: str) -> list[int]:

@@ -1,36 +1,49 @@
 """Where in a string a model finds it odd."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.progress import Progress, silent
+from orthonet.core.public import public
 from orthonet.lexicon.ngrams import NgramModel
 from orthonet.lexicon.pairs import translates
 from orthonet.measures.catalogue.wordlikeness import blend, log_error, member_readings
-from orthonet.measures.readings import Readings, as_list, read_all, readable
+from orthonet.measures.items import given_strings
+from orthonet.measures.readings import Readings, read_all, readable
+from orthonet.measures.settings import ItemSettings
 from orthonet.measures.translation import NO_TARGET
 from orthonet.measures.typical import Typical
-from orthonet.models.loading import ModelSource, load_model
+from orthonet.models.loading import open_model
 from orthonet.models.model import Model
+from orthonet.tables.carrying import carry
 
 END = "(end)"
 WEIGHTS = {"ngram": 1, "copying": 1, "prediction": 2}
 
 
-def explain(
-    items: Iterable[str], model: ModelSource = None, *, progress: Progress = silent
-) -> pd.DataFrame:
+@public(ItemSettings)
+def explain(settings: ItemSettings) -> pd.DataFrame:
     """A row for each letter of each string, and one for its end.
 
     ``activation`` is the first member's, whose product over a string gives P. ``ngram`` is the
     log10 probability, whose mean is the string's ``ngram``. ``oddness`` blends the 4-gram with
     every member, in standard deviations above the letters of the corpus's words.
+
+    >>> import orthonet
+    >>> steps = orthonet.explain("tabqle", "reference")
+    >>> steps["letter"][steps["oddness"].idxmax()]
+    'q'
     """
-    items, model = as_list(items), load_model(model)
+    strings, model, progress = (
+        given_strings(settings),
+        open_model(settings.model),
+        settings.progress,
+    )
+    items = strings.items
     if translates(model.corpus):
         raise OrthonetError(NO_TARGET)
     alphabet, ngram = model.corpus.alphabet, NgramModel(model.corpus)
@@ -47,7 +60,8 @@ def explain(
         ngram=-measured["ngram"],
         oddness=blend(measured, _surprise(model, ngram, Typical(model.corpus).words), WEIGHTS),
     )
-    table.attrs["notes"] = (model.note,)
+    table = carry(table, strings.others, (table["position"] == 1).cumsum() - 1)
+    table.attrs["notes"] = (*strings.notes, model.note)
     return table
 
 

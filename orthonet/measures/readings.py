@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-import torch
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 from orthonet.core.progress import Progress, silent
 from orthonet.core.wording import counted, examples
 from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
-from orthonet.models.network import Network
+from orthonet.measures.measure import Sample
+
+if TYPE_CHECKING:
+    from orthonet.models.network import Network
 
 BATCH = 512
 
@@ -27,20 +31,6 @@ class Readings:
     def totals(self) -> np.ndarray:
         """The log product of each string's target activations."""
         return np.add.reduceat(self.log_activation, self.starts)
-
-
-def as_list(items: Iterable[str]) -> list[str]:
-    """Strings from Python code, where a lone string is one item and not its letters."""
-    items = [items] if isinstance(items, str) else list(items)
-    for number, item in enumerate(items, 1):
-        if not isinstance(item, str):
-            raise OrthonetError(
-                f"Item {number} is {item!r}, not text. pandas reads strings such as null and nan "
-                "as missing unless you give it keep_default_na=False."
-            )
-    if not items:
-        raise OrthonetError("There are no strings. Give at least one.")
-    return items
 
 
 def faults(spellings: Iterable[str], alphabet: Alphabet) -> dict[str, str]:
@@ -64,10 +54,13 @@ def describe(found: dict[str, str]) -> str:
 
 def refusal(found: dict[str, str], alphabet: Alphabet) -> OrthonetError:
     verb, them = ("is", "it") if len(found) == 1 else ("are", "them")
-    message = f"There {verb} {describe(found)}. Correct or remove {them}"
-    if any(reason.startswith("has") for reason in found.values()):
-        message += f", or use a --model with more letters than {' '.join(alphabet.letters)}"
-    return OrthonetError(f"{message}.")
+    remedy: str = f"Correct or remove {them}."
+    if any(map(alphabet.foreign, found)):
+        letters = " ".join(alphabet.letters)
+        remedy = say(
+            "Correct or remove {}, or use a {model} with more letters than {}.", them, letters
+        )
+    return OrthonetError(f"There {verb} {describe(found)}.", remedy)
 
 
 def readable(items: Iterable[str], alphabet: Alphabet) -> list[str]:
@@ -93,9 +86,8 @@ def batches(
         progress(stage, start + len(rows), len(order))
 
 
-@torch.no_grad()
 def read_all(
-    network: Network,
+    network: "Network",
     spellings: Sequence[str],
     alphabet: Alphabet,
     stage: str = "reading",
@@ -111,3 +103,9 @@ def read_all(
         row, step = np.nonzero(np.arange(steps[rows].max()) < steps[rows, None])
         log_activation[starts[rows][row] + step] = reading.log_activation[row, step]
     return Readings(output, correct, log_activation, starts)
+
+
+def first_readings(sample: Sample) -> Readings:
+    """The first member's, in float64."""
+    model = sample.materials.model
+    return read_all(model.first, sample.strings, model.corpus.alphabet, "P", sample.progress)

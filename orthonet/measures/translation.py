@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
-import torch
 from rapidfuzz.distance import Levenshtein
 
 from orthonet.core.progress import Progress, silent
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures.readings import batches, count_letters
 from orthonet.models.model import Model
-from orthonet.models.sequence_encoder import OVERRUN, SequenceEncoder
 
 NO_TARGET = (
     "This model turns one kind of sequence into another, so a lone string has no target, and no "
@@ -19,9 +17,10 @@ NO_TARGET = (
 )
 
 
-@torch.no_grad()
 def spell(model: Model, spellings: Sequence[str], progress: Progress = silent) -> np.ndarray:
     """The output for each input, which runs until the network ends it."""
+    from orthonet.models.sequence_encoder import OVERRUN, SequenceEncoder
+
     corpus, network = model.corpus, cast(SequenceEncoder, model.members[0].network)
     longest = int(count_letters(corpus.targets or (), network.outputs.alphabet).max()) + OVERRUN
     output = np.empty(len(spellings), object)

@@ -1,28 +1,48 @@
-"""A trained model, and its file."""
+"""A trained model, and its file. torch is imported only when a network is first used."""
 
 import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
-from orthonet.models.network import Network
-from orthonet.models.storage import prefixed
+from orthonet.models.storage import Arrays, prefixed, under
+
+if TYPE_CHECKING:
+    from orthonet.models.network import Network
 
 
 @dataclass(frozen=True)
-class Member:
-    """One network of a model. ``role`` is its part in the ensemble (see ``training.plan``)."""
+class _Stored:
+    corpus: Corpus
+    settings: dict[str, Any]
+    weights: Arrays
 
-    network: Network
+
+@dataclass(frozen=True, eq=False)
+class Member:
+    """One network of a model. ``role`` is its part in the ensemble (see ``training.ensemble``)."""
+
+    source: "Network | _Stored" = field(repr=False)
     encoder: str
     role: str
     seed: int
+
+    @cached_property
+    def network(self) -> "Network":
+        if not isinstance(self.source, _Stored):
+            return self.source
+        from orthonet.models.building import build
+
+        with _as_described():
+            return build(self.encoder, **vars(self.source))
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +50,14 @@ class Model:
     """One or more networks with the corpus that they learned.
 
     ``info`` holds the settings of the training, its learning curve and the library versions.
+    ``norms`` is where a measure keeps what it derives from the model alone. It is saved too.
     """
 
     name: str
     corpus: Corpus
     members: tuple[Member, ...] = field(repr=False)
     info: dict[str, Any] = field(repr=False)
+    norms: Arrays = field(default_factory=dict, init=False, repr=False)
 
     @property
     def note(self) -> str:
@@ -44,33 +66,59 @@ class Model:
         return f"Model: {self.name} ({size}corpus {self.corpus.name}, seed {self.info['seed']})."
 
     @cached_property
-    def first(self) -> Network:
+    def first(self) -> "Network":
         """The first member in float64, so that no printed digit of P depends on the batch."""
         return copy.deepcopy(self.members[0].network).double()
 
     def save(self, path: PathLike) -> None:
         """Write the model file. What was at ``path`` survives a failure."""
-        described, tensors = pack_members(self.members)
-        storage.write(path, "model", self.info | {"networks": described}, self.corpus, tensors)
+        described, arrays = pack_members(self.members)
+        arrays |= prefixed("norms/", self.norms)
+        storage.write(path, "model", self.info | {"networks": described}, self.corpus, arrays)
+
+    @classmethod
+    def open(cls, path: PathLike, name: str) -> "Model":
+        header, corpus, arrays = storage.read(path, "model")
+        members = unpack_members(header.pop("networks", None), corpus, arrays)
+        model = cls(name, corpus, members, header)
+        model.norms.update(under("norms/", arrays))
+        return model
 
 
-def pack_members(members: tuple[Member, ...]) -> tuple[list[dict[str, Any]], dict[str, Tensor]]:
+def pack_members(members: tuple[Member, ...]) -> tuple[list[dict[str, Any]], Arrays]:
     """The members' descriptions and weights, in half the space wherever that loses nothing."""
-    described, tensors = [], dict[str, Tensor]()
+    described, arrays = [], Arrays()
     for number, member in enumerate(members):
-        settings = member.network.settings
-        described.append(
-            {
-                "encoder": member.encoder,
-                "role": member.role,
-                "seed": member.seed,
-                "settings": settings,
-            }
-        )
-        tensors |= prefixed(f"member{number}/", member.network.state_dict())
-    return described, {name: _narrowed(tensor.cpu()) for name, tensor in tensors.items()}
+        about = {name: getattr(member, name) for name in ("encoder", "role", "seed")}
+        described.append(about | {"settings": member.network.settings})
+        for name, tensor in member.network.state_dict().items():
+            arrays[f"member{number}/{name}"] = _narrowed(tensor.numpy(force=True))
+    return described, arrays
 
 
-def _narrowed(tensor: Tensor) -> Tensor:
-    lossless = tensor.dtype == torch.float32 and torch.equal(tensor.half().float(), tensor)
-    return tensor.half() if lossless else tensor
+def unpack_members(
+    described: list[dict[str, Any]], corpus: Corpus, arrays: Arrays
+) -> tuple[Member, ...]:
+    members = []
+    with _as_described():
+        for number, entry in enumerate(described):
+            stored = _Stored(corpus, entry["settings"], under(f"member{number}/", arrays))
+            members.append(Member(stored, entry["encoder"], entry["role"], entry["seed"]))
+    return tuple(members)
+
+
+@contextmanager
+def _as_described() -> Iterator[None]:
+    try:
+        yield
+    except (KeyError, TypeError, RuntimeError) as error:
+        cause = "The file's weights do not fit its description."
+        raise OrthonetError(cause, storage.REMEDY) from error
+
+
+def _narrowed(array: np.ndarray) -> np.ndarray:
+    if array.dtype != np.float32:
+        return array
+    with np.errstate(over="ignore", under="ignore"):
+        half = array.astype(np.float16)
+    return half if np.array_equal(half, array) else array

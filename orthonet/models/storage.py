@@ -5,13 +5,11 @@ import json
 import zlib
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-import safetensors.torch
-import torch
+import safetensors.numpy
 from safetensors import SafetensorError, safe_open
-from torch import Tensor
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike, write_atomically
@@ -22,12 +20,15 @@ from orthonet.lexicon.corpus import Corpus
 FORMAT_VERSION = 1
 REMEDY = "Copy it again, or make a new one with orthonet train."
 
+Arrays = dict[str, np.ndarray]
+_Array = TypeVar("_Array")
+
 
 def write(
-    path: PathLike, content: str, header: dict[str, Any], corpus: Corpus, tensors: dict[str, Tensor]
+    path: PathLike, content: str, header: dict[str, Any], corpus: Corpus, tensors: Arrays
 ) -> None:
     """Store a ``"model"`` or a ``"checkpoint"`` with its corpus, whole or not at all."""
-    tensors = {name: t.detach().cpu().contiguous() for name, t in tensors.items()}
+    tensors = {name: np.asarray(array, order="C") for name, array in tensors.items()}
     tensors["corpus"] = _compressed(corpus)
     header = header | {
         "content": content,
@@ -37,24 +38,24 @@ def write(
         "target_alphabet": corpus.target_alphabet and _describe(corpus.target_alphabet),
         "sha256": _digest(tensors),
     }
-    write_atomically(path, safetensors.torch.save(tensors, {"orthonet": json.dumps(header)}))
+    write_atomically(path, safetensors.numpy.save(tensors, {"orthonet": json.dumps(header)}))
 
 
-def read(path: PathLike, content: str) -> tuple[dict[str, Any], Corpus, dict[str, Tensor]]:
+def read(path: PathLike, content: str) -> tuple[dict[str, Any], Corpus, Arrays]:
     """The header, corpus and tensors that ``write`` stored."""
     if not Path(path).is_file():
         raise OrthonetError(
             f"There is no {content} file at {path}. Check the name, or run orthonet train."
         )
     try:
-        with safe_open(path, "pt") as file:
+        with safe_open(path, "np") as file:
             header = json.loads((file.metadata() or {}).get("orthonet", "null"))
             _check_kind(path, header, content)
             # Copies, because Windows cannot replace a file while tensors map it.
-            tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+            tensors = {name: file.get_tensor(name).copy() for name in file.keys()}  # noqa: SIM118
         if header["sha256"] != _digest(tensors):
             raise OrthonetError(f"{path} is damaged: its checksum does not match. {REMEDY}")
-        lists = json.loads(zlib.decompress(tensors.pop("corpus").numpy().tobytes()))
+        lists = json.loads(zlib.decompress(tensors.pop("corpus").tobytes()))
         corpus = Corpus(
             header["corpus"]["name"],
             tuple(lists["words"]),
@@ -99,16 +100,16 @@ def _check_kind(path: PathLike, header: dict[str, Any] | None, content: str) -> 
 
 
 @lru_cache(maxsize=1)
-def _compressed(corpus: Corpus) -> Tensor:
+def _compressed(corpus: Corpus) -> np.ndarray:
     lists = json.dumps({"words": corpus.words, "targets": corpus.targets}, ensure_ascii=False)
-    return torch.from_numpy(np.frombuffer(zlib.compress(lists.encode(), 4), np.uint8).copy())
+    return np.frombuffer(zlib.compress(lists.encode(), 4), np.uint8)
 
 
-def _digest(tensors: dict[str, Tensor]) -> str:
+def _digest(tensors: Arrays) -> str:
     digest = hashlib.sha256()
     for name in sorted(tensors):
         digest.update(name.encode())
-        digest.update(tensors[name].flatten().view(torch.uint8).numpy().tobytes())
+        digest.update(tensors[name].tobytes())
     return digest.hexdigest()
 
 
@@ -126,11 +127,11 @@ def _alphabet(stored: dict[str, Any]) -> Alphabet:
     return Alphabet(letters, vowels, stored["language"], stored["separator"])
 
 
-def prefixed(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+def prefixed(prefix: str, tensors: dict[str, _Array]) -> dict[str, _Array]:
     """The tensors with ``prefix`` before each name."""
     return {prefix + name: tensor for name, tensor in tensors.items()}
 
 
-def under(prefix: str, tensors: dict[str, Tensor]) -> dict[str, Tensor]:
+def under(prefix: str, tensors: dict[str, _Array]) -> dict[str, _Array]:
     """The tensors whose names start with ``prefix``, without it."""
     return {key.removeprefix(prefix): v for key, v in tensors.items() if key.startswith(prefix)}

@@ -1,83 +1,44 @@
-"""Sections of text, tables and figures, as one HTML page with its files beside it."""
+"""A document as one HTML page with its files beside it."""
 
 import base64
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping
 from importlib import resources
 from pathlib import Path
 
 import jinja2
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
+from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
 from orthonet.core.files import PathLike, check_writable, write_atomically
 from orthonet.report.figures import render
 from orthonet.tables.writing import write_table
 from orthonet.version import __version__
 
 
-@dataclass(frozen=True)
-class Table:
-    """Written whole to ``name``.csv. The page shows its first ``rows`` rows, or 0 for a link."""
+def write_page(document: Document, out: PathLike) -> Path:
+    """Write the page, with its figures and tables, to the folder ``out``, and return its path.
 
-    name: str
-    frame: pd.DataFrame
-    caption: str
-    rows: int = 40
-    digits: int = 3
-
-
-@dataclass(frozen=True)
-class Plot:
-    """Shown in the page, and written to ``name``.pdf and ``name``.png."""
-
-    name: str
-    figure: Figure
-    caption: str
-
-
-@dataclass(frozen=True)
-class Bullets:
-    lines: Sequence[str]
-
-
-@dataclass(frozen=True)
-class Code:
-    """Text in a fixed-width font. With a ``filename`` it is also written to that file."""
-
-    text: str
-    filename: str | None = None
-
-
-Block = str | Table | Plot | Bullets | Code
-"""A plain string is a paragraph. No text in any block is ever read as HTML."""
-
-
-@dataclass(frozen=True)
-class Section:
-    title: str
-    blocks: Sequence[Block]
-
-
-def write_report(out: PathLike, *, title: str, lead: str, sections: Sequence[Section]) -> Path:
-    """Write ``report.html`` and its figures and tables to the folder ``out``; return the page.
-
-    ``lead`` is the finding in a sentence. The page holds its own images and style, so it can be
-    mailed alone.
+    The page holds its own images and style, so it can be mailed alone.
     """
-    folder = Path(out)
+    folder, sections = Path(out), document.every_section()
     check_writable(folder, folder=True)
-    names = [(type(b), b.name) for s in sections for b in s.blocks if isinstance(b, Table | Plot)]
+    blocks = [block for section in sections for block in section.blocks]
+    names = [(type(block), block.name) for block in blocks if isinstance(block, Table | Plot)]
     if len(set(names)) < len(names):
         raise RuntimeError("Two tables or two figures of a report have the same name.")
-    shown = [(s.title, [_place(block, folder) for block in s.blocks]) for s in sections]
+    lead = " ".join(block for block in blocks if isinstance(block, Finding))
+    shown = [
+        (section.title, parts)
+        for section in sections
+        if (parts := [_place(it, folder) for it in section.blocks if not isinstance(it, Finding)])
+    ]
     source = resources.files("orthonet.report").joinpath("page.html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = folder / "report.html"
     write_atomically(
-        page, template.render(title=title, lead=lead, sections=shown, version=__version__)
+        page, template.render(title=document.title, lead=lead, sections=shown, version=__version__)
     )
     return page
 
@@ -97,10 +58,11 @@ def _place(block: Block, folder: Path) -> Mapping[str, object]:
             "total": len(block.frame),
         }
     if isinstance(block, Plot):
-        png = render(block.figure, "png")
+        figure = block.draw()
+        png = render(figure, "png")
         write_atomically(folder / f"{block.name}.png", png)
-        write_atomically(folder / f"{block.name}.pdf", render(block.figure, "pdf"))
-        width = round(block.figure.get_figwidth() * 105)
+        write_atomically(folder / f"{block.name}.pdf", render(figure, "pdf"))
+        width = round(figure.get_figwidth() * 105)
         image = base64.b64encode(png).decode("ascii")
         return {"kind": "plot", "block": block, "image": image, "width": width}
     if isinstance(block, Code) and block.filename:

@@ -35,7 +35,7 @@ def word_map(places: pd.DataFrame) -> Figure:
     )
     figure, axes = figures.canvas(xlabel, ylabel, size=(7.5, 6.5))
     axes.scatter(places["x"], places["y"], s=12, alpha=0.6, linewidths=0)
-    for item, x, y in places.head(MOST_LABELS).itertuples(index=False):
+    for item, x, y in places[["item", "x", "y"]].head(MOST_LABELS).itertuples(index=False):
         axes.annotate(item, (x, y), xytext=(3, 2), textcoords="offset points", fontsize=8)
     axes.margins(0.08)
     return figure

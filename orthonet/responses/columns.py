@@ -20,11 +20,26 @@ from orthonet.tables.table import NothingToRead, Table, distinct, mostly
 
 Scale = Mapping[str, float]
 
+# How the headings of orthonet's own tables start, and how many of those columns are the stimuli.
+_OUR_TABLES = {
+    "item,(correct|output|P|wordlikeness|ngram|old20|n|length|bigram|syllables|v1|lexicality),": 1,
+    "nonword,source,length,": 1,
+    "word,pseudoword,length,": 2,
+}
+
 
 def free(table: Table, program: Program, taken: Collection[int | None] = ()) -> list[int]:
     """The columns that are neither taken nor the program's bookkeeping."""
     own = {*matching(table.keys, program.own), *taken}
     return [column for column in range(len(table.header)) if column not in own]
+
+
+def not_carried(table: Table) -> Sequence[int]:
+    """The columns less, if the table is one of ours, those that may be carried from its input."""
+    for signature, count in _OUR_TABLES.items():
+        if re.match(signature, ",".join(table.header[:3]) + ",") and holds_strings(table[0]):
+            return range(count)
+    return range(len(table.header))
 
 
 def called(table: Table, pattern: str, among: Sequence[int]) -> list[int]:
@@ -48,6 +63,9 @@ def named_item(
     table: Table, among: Sequence[int], tiers: Sequence[str] = names.ITEMS
 ) -> int | None:
     """The column whose heading says that it holds the items."""
+    # What an experiment recorded from our trial lists has the user's own columns beside item.
+    if {"item", "lexicality", "listnumber", "trialnumber"} <= set(table.keys):
+        tiers = ("item", *tiers)
     for pattern in tiers:
         found = [it for it in called(table, pattern, among) if holds_strings(table[it])]
         if found := [it for it in found if len(table) < 4 or not _is_category(table[it])]:

@@ -31,6 +31,7 @@ class Request:
     where: Sequence[selection.Condition]
     trim: selection.Trim | None
     keep: Sequence[str]
+    optional: bool
 
 
 @dataclass(frozen=True)
@@ -273,9 +274,10 @@ class _Reader:
         time = self.time_column(answers, self.request.trim) if self.request.trim else None
         cells[:, TIME] = cells[:, RATING] if time is None else table[time][rows]
         for position, name in enumerate(self.request.keep, KEPT):
-            if not table.lookup(name):
+            if table.lookup(name):
+                cells[:, position] = table[table.find(name, "predictor")][rows]
+            elif not self.request.optional:
                 raise _no_column(table, name, "predictor")
-            cells[:, position] = table[table.find(name, "predictor")][rows]
         kept = [f"kept {position}" for position in range(len(self.request.keep))]
         header = ["participant", "item", "rating", "source", "time", *kept]
         return Table(table.name, header, cells, table.files[rows], table.lines[rows], table.unit)

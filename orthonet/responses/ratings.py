@@ -43,12 +43,14 @@ class Ratings:
     rating_name: str
 
 
-def read_ratings(sources: RatingsSource, *, keep: Sequence[str] = (), **options: Any) -> Ratings:
+def read_ratings(
+    sources: RatingsSource, *, keep: Sequence[str] = (), optional: bool = False, **options: Any
+) -> Ratings:
     """Read long or wide tables, item means, or an experiment program's exports.
 
     ``sources`` is a file, a folder, a list of them or a DataFrame. ``keep`` names numeric columns
-    to bring along, and ``options`` are those of ``RatingsFile``. Where two readings are plausible,
-    the error has the choices that settle it.
+    to bring along. If they are ``optional``, one that has no values is left out. ``options`` are
+    those of ``RatingsFile``. Where two readings are plausible, the error has the choices.
     """
     how = RatingsFile(**options)
     request = Request(
@@ -59,6 +61,7 @@ def read_ratings(sources: RatingsSource, *, keep: Sequence[str] = (), **options:
         selection.parse_where(how.where),
         selection.parse_trim(how.trim) if how.trim else None,
         [name for name in keep if name not in ("participant", "item", "rating")],
+        optional,
     )
     notes: list[str] = []
     if isinstance(sources, pd.DataFrame):
@@ -178,7 +181,7 @@ def _numeric(table: Table, request: Request, notes: list[str]) -> pd.DataFrame:
     )
     for column, name in enumerate(request.keep, KEPT):
         trials[name] = _numbers(table, column, name, {}, notes)
-    return trials
+    return trials.dropna(axis=1, how="all") if request.optional else trials
 
 
 def _numbers(

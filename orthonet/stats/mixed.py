@@ -69,7 +69,7 @@ def mixed_model(trials: Trials, fixed: Mapping[str, np.ndarray]) -> MixedModel:
     if work(trials) > np.clip(4e4 * n, 4e9, 3e10):
         raise Undefined(
             f"It was skipped as too slow for {raters:,} raters by {items:,} items. "
-            "The R script that --out writes will fit it."
+            "The report's R script will fit it."
         )
     names, columns = ["intercept"], np.empty((items, 0))
     for name, values in fixed.items():

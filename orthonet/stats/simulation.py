@@ -7,8 +7,8 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
+from orthonet.core.settings import SEED
 from orthonet.stats.estimates import varies
 
 # Shares of a rater's impression of an item, in variance. The first two are common to all raters.
@@ -22,7 +22,7 @@ def simulate_ratings(
     *,
     raters: int = 9,
     levels: int = 5,
-    seed: int = defaults.SEED,
+    seed: int = SEED,
 ) -> pd.DataFrame:
     """A long table (``participant``, ``item``, ``rating``) in which everyone rates every item.
 

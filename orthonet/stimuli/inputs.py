@@ -2,43 +2,48 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+import pandas as pd
 
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
+from orthonet.core.notes import Note, say
+from orthonet.core.settings import listed
 from orthonet.core.wording import counted, examples, left_out
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.neighbours import load_lexicon
-from orthonet.lexicon.settings import CorpusSource
-from orthonet.stimuli.limits import FROM_MODEL, Columns, Measurer
-
-if TYPE_CHECKING:
-    from orthonet.models.loading import ModelSource
-
-Words = PathLike | Iterable[str]
-Lists = PathLike | Sequence[CorpusSource]
+from orthonet.lexicon.word_lists import Strings, read_strings
+from orthonet.measures.registry import MEASURES, Measurer, check_model
+from orthonet.stimuli.screening import Screen
+from orthonet.stimuli.settings import StimulusSettings, Words
+from orthonet.tables.carrying import carry, merge_rows
+from orthonet.tables.settings import ItemFile
 
 
-def as_lists(given: Lists) -> Sequence[CorpusSource]:
-    """One file or language code, as a list of one."""
-    return [given] if isinstance(given, str | os.PathLike) else given
+@dataclass(frozen=True)
+class Sources:
+    """Distinct words that the corpus's letters can spell. ``others`` has a row for each."""
+
+    words: list[str]
+    others: pd.DataFrame
+
+    def carried(self, table: pd.DataFrame, column: str) -> pd.DataFrame:
+        """The table with the user's other columns, for the source word that ``column`` names."""
+        return carry(table, self.others, self.others.index.get_indexer(table[column]))
 
 
-def source_words(words: Words, corpus: Corpus, notes: list[str], **how: str | None) -> list[str]:
-    """The distinct words of a file or a list that the corpus's letters can spell."""
-    if isinstance(words, str | os.PathLike):
-        from orthonet.lexicon.word_lists import read_strings
-
-        strings = read_strings(words, **how)
-        words = strings.items
-        notes.extend(strings.notes)
+def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[str]) -> Sources:
+    if isinstance(words, str | os.PathLike | pd.DataFrame):
+        strings = read_strings(words, **settings.part(ItemFile))
+    else:
+        strings = Strings({"": [str(word) for word in words]})
+    notes.extend(strings.notes)
     alphabet = corpus.alphabet
-    given = [alphabet.normalise(str(word)) for word in words]
+    given = [alphabet.normalise(word) for word in strings]
     if not any(given):
         raise OrthonetError("The list of words is empty.")
-    usable, respelt, foreign, too_long = [], [], [], []
+    usable, respelt, foreign, too_long = {}, [], [], []
     for word in dict.fromkeys(given):
         spelling = word
         for letter in alphabet.foreign(word):
@@ -48,69 +53,64 @@ def source_words(words: Words, corpus: Corpus, notes: list[str], **how: str | No
         elif len(alphabet.split(word)) > MAX_LETTERS:
             too_long.append(word)
         else:
-            usable.append(spelling)
+            usable[word] = spelling
             respelt += [f"{word} as {spelling}"] * (spelling != word)
-    distinct = list(dict.fromkeys(usable))
+    distinct = list(dict.fromkeys(usable.values()))
     problems = [
         *left_out(foreign, f"with signs that are not letters of {corpus.name}"),
         *left_out(too_long, f"of more than {MAX_LETTERS} letters"),
     ]
     if not distinct:
         raise OrthonetError(
-            f"No word can be used. {' '.join(problems)} Give one word a line, and for another "
-            "language its corpus, such as --corpus wordfreq:ru."
+            f"No word can be used. {' '.join(problems)}",
+            say("Give one word a line, and for another language its corpus: {corpus:wordfreq:ru}."),
         )
     notes += problems
     if respelt:
         notes.append(f"{corpus.name} lacks some of these accents. Read {examples(respelt)}.")
     if repeats := len(given) - len(foreign) - len(too_long) - len(distinct):
         notes.append(f"Merged {counted(repeats, 'repeated word')}.")
-    return distinct
+    rows = [row for row, word in enumerate(given) if word in usable]
+    others, differing = merge_rows(strings.others.reindex(rows), [usable[given[it]] for it in rows])
+    if differing:
+        notes.append(f"The rows of {examples(differing)} differ, so your columns list each value.")
+    return Sources(distinct, others)
 
 
 def load_measurer(
-    corpus: Corpus,
-    lexicon: CorpusSource | None,
-    model: "ModelSource",
-    names: Collection[str],
-    notes: list[str],
+    corpus: Corpus, settings: StimulusSettings, names: Collection[str], notes: list[str]
 ) -> Measurer:
-    """What measures ``names``. The model, and so torch, is loaded only if one of them needs it."""
-    words = load_lexicon(corpus, lexicon)
-    if lexicon is not None or {"old20", "n"}.intersection(names):
-        notes.extend(words.notes)
-    if not set(FROM_MODEL).intersection(names):
-        if model is not None:
+    """What measures ``names``. The model is opened only if one of them needs it."""
+    measurer = Measurer(corpus, settings.lexicon, settings.model)
+    notes += measurer.lexicon_notes(names) if settings.lexicon is None else measurer.lexicon.notes
+    if not any(MEASURES[name].of_model for name in names):
+        if settings.model is not None:
             raise OrthonetError(
-                "--model is used only to choose by the model. Add --spread P or a range such as "
-                "--range P=2:3, or leave it out."
+                say("{model} is used only to choose by the model."),
+                say("Add {spread:P} or a range such as {ranges:P=2:3}, or leave it out."),
             )
-        return Measurer(corpus, words)
-    from orthonet.measures.scores import score
-    from orthonet.models.loading import load_model
-
-    loaded = load_model(model)
-    notes.append(loaded.note)
-    unknown = sorted(set(corpus.alphabet.letters) - set(loaded.corpus.alphabet.letters))
-    if unknown:
+        return measurer
+    check_model(names, measurer.model)
+    notes.append(measurer.model.note)
+    learnt = measurer.model.corpus
+    if unknown := sorted(set(corpus.alphabet.letters) - set(learnt.alphabet.letters)):
         raise OrthonetError(
-            f"The model learnt {loaded.corpus.name}, and cannot read {corpus.name}'s letters "
-            f"{' '.join(unknown)}. Give a --model that was trained on that corpus."
+            f"The model learnt {learnt.name}, and cannot read {corpus.name}'s letters "
+            f"{' '.join(unknown)}.",
+            say("Give a {model} that was trained on that corpus."),
         )
-    if loaded.corpus.name != corpus.name:
-        notes.append(
-            f"The model learnt {loaded.corpus.name}, but these stimuli follow {corpus.name}; "
-            "--corpus changes that."
-        )
-
-    def by_model(items: Sequence[str], measures: list[str]) -> Columns:
-        table = score(items, loaded, measures=measures)
-        return {name: table[name].to_numpy(float) for name in measures}
-
-    return Measurer(corpus, words, by_model)
+    if learnt.name != corpus.name:
+        cause = f"The model learnt {learnt.name}, but these stimuli follow {corpus.name}."
+        notes.append(Note(cause, say("{corpus} changes that.")))
+    return measurer
 
 
-def check_count(option: str, count: int, most: int) -> None:
-    """Refuse a number that is not between 1 and a stated limit."""
+def load_screen(corpus: Corpus, settings: StimulusSettings, words: Iterable[str]) -> Screen:
+    lists = {"screen": listed(settings.screen), "exclude": listed(settings.exclude)}
+    return Screen(corpus, **lists, allow_obscene=settings.allow_obscene, words=words)
+
+
+def check_count(what: str, count: int, most: int) -> None:
+    """Refuse a size that is not between 1 and a stated limit."""
     if not 1 <= count <= most:
-        raise OrthonetError(f"{option} must be between 1 and {most:,}; got {count:,}.")
+        raise OrthonetError(say("{} must be between 1 and {:,}; got {:,}.", what, most, count))

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Note, joined, say
 from orthonet.core.wording import counted
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.affixes import derived_from
@@ -52,10 +53,9 @@ class Screen:
                     f"There is no list of obscenities in {', '.join(unlisted)}: read the result."
                 )
         if own is None or not dictionaries.has_dictionary(own):
-            self._notes.append(
-                f"No dictionary is known for {corpus.name}, so real words that it lacks may get "
-                "through. --language names its language, and --screen adds a word list."
-            )
+            cause = f"No dictionary is known for {corpus.name}, so real words may get through."
+            remedy = say("{language} names its language, and {screen} adds a word list.")
+            self._notes.append(Note(cause, remedy))
         self._refused: dict[str, set[str]] = {"word": set(), "obscene": set(), "excluded": set()}
 
     def __call__(self, string: str) -> bool:
@@ -76,11 +76,13 @@ class Screen:
         languages = f" ({', '.join(self._languages)})" if self._languages else ""
         parts = [f"{words:,} as real words{languages}"]
         if self._obscene:
-            parts.append(f"{obscene:,} for holding an obscenity (--allow-obscene keeps those)")
+            parts.append(
+                say("{:,} for holding an obscenity ({allow_obscene} keeps those)", obscene)
+            )
         if self._excluded:
-            parts.append(f"{excluded:,} by --exclude")
+            parts.append(say("{:,} by {exclude}", excluded))
         total = counted(words + obscene + excluded, "candidate")
-        return [*self._notes, f"Screened out {total}: {', '.join(parts)}."]
+        return [*self._notes, say("Screened out {}: {}.", total, joined(", ", parts))]
 
     def _is_word(self, string: str) -> bool:
         if string in self._words or any(test(string) for test in self._tests):
@@ -92,9 +94,9 @@ class Screen:
     def _read(self, sources: Sequence[CorpusSource], option: str) -> set[str]:
         strings: set[str] = set()
         for source in sources:
-            _, entries, notes = read_words(source, option=option)
+            entries = read_words(source, option=option)[1]
             strings.update(map(self._corpus.alphabet.normalise, entries))
-            self._notes.extend(notes)
+            self._notes.extend(entries.notes)
         return strings
 
 
@@ -111,8 +113,9 @@ def _is_code(entry: str) -> bool:
 def _known(code: str) -> str:
     if not dictionaries.has_dictionary(code.lower()):
         raise OrthonetError(
-            f"--screen has no dictionary for {code!r}. Give a language code such as "
-            f"{', '.join(dictionaries.frequency_languages())}, or the path of a word list."
+            say("{screen} has no dictionary for {!r}.", code),
+            f"Give a language code such as {', '.join(dictionaries.frequency_languages())}, "
+            "or the path of a word list.",
         )
     return code.lower()
 

@@ -12,7 +12,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-import clevercsv
 import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -50,10 +49,17 @@ def read_grids(
     return [_delimited(text, name)]
 
 
-def from_frame(frame: pd.DataFrame) -> Table:
-    """A DataFrame as a table. An index that has a name, or holds text, is a column too."""
+def with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """An index that has a name, or holds text, is a column too."""
     if any(frame.index.names) or not pd.api.types.is_numeric_dtype(frame.index.dtype):
-        frame = frame.reset_index(names=[name or "" for name in frame.index.names])
+        names = [name or "" for name in frame.index.names]
+        return frame.reset_index(names=names, allow_duplicates=True)
+    return frame
+
+
+def from_frame(frame: pd.DataFrame) -> Table:
+    """A DataFrame as a table."""
+    frame = with_index(frame)
     cells = np.empty(frame.shape, dtype=object)
     for column in range(frame.shape[1]):
         values = frame.iloc[:, column]
@@ -88,6 +94,8 @@ def _separator(text: str) -> str:
     lines = [line for line in text[:200_000].splitlines() if line.strip()][:60]
     marks = [mark for mark in _SEPARATORS if 3 * sum(mark in line for line in lines) > len(lines)]
     if len(marks) > 1:
+        import clevercsv  # Slow to import, and seldom needed.
+
         dialect = clevercsv.Sniffer().sniff("\n".join(lines), delimiters=marks)
         return (dialect and dialect.delimiter) or marks[0]
     if marks:

@@ -8,9 +8,10 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from orthonet.core.files import PathLike, write_atomically
+from orthonet.tables.numbers import PLAIN
 
-# Spreadsheets run a cell that starts like this, quoted or not. A signed number is harmless.
-_FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)\s*[=+\-@]|[\t\r]")
+# Spreadsheets run a cell that starts like this, quoted or not. A number or a lone sign is harmless.
+_FORMULA = re.compile(rf"(?!({PLAIN}%?|[+-])\Z)\s*[=+\-@]|[\t\r]")
 
 
 def to_csv(frame: pd.DataFrame, *, separator: str = ",") -> str:

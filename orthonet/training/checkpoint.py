@@ -3,15 +3,15 @@
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+import torch
 from torch import Tensor
 
 from orthonet.core.files import PathLike
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
-from orthonet.models.loading import unpack_members
-from orthonet.models.model import Member, pack_members
-from orthonet.models.storage import prefixed, under
-from orthonet.training.plan import Plan
+from orthonet.models.model import Member, pack_members, unpack_members
+from orthonet.models.storage import under
+from orthonet.training.settings import Plan
 
 
 @dataclass
@@ -32,7 +32,7 @@ class Checkpoint:
         described, tensors = pack_members(self.members)
         header = {"plan": asdict(self.plan), "networks": described}
         header |= {name: getattr(self, name) for name in _PLAIN}
-        tensors |= prefixed("learner/", self.learner)
+        tensors |= {f"learner/{name}": it.numpy(force=True) for name, it in self.learner.items()}
         storage.write(path, "checkpoint", header, self.corpus, tensors)
 
     @classmethod
@@ -42,7 +42,7 @@ class Checkpoint:
             Plan(**header["plan"]),
             corpus,
             members=unpack_members(header["networks"], corpus, tensors),
-            learner=under("learner/", tensors),
+            learner={name: torch.from_numpy(it) for name, it in under("learner/", tensors).items()},
             **{name: header[name] for name in _PLAIN},
         )
 

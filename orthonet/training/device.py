@@ -2,14 +2,16 @@
 
 import torch
 
-from orthonet.core.errors import OrthonetError, check_choice
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 
 
 def find_device(name: str) -> torch.device:
     """The named device, if this machine has it."""
-    check_choice("device", name, ("cpu", "cuda", "mps"))
     if name != "cpu" and not getattr(torch, name).is_available():
-        raise OrthonetError(f"PyTorch finds no {name} device on this machine. Use --device cpu.")
+        raise OrthonetError(
+            f"PyTorch finds no {name} device on this machine.", say("Use {device:cpu}.")
+        )
     return torch.device(name)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import torch
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.pairs import split_pairs, translates
 from orthonet.models import prediction, slots
@@ -16,7 +16,7 @@ from orthonet.training import lstm_recipe, prediction_recipe
 from orthonet.training.fast_recipe import FastLearner
 from orthonet.training.loop import Learner
 from orthonet.training.paper_recipe import PaperLearner
-from orthonet.training.plan import Plan
+from orthonet.training.settings import EMBEDDINGS, Plan
 from orthonet.training.slot_recipe import SlotLearner
 
 BEE_EPOCHS = 4
@@ -24,9 +24,11 @@ BEE_EPOCHS = 4
 
 def check_fit(plan: Plan, corpus: Corpus) -> None:
     if corpus.targets is not None and plan.encoder != "srn":
-        raise OrthonetError("Only the sequence encoder learns pairs. Use --encoder srn.")
+        raise OrthonetError("Only the sequence encoder learns pairs.", say("Use {encoder:srn}."))
     if translates(corpus) and plan.members > 1:
-        raise OrthonetError("An ensemble adds nothing to a model of pairs. Leave out --members.")
+        raise OrthonetError(
+            "An ensemble adds nothing to a model of pairs.", say("Leave out {members}.")
+        )
 
 
 def prepare(
@@ -68,7 +70,7 @@ def _sequence_encoders(
 def _other(plan: Plan, corpus: Corpus, device: torch.device) -> tuple[Network, Learner]:
     seed, steps, rate = plan.seed, plan.steps, plan.decoder_lr
     if plan.encoder == "bee":
-        embeddings = plan.embeddings or defaults.EMBEDDINGS
+        embeddings = plan.embeddings or EMBEDDINGS
         return _bee(corpus, embeddings=embeddings, seed=seed, steps=steps, device=device)
     if plan.encoder == "elman":
         srn = prediction.PredictionSRN(corpus, hidden=plan.hidden, classes=plan.vowel_bank)

@@ -1,4 +1,4 @@
-"""``--recipe fast``: the paper's architecture, trained in a few hundred steps."""
+"""The fast recipe: the paper's architecture, trained in a few hundred steps."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""``--recipe paper``: gradient descent as Sibley and Kello describe it."""
+"""The paper's recipe: gradient descent as Sibley and Kello describe it."""
 
 import numpy as np
 import torch

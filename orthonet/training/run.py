@@ -1,7 +1,7 @@
 """Training a model into a file, with checkpoints on the way."""
 
 import time
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -9,21 +9,26 @@ from typing import Any
 import numpy as np
 import torch
 
-from orthonet.core import defaults
-from orthonet.core.errors import OrthonetError, check_choice
-from orthonet.core.files import PathLike, check_writable, is_stream, remove_partials
-from orthonet.core.progress import Progress, silent
+from orthonet.core.errors import OrthonetError
+from orthonet.core.files import check_writable, is_stream, remove_partials
+from orthonet.core.notes import Note, named, say
+from orthonet.core.progress import Progress
+from orthonet.core.public import public
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.settings import CorpusSource
+from orthonet.lexicon.pairs import load_pairs, translates
+from orthonet.lexicon.settings import CORPUS, CorpusDetails, OwnLanguage
+from orthonet.measures.catalogue import wordlikeness
 from orthonet.models import storage
 from orthonet.models.model import Member, Model
+from orthonet.tables.settings import ItemFile, TableFile
 from orthonet.training.checkpoint import Checkpoint, checkpoint_path
 from orthonet.training.device import find_device
 from orthonet.training.encoders import check_fit, prepare
+from orthonet.training.ensemble import member_plan
 from orthonet.training.interruption import deferred_interrupt
 from orthonet.training.loop import learn
-from orthonet.training.plan import Plan, option
+from orthonet.training.settings import Plan, TrainSettings
 from orthonet.training.stopping import MOST_STEPS
 from orthonet.version import __version__
 
@@ -45,35 +50,30 @@ class Interrupted(KeyboardInterrupt):
     """Training was asked to stop, and has left a checkpoint."""
 
 
-def train(
-    corpus: CorpusSource | None = None,
-    *,
-    out: PathLike | None = None,
-    resume: bool = False,
-    device: str = "cpu",
-    progress: Progress = silent,
-    **settings: Any,
-) -> Training:
+@public(TrainSettings, rest="settings")
+def train(settings: TrainSettings) -> Training:
     """Train on ``corpus`` (default ``cmu_wsj``), and write the model file ``out`` if it is given.
 
-    ``settings`` are the options of ``orthonet train``: encoder, recipe, seed, steps, members,
-    hidden, bridge, encoder_lr, decoder_lr, noise, vowel_bank and embeddings. With ``out`` there
-    are checkpoints, and ``resume`` continues from the last with the corpus and settings it holds.
+    With ``out`` there are checkpoints, and ``resume`` continues from the last with the corpus and
+    settings that it holds.
+
+    >>> import orthonet
+    >>> training = orthonet.train("cmu_wsj", hidden=20, bridge=20, steps=10)
+    >>> training.model.info["curve"]["step"][-1]
+    10
     """
-    for name in settings:
-        check_choice("A setting of train", name, [field.name for field in fields(Plan)])
-    place = find_device(device)
+    out, place = settings.out, find_device(settings.device)
     path = None if out is None or is_stream(out) else checkpoint_path(out)
     notes = []
     if out is not None:
         check_writable(out)
         storage.check_replaceable(out)
-    if resume:
-        run = _resumed(path, corpus, settings)
+    if settings.resume:
+        run = _resumed(path, settings)
         notes.append(f"Resumed {path} at step {run.step:,} of member {len(run.members) + 1}.")
     else:
-        words = load_corpus(defaults.CORPUS if corpus is None else corpus)
-        run = Checkpoint(Plan(**settings), words, together=place.type != "cpu")
+        words = training_corpus(settings)
+        run = Checkpoint(Plan(**settings.part(Plan)), words, together=place.type != "cpu")
         check_fit(run.plan, words)
         if path is not None and path.exists():
             kept = path.replace(f"{path}.old")
@@ -85,20 +85,21 @@ def train(
     for group in order:
         done += len(group)
         if done > len(run.members):
-            _train_group(run, group, place, path, progress)
+            _train_group(run, group, place, path, settings.progress)
     numbers = [number for group in order for number in group]
     members = tuple(run.members[position] for position in np.argsort(numbers))
     model = Model(str(out or "a new model"), run.corpus, members, _info(run))
     if out is not None:
+        if not translates(model.corpus):
+            wordlikeness.norms(model)  # Stored with it, so that small jobs start quickly.
         model.save(out)
     if path is not None:
         path.unlink(missing_ok=True)
         remove_partials(path)
     if run.plan.steps is None and len(run.losses) == MOST_STEPS and run.plan.encoder == "srn":
-        notes.append(
-            f"Stopped at the limit of {MOST_STEPS:,} steps, short of 89% of words. "
-            "Wider layers (--hidden, --bridge) or more --steps would go further."
-        )
+        cause = f"Stopped at the limit of {MOST_STEPS:,} steps, short of 89% of words."
+        remedy = say("Wider layers ({hidden}, {bridge}) or more {steps} would go further.")
+        notes.append(Note(cause, remedy))
     return Training(model, run.seconds, tuple(notes))
 
 
@@ -109,7 +110,7 @@ def _groups(plan: Plan, together: bool) -> list[list[int]]:
     """
     groups: dict[object, list[int]] = {}
     for number in range(plan.members):
-        member = plan.member(number)[1]
+        member = member_plan(plan, number)[1]
         stacks = together and number > 0 and (member.encoder, member.recipe) == ("srn", "fast")
         groups.setdefault(replace(member, seed=0) if stacks else number, []).append(number)
     return list(groups.values())
@@ -119,7 +120,7 @@ def _train_group(
     run: Checkpoint, group: list[int], device: torch.device, path: Path | None, progress: Progress
 ) -> None:
     began = time.perf_counter() - run.seconds
-    roles, plans = zip(*map(run.plan.member, group), strict=True)
+    roles, plans = zip(*(member_plan(run.plan, number) for number in group), strict=True)
     networks, learner = prepare(plans, run.corpus, device)
     if run.step:
         learner.restore(run.learner)
@@ -148,26 +149,33 @@ def _train_group(
     run.step, run.learner, run.seconds = 0, {}, time.perf_counter() - began
 
 
-def _resumed(
-    path: Path | None, corpus: CorpusSource | None, settings: dict[str, Any]
-) -> Checkpoint:
+def training_corpus(settings: TrainSettings) -> Corpus:
+    if settings.pairs is not None:
+        return load_pairs(settings.pairs, **settings.part(OwnLanguage), **settings.part(TableFile))
+    name = CORPUS if settings.corpus is None else settings.corpus
+    return load_corpus(name, **settings.part(CorpusDetails), **settings.part(ItemFile))
+
+
+def _resumed(path: Path | None, settings: TrainSettings) -> Checkpoint:
     if path is None or not path.exists():
         raise OrthonetError(
-            f"There is no checkpoint {path or ''} to resume. Give the --out of the interrupted "
-            "run, or leave out --resume to start afresh."
+            f"There is no checkpoint {path or ''} to resume.",
+            say("Give the {out} of the interrupted run, or leave out {resume} to start afresh."),
         )
     run = Checkpoint.open(path)
     changed = [
-        f"{option(name)} was {getattr(run.plan, name)}"
-        for name, value in settings.items()
-        if value != getattr(run.plan, name)
+        f"{named(name)} was {value}"
+        for name, value in asdict(run.plan).items()
+        if name in settings.given and value != getattr(settings, name)
     ]
-    if corpus is not None and not _same_words(load_corpus(corpus), run.corpus):
+    sources = (settings.corpus, settings.pairs)
+    described = any(it is not None for it in sources) or settings.changed(CorpusDetails)
+    if described and not _same_words(training_corpus(settings), run.corpus):
         changed.append(f"the corpus was {run.corpus.name}, with {len(run.corpus.words):,} words")
     if changed:
         raise OrthonetError(
-            f"{path} is of another run: {'; '.join(changed)}. Give --resume with no other "
-            "settings to continue it, or leave out --resume to start afresh."
+            f"{path} is of another run: {'; '.join(changed)}.",
+            say("Give {resume} with no other settings to go on, or leave it out to start afresh."),
         )
     return run
 

@@ -2,6 +2,7 @@ import json
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,11 +13,13 @@ from pytest import approx
 from scipy import stats
 
 from orthonet.analysis.compare import figures as compare_figures
+from orthonet.analysis.compare.document import describe
 from orthonet.analysis.compare.run import rate_compare
-from orthonet.analysis.compare.sentences import methods, summary
+from orthonet.analysis.compare.sentences import methods
 from orthonet.core.errors import OrthonetError
 from orthonet.measures.scores import score
 from orthonet.models.loading import load_model
+from orthonet.report.text import to_text
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.training.run import train
 
@@ -49,6 +52,10 @@ def compare(model):
 @pytest.fixture(scope="module")
 def plain(compare, ratings):
     return compare(ratings)
+
+
+def summary(comparison):
+    return to_text(describe(comparison))
 
 
 def sentences(comparison):
@@ -208,6 +215,19 @@ def test_any_measure_or_column_can_be_the_predictor(compare, ratings, scores):
     assert found.study.left_out == {"with no value of mine": ["null"]}
 
 
+def test_a_users_column_wins_over_a_measure_unless_that_is_a_usual_one(compare, ratings, scores):
+    means, own = ratings.groupby("item").rating.mean(), ratings.item.map(lambda it: ord(it[1]))
+    syllables = score(ITEMS, measures=["syllables"])["syllables"]
+    ours = compare(ratings, predictor="syllables")
+    assert ours.regression.r == approx(np.corrcoef(syllables, means)[0, 1])
+    assert ours.controls == tuple(CONTROLS) and "as orthonet computes it" in summary(ours)
+    theirs = compare(ratings.assign(syllables=own), predictor="syllables")
+    assert theirs.regression.r == approx(own.groupby(ratings.item).mean().corr(means))
+    assert compare(ratings.assign(n=own), predictor="n").regression.r == approx(
+        scores.n.corr(means)
+    )
+
+
 @pytest.mark.parametrize("unreadable", [1, len(ITEMS)])
 def test_an_own_predictor_keeps_items_that_the_model_cannot_read(
     unreadable, compare, ratings, scores, plain, tmp_path
@@ -221,6 +241,7 @@ def test_an_own_predictor_keeps_items_that_the_model_cannot_read(
 
 def test_a_models_covariates_join_the_controls(ratings, scores, tiny_model, monkeypatch):
     model = load_model(tiny_model)
+    model = replace(model, members=(replace(model.members[0], encoder="bee", source=model.first),))
 
     def covariates(self, items):
         return {"tokens": np.array([item.count("e") + 1 for item in items])}
@@ -266,7 +287,7 @@ def test_no_variance_gives_the_reason_in_the_report(compare, ratings, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"predictor": "OLD"}, "no column 'OLD'(.|\n)*The measures are .*old20"),
+        ({"predictor": "OLD"}, 'no column .OLD.(.|\n)*predictor="old20"'),
         ({"predictor": "rating"}, "cannot be the predictor"),
         ({"exclude": "p9"}, "no rater p9"),
         ({"exclude": [f"p{number}" for number in range(1, 9)]}, "Nothing is left"),
@@ -289,7 +310,7 @@ def test_real_words_are_counted_and_the_choice_of_trials_is_in_the_methods(compa
     found = compare(ratings, lexicon=lexicon, where="participant!=p1")
     assert "2 items are real words: null, true." in summary(found)
     assert "7 raters" in methods(found)
-    assert "--where participant!=p1" in methods(found)
+    assert 'where="participant!=p1"' in methods(found)
 
 
 def test_the_report_never_replaces_a_users_file(compare, ratings, tmp_path):

@@ -8,7 +8,7 @@ import torch
 
 from orthonet.bee.pretrain import masked
 from orthonet.bee.pretrain.run import pretrain_embeddings
-from orthonet.bee.probe.settings import Size
+from orthonet.bee.pretrain.settings import Size
 from orthonet.bee.probe.sources import load_embeddings
 from orthonet.core.errors import OrthonetError
 from orthonet.embeddings.tokenizer import Vocabulary, read_tokenizer
@@ -71,8 +71,8 @@ def test_pretraining_end_to_end(run, small_corpus):
         ("a few words", {}, "text is too short"),
         (" \n", {}, "empty"),
         ("words", {"width": 50}, "multiple of 32"),
-        ("words", {"layers": 1000}, "at most 96"),
-        ("words", {"vocabulary": 100}, "261 or more"),
+        ("words", {"layers": 1000}, "from 1 to 96"),
+        ("words", {"vocabulary": 100}, "from 261 to"),
         ("words", {"vocabulary": 400, "tokenizer": "x"}, "own vocabulary"),
     ],
 )

@@ -1,5 +1,6 @@
 import json
 import pickle
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from scipy import stats
 from scipy.spatial.distance import cdist
 
+from orthonet.bee.probe.method import Probe
 from orthonet.bee.probe.results import Probing
 from orthonet.bee.probe.run import probe_embeddings, probe_split
 from orthonet.core.errors import OrthonetError
@@ -108,15 +110,26 @@ def test_analyses_of_known_spellings():
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"splits": 0}, "--splits must be"),
-        ({"train_size": 10}, "--train-size must be a whole number, 50 or more"),
-        ({"steps": 0}, "--steps must be"),
-        ({"filter": "stem"}, "filter must be one of"),
-        ({"schedule": "authors"}, "Add --probe transformer"),
-        ({"filter": "lemma", "script": "arabic"}, "Add --language"),
-        ({"filter": ["none", "lemma"], "control": True}, "at most one --filter"),
+        ({"splits": 0}, "`splits` must be"),
+        ({"train_size": 10}, "`train_size` must be a whole number, 50 or more"),
+        ({"steps": 0}, "`steps` must be"),
+        ({"filter": "stem"}, "`filter` cannot be 'stem'"),
+        ({"schedule": "authors"}, 'Add probe="transformer"'),
+        ({"filter": "lemma", "script": "arabic"}, "Add `language`"),
+        ({"filter": ["none", "lemma"], "control": True}, "at most one `filter`"),
     ],
 )
 def test_bad_settings(spelling, settings, message):
     with pytest.raises(OrthonetError, match=message):
         probe_embeddings(spelling, **settings)
+
+
+def test_splits_that_the_first_release_kept_are_taken_up(tmp_path, monkeypatch):
+    # Written by commit 59c4945, with the settings below.
+    kept = Path(shutil.copytree(Path(__file__).with_name("version-1"), tmp_path / "kept"))
+    monkeypatch.delattr(Probe, "run")
+    settings = {"splits": 2, "steps": 30, "test_size": 5, "checkpoint": kept / "splits"}
+    stored = [json.loads(path.read_text()) for path in kept.glob("splits/*")]
+    probing = probe_embeddings(kept / "vectors.txt", **settings)
+    assert "Took 2 of 2 runs" in probing.notes[-1]
+    assert sorted(probing.spellings["chrf"]) == sorted(stored[0]["chrf"] + stored[1]["chrf"])

@@ -45,11 +45,11 @@ def test_a_grid_is_every_combination():
 @pytest.mark.parametrize(
     ("grid", "message"),
     [
-        ({"hiden": 3}, "got 'hiden'"),
+        ({"hiden": 3}, "no setting 'hiden'"),
         ({"seeds": "5-1"}, "no values"),
         ({"hidden": "wide"}, "whole numbers"),
         ({"seeds": "1-999999999"}, "the limit is"),
-        ({"splits": 2, "hidden": 3}, "a probe sweep"),
+        ({"splits": 2, "hidden": 3}, "A probe sweep"),
     ],
 )
 def test_a_bad_grid_is_refused(grid, message):

@@ -9,7 +9,7 @@ import pytest
 from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon, neighbourhood
-from orthonet.lexicon.ngrams import NgramModel, bigram_frequency
+from orthonet.lexicon.ngrams import BigramCounts, NgramModel
 
 
 @cache
@@ -84,4 +84,4 @@ def test_bigram_frequency_by_hand():
     corpus = load_corpus(["ab", "abab", "ba"], minimum=1)
     # ^a twice, ab three times and b$ twice; ^b once, bb never.
     expected = [math.log10(3 * 4 * 3) / 3, math.log10(2 * 1 * 3) / 3]
-    assert bigram_frequency(corpus, ["AB", "bb"]) == pytest.approx(expected)
+    assert BigramCounts(corpus).mean_log(["AB", "bb"]) == pytest.approx(expected)

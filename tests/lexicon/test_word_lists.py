@@ -102,9 +102,9 @@ def test_a_row_with_no_string_is_reported(save):
 
 def test_named_columns_stay_row_for_row_and_a_plain_list_has_no_name(save):
     wanted = ["word", "pseudoword", "nonword"]
-    found, _ = read_columns(save("Word,n,Pseudoword\ncat,1,cag\ndog,2,\n"), wanted)
+    found = read_columns(save("Word,n,Pseudoword\ncat,1,cag\ndog,2,\n"), wanted).strings
     assert found == {"word": ["cat", "dog"], "pseudoword": ["cag", ""]}
-    assert read_columns(save("cat\ndog\n"), wanted)[0] == {"": ["cat", "dog"]}
+    assert read_columns(save("cat\ndog\n"), wanted).strings == {"": ["cat", "dog"]}
 
 
 def test_sheets(save, offered):

@@ -54,3 +54,13 @@ def test_explain_draws_its_picture(run, tiny_model):
     result = run("score", "-", "--explain", "--model", tiny_model, input="cat\n")
     assert [line.split(",")[2] for line in result.stdout.split()] == ["letter", *"cat", "(end)"]
     assert Path("explain.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_norms_come_with_the_file_and_equal_those_worked_out_afresh(reference, tiny_model):
+    for model in (reference, orthonet.load_model(tiny_model)):
+        stored, items = dict(model.norms), ["blick", "bnick", "strample"]
+        afresh = replace(model)
+        assert stored and not afresh.norms
+        expected = wordlikeness(items, afresh).tolist()
+        assert wordlikeness(items, model).tolist() == pytest.approx(expected, abs=2e-4)
+        assert stored.keys() == afresh.norms.keys()

@@ -14,6 +14,7 @@ from orthonet.lexicon.corpora import load_corpus
 from orthonet.stimuli.assignment import choose
 from orthonet.stimuli.limits import read_ranges
 from orthonet.stimuli.match.balance import balance_table, ld1nn, logistic_bias, word_chances
+from orthonet.stimuli.match.settings import Form
 from orthonet.stimuli.match.templates import Templates
 from orthonet.stimuli.trials.lists import can_mix, mix
 
@@ -108,7 +109,7 @@ def test_mixing_succeeds_exactly_where_an_order_exists():
 )
 def test_a_pattern_allows_what_its_regex_does(pattern, regex):
     alphabet = load_corpus(["beat"], minimum=1).alphabet
-    masks = Templates(alphabet, pattern=pattern)("beat").masks
+    masks = Templates(alphabet, Form(pattern=pattern))("beat").masks
     for row in product(range(4), repeat=4):
         string = "".join(alphabet.letters[index] for index in row)
         assert masks[:, range(4), row].all(axis=1).any() == bool(re.fullmatch(regex, string))
@@ -126,7 +127,7 @@ def test_a_pattern_allows_what_its_regex_does(pattern, regex):
     ],
 )
 def test_the_share_to_keep_sets_the_edits(word, options, edits):
-    assert Templates(ENGLISH, **options)(word).edits == edits
+    assert Templates(ENGLISH, Form(**options))(word).edits == edits
 
 
 def test_ranges_are_read_in_each_form():
@@ -139,5 +140,5 @@ def test_ranges_are_read_in_each_form():
 
 @pytest.mark.parametrize("text", ["P", "P=", "P=3:2", "P=nan", "P=1,5:2", "freq=1:2"])
 def test_a_bad_range_is_refused(text):
-    with pytest.raises(OrthonetError, match="--range"):
+    with pytest.raises(OrthonetError, match="ranges"):
         read_ranges(text)

@@ -80,7 +80,7 @@ def test_a_request_that_cannot_be_filled_says_what_ran_out():
     table = make_nonwords(words=["planet"], count=500)
     assert 0 < len(table) < 50
     notes = " ".join(table.attrs["notes"])
-    assert f"Made only {len(table)} of 500" in notes and "--iterations" in notes
+    assert f"Made only {len(table)} of 500" in notes and "`iterations`" in notes
 
 
 def test_nonwords_can_be_chosen_by_p():
@@ -138,7 +138,7 @@ def test_a_word_that_falls_short_is_named_and_the_rest_are_served():
     result = match_words(["cat", "window"], per_word=3, ranges="old20=1.8:")
     assert list(result.table["word"]) == ["window"] * 3
     assert list(result.short) == ["cat"]
-    assert re.search(r"cat \(0\).*--range old20", result.notes[-1])
+    assert re.search(r'cat \(0\).*ranges="old20"', result.notes[-1])
 
 
 def test_matches_can_be_spread_over_p():
@@ -209,12 +209,12 @@ def test_what_a_study_records_can_be_read_back(matches, tmp_path):
     ("command", "given", "message"),
     [
         ("nonwords --count 5 --per-length 5", "", "not both"),
-        ("nonwords --count 999999999", "", "between 1 and 200,000"),
+        ("nonwords --count 999999999", "", "from 1 to 200,000"),
         ("nonwords --lengths 8-5", "", "lower end first"),
         ("nonwords --lengths 40", "", "Made only 0 of 150"),
         ("nonwords --count 5 --range ngram=1:", "", "outside --range ngram"),
         ("nonwords --model x", "", "--spread P"),
-        ("nonwords --spread old20", "", "--spread must be"),
+        ("nonwords --spread old20", "", "--spread cannot take"),
         ("match missing.txt", "", "missing.txt"),
         ("match -", "молоко\n", "--corpus wordfreq"),
         ("match - --per-word 0", "table\n", "--per-word"),

@@ -99,7 +99,7 @@ def test_resuming_with_other_settings_is_refused(small_corpus, tmp_path):
     out = tmp_path / "model"
     with pytest.raises(Interrupted):
         train(small_corpus, out=out, progress=after(3, ctrl_c), **SMALL)
-    with pytest.raises(OrthonetError, match="--seed was 1; the corpus was words"):
+    with pytest.raises(OrthonetError, match="`seed` was 1; the corpus was words"):
         train("cmu_wsj", out=out, resume=True, seed=2)
 
 

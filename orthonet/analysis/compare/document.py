@@ -1,8 +1,8 @@
-"""The report of a comparison with ratings: its sections, and the tables that go beside it."""
+"""A comparison with ratings, section by section."""
 
 from dataclasses import asdict
+from functools import partial
 from importlib import resources
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,51 +10,35 @@ import pandas as pd
 from orthonet.analysis.compare import figures
 from orthonet.analysis.compare import sentences as text
 from orthonet.analysis.compare.results import Comparison, Measure
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike, check_writable
-from orthonet.report.page import Block, Bullets, Code, Plot, Section, Table, write_report
+from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.stats.anova import Anova
 
 _WORST = 20
-# The names in a report that a lab's own files may well have too.
-_COMMON_NAMES = ("trials.csv", "items.csv", "raters.csv", "measures.csv", "analysis.R")
 
 
-def check_folder(out: PathLike) -> None:
-    """Refuse a folder in which the report would replace a user's own file."""
-    check_writable(out, folder=True)
-    present = [name for name in _COMMON_NAMES if Path(out, name).exists()]
-    if present and not Path(out, "report.html").exists():
-        raise OrthonetError(
-            f"The report would replace {', '.join(present)} in {out}. "
-            "Give --out a folder of its own."
-        )
-
-
-def write(comparison: Comparison, out: PathLike) -> Path:
-    """Write ``report.html`` with its figures, tables and R script; return the page."""
+def describe(comparison: Comparison) -> Document:
     ratings = "simulated ratings" if comparison.study.simulated else "ratings"
+    sections = [
+        Section("", [Finding(text.finding(comparison))]),
+        Section("Data", text.data(comparison)),
+        Section("Reliability", _reliability(comparison)),
+        Section("Item regression", _regression(comparison)),
+        Section("ANOVA", _anova(comparison)),
+        Section("Mixed model", _mixed(comparison)),
+        Section("Beside other measures", _measures(comparison)),
+        Section("Models compared", _models(comparison)),
+    ]
     title = f"{comparison.study.predictor} compared with {ratings}"
-    return write_report(
-        out, title=title, lead=text.finding(comparison), sections=sections(comparison)
-    )
+    return Document(title, sections, partial(_appendix, comparison), comparison.to_dict)
 
 
-def sections(comparison: Comparison) -> list[Section]:
-    """The report's sections, for this page or as part of a longer one."""
-    blocks: dict[str, list[Block]] = {
-        "Item regression": _regression(comparison),
-        "ANOVA": _anova(comparison),
-        "Reliability": _reliability(comparison),
-        "Mixed model": _mixed(comparison),
-        "Beside other measures": _measures(comparison),
-        "Models compared": _models(comparison),
-        "Worst predictions": _worst(comparison),
-        "Data": _data(comparison),
-        "Methods": [text.methods(comparison)],
-        "In R": _script(),
-    }
-    return [Section(title, parts) for title, parts in blocks.items() if parts]
+def _appendix(comparison: Comparison) -> list[Section]:
+    return [
+        Section("Worst predictions", _worst(comparison)),
+        Section("What was read", _data(comparison)),
+        Section("Methods", [text.methods(comparison)]),
+        Section("In R", _script()),
+    ]
 
 
 def _regression(comparison: Comparison) -> list[Block]:
@@ -68,7 +52,7 @@ def _regression(comparison: Comparison) -> list[Block]:
         caption = f"{marks}. The regression line has its 95% band (the paper's Figure 3)."
         row = asdict(fit) | {"share_of_ceiling": comparison.share_of_ceiling}
         blocks += [
-            Plot("by_item", figures.by_item(comparison.study, fit), caption),
+            Plot("by_item", partial(figures.by_item, comparison.study, fit), caption),
             Table("regression", pd.DataFrame([row]), "The regression in full:", rows=0),
         ]
     return blocks
@@ -81,7 +65,7 @@ def _anova(comparison: Comparison) -> list[Block]:
         caption += " Each grey line is a rater." * (len(found.means) <= figures.MOST_LINES)
         means = found.means.rename_axis(index="participant", columns="level").stack()
         blocks += [
-            Plot("by_rating", figures.by_rating(comparison.study, found), caption),
+            Plot("by_rating", partial(figures.by_rating, comparison.study, found), caption),
             Table("anova", _anova_table(found), "The ANOVA."),
             Table("anova_means", means.reset_index(name="mean"), "The means it tests:", rows=0),
         ]
@@ -135,7 +119,7 @@ def _measures(comparison: Comparison) -> list[Block]:
         blocks += [
             Plot(
                 "by_measure",
-                figures.by_measure(comparison.measures),
+                partial(figures.by_measure, comparison.measures),
                 "Each measure's r, with its 95% interval.",
             ),
             Table("measures", pd.DataFrame(rows).infer_objects(), caption),
@@ -144,11 +128,11 @@ def _measures(comparison: Comparison) -> list[Block]:
 
 
 def _measure_row(measure: Measure) -> dict[str, object]:
-    plain, partial, against = measure.correlation, measure.given_length, measure.against_predictor
+    plain, given, against = measure.correlation, measure.given_length, measure.against_predictor
     return {
         "measure": measure.measure,
         **{name: getattr(plain, name) for name in ("r", "low", "high", "p")},
-        "r_given_length": partial and partial.r,
+        "r_given_length": given and given.r,
         "advantage": against and against.difference,
         "advantage_low": against and against.low,
         "advantage_high": against and against.high,
@@ -191,8 +175,6 @@ def _data(comparison: Comparison) -> list[Block]:
     )
     by_name = np.argsort(np.argsort(trials.raters))[trials.rater]
     blocks: list[Block] = [
-        *text.data(comparison),
-        "While reading the data:",
         Bullets(comparison.notes),
         Table("items", comparison.item_table, "Every item with its measures:", rows=0),
         Table("trials", table.iloc[np.argsort(by_name, kind="stable")], "Every trial:", rows=0),

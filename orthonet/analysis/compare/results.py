@@ -8,8 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.compare.study import LEARNED, Study
+from orthonet.analysis.compare.study import Study
 from orthonet.core.progress import Progress
+from orthonet.measures.registry import MEASURES
 from orthonet.stats import reliability
 from orthonet.stats.anova import Anova, rating_anova
 from orthonet.stats.estimates import Correlation, Estimate, Undefined, correlation
@@ -106,7 +107,7 @@ class Comparison:
         return pd.concat([table, study.measures.reset_index(drop=True)], axis=1)
 
     def to_dict(self) -> dict[str, Any]:
-        """What ``--json`` prints."""
+        """The whole result, as plain values for JSON."""
         study, trials, alpha = self.study, self.study.trials, self.alpha
         anova = self.anova and asdict(replace(self.anova, means=pd.DataFrame()))
         if anova:
@@ -148,7 +149,7 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     """Run every analysis that the design allows."""
     trials, means, values = study.trials, study.trials.item_means, study.values
     length = study.measures["length"].to_numpy(float)
-    controls = [name for name in study.measures if name not in (*LEARNED, study.predictor)]
+    controls = [it for it in study.measures if it != study.predictor and not MEASURES[it].learned]
     whole = study.measures.notna().all(axis=1).to_numpy()
     of_raters: dict[str, Callable[[], Any]] = {
         "alpha": lambda: reliability.cronbach_alpha(trials),

@@ -1,91 +1,75 @@
-"""The paper's comparison of a model with people's ratings."""
+"""From ratings to every statistic, and the report."""
 
-from collections.abc import Sequence
+from pathlib import Path
 
-import pandas as pd
-
-from orthonet.analysis.compare import document as compare_report
+from orthonet.analysis.compare.document import describe
 from orthonet.analysis.compare.results import Comparison, analyse
+from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.progress import Progress, silent
-from orthonet.lexicon.neighbours import Lexicon, load_lexicon
-from orthonet.lexicon.settings import CorpusSource
-from orthonet.measures.scores import available
-from orthonet.measures.translation import NO_TARGET
-from orthonet.models.loading import ModelSource, load_model
-from orthonet.responses.ratings import read_ratings
+from orthonet.core.files import PathLike, check_writable
+from orthonet.core.notes import named, say
+from orthonet.core.public import public
+from orthonet.core.settings import listed
+from orthonet.measures import registry
+from orthonet.models.loading import open_model
+from orthonet.models.model import Model
+from orthonet.report.page import write_page
+from orthonet.responses.layouts import NoSuchColumn
+from orthonet.responses.ratings import Ratings, read_ratings
+from orthonet.responses.settings import RatingsFile
+
+# The names in a report that a lab's own files may well have too.
+_COMMON_NAMES = ("trials.csv", "items.csv", "raters.csv", "measures.csv", "analysis.R")
 
 
-def rate_compare(
-    ratings: PathLike | Sequence[PathLike] | pd.DataFrame,
-    *,
-    model: ModelSource | Sequence[ModelSource] = None,
-    predictor: str = "P",
-    lexicon: CorpusSource | Lexicon | None = None,
-    max_p: float | None = None,
-    exclude: str | Sequence[str] = (),
-    item: str | None = None,
-    rating: str | None = None,
-    participant: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    scale: str | None = None,
-    where: str | Sequence[str] = (),
-    trim: str | None = None,
-    out: PathLike | None = None,
-    seed: int = defaults.SEED,
-    progress: Progress = silent,
-) -> Comparison:
+@public(CompareSettings)
+def rate_compare(settings: CompareSettings) -> Comparison:
     """Reliability, the paper's ANOVA, the item regression and a mixed model, for any ratings.
 
     ``ratings`` is a file, a folder, a list of them or a DataFrame. With a list for ``model``, the
-    first is analysed and all are compared. ``predictor`` is a measure that ``score`` gives, or else
-    a column of the ratings. ``exclude`` names raters, or is ``"flagged"``. ``out`` is a folder for
-    the report. The rest are the options of ``orthonet rate-compare``.
+    first is analysed and all are compared.
+
+    >>> import orthonet, pandas as pd
+    >>> means = pd.DataFrame({"item": ["blick", "bnick", "stamb", "tlorf"], "rating": [5, 2, 4, 1]})
+    >>> orthonet.rate_compare(means, predictor="wordlikeness").regression.slope > 0
+    True
     """
-    if predictor in ("participant", "item", "rating"):
-        raise OrthonetError(f"The {predictor} cannot be the predictor. Name a measure, such as P.")
-    if max_p is not None and not max_p > 0:
-        raise OrthonetError(f"--max-p must be above 0; got {max_p}. The paper used 4.")
-    if out is not None:
-        compare_report.check_folder(out)
-    sources = model if isinstance(model, Sequence) and not isinstance(model, str) else [model]
-    models = [load_model(source) for source in sources or [None]]
-    if any("P" not in available(each) for each in models):
-        raise OrthonetError(NO_TARGET)
-    measures = available(models[0])
-    where = [where] if isinstance(where, str) else where
-    try:
-        read = read_ratings(
-            ratings,
-            item=item,
-            rating=rating,
-            participant=participant,
-            sheet=sheet,
-            encoding=encoding,
-            scale=scale,
-            where=where,
-            trim=trim,
-            keep=[] if predictor in measures else [predictor],
+    if settings.out is not None:
+        check_folder(settings.out)
+    models = [open_model(source) for source in listed(settings.model) or [None]]
+    for model in models:
+        registry.check_model(["P"], model)
+    study = prepare(_read(settings, models[0]), models, settings)
+    comparison = analyse(study, seed=settings.seed, progress=settings.progress)
+    if settings.out is not None:
+        write_page(describe(comparison), settings.out)
+    return comparison
+
+
+def check_folder(out: PathLike) -> None:
+    """Refuse a folder in which the report would replace a user's own file."""
+    check_writable(out, folder=True)
+    present = [name for name in _COMMON_NAMES if Path(out, name).exists()]
+    if present and not Path(out, "report.html").exists():
+        raise OrthonetError(
+            f"The report would replace {', '.join(present)} in {out}.",
+            say("Give {out} a folder of its own."),
         )
-    except OrthonetError as error:
+
+
+def _read(settings: CompareSettings, model: Model) -> Ratings:
+    """The user's column wins over a measure of its name, unless that is one of the usual ones."""
+    name = settings.predictor
+    measures = [it for it in registry.NUMERIC if not registry.lack(it, model)]
+    keep = [] if name in measures and name in registry.usual(model) else [name]
+    try:
+        return read_ratings(
+            settings.ratings, keep=keep, optional=name in measures, **settings.part(RatingsFile)
+        )
+    except NoSuchColumn as error:
         if error.option != "predictor":
             raise
-        raise OrthonetError(f"{error}\nThe measures are {', '.join(measures)}.") from error
-    study = prepare(
-        read,
-        models,
-        load_lexicon(models[0].corpus, lexicon),
-        predictor=predictor,
-        max_p=max_p,
-        selection=[f"--where {it}" for it in where] + [f"--trim {trim}"] * bool(trim),
-        exclude=[exclude] if isinstance(exclude, str) else list(map(str, exclude)),
-        progress=progress,
-    )
-    comparison = analyse(study, seed=seed, progress=progress)
-    if out is not None:
-        compare_report.write(comparison, out)
-    return comparison
+        remedy = f"{error.remedy} Name one of those, or a measure"
+        choices = [named("predictor", it) for it in measures]
+        raise OrthonetError(error.cause, remedy, choices) from error

@@ -4,40 +4,14 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from orthonet.analysis.compare.results import Comparison
+from orthonet.core.notes import say
 from orthonet.core.wording import counted, examples
+from orthonet.measures.registry import MEASURES
 from orthonet.models.model import Model
 from orthonet.report.apa import decimal, estimate, number, p_value, percent, share
 from orthonet.stats.anova import BINS, Anova
 from orthonet.stats.estimates import Estimate
 from orthonet.version import __version__
-
-_MEANINGS = {
-    "P": "P, the negative log10 of one minus the product of the network's target activations",
-    "wordlikeness": "orthonet's wordlikeness score",
-    "ngram": "the mean log10 probability of a letter under a Witten-Bell 4-gram",
-    "old20": "OLD20",
-    "n": "Coltheart's N",
-    "bigram": "mean log10 bigram frequency",
-}
-
-
-def summary(comparison: Comparison) -> str:
-    """What the command prints: the finding, then a few lines for each analysis."""
-    parts = {
-        "Data": data(comparison),
-        "Reliability": reliability(comparison),
-        "Item regression": regression(comparison),
-        "ANOVA": anova(comparison),
-        "Mixed model": mixed(comparison),
-        "Beside other measures": measures(comparison),
-        "Models compared": models(comparison),
-    }
-    # Lines are not wrapped, so that they paste whole into a manuscript.
-    lines = [finding(comparison)]
-    for title, sentences in parts.items():
-        if sentences:
-            lines += ["", title, *(f"  {sentence}" for sentence in sentences)]
-    return "\n".join(lines)
 
 
 def finding(comparison: Comparison) -> str:
@@ -107,8 +81,8 @@ def reliability(comparison: Comparison) -> list[str]:
             lines.append(f"{counted(len(raters), 'rater')} {what}: {examples(raters, 20)}.")
     if comparison.flagged:
         # Leaving raters out moves the median, which can flag others.
-        option = "--exclude with their names" if comparison.study.excluded else "--exclude"
-        lines.append(f"They are still in the analysis; {option} leaves them out.")
+        how = " with their names" if comparison.study.excluded else ""
+        lines.append(say("They are still in the analysis; {exclude}{} leaves them out.", how))
     return lines
 
 
@@ -230,7 +204,7 @@ def models(comparison: Comparison) -> list[str]:
 def methods(comparison: Comparison) -> str:
     """A paragraph for a paper's Method section, naming only the analyses that ran."""
     study, found = comparison.study, comparison.anova
-    meaning = _MEANINGS.get(study.predictor, study.predictor)
+    meaning = study.predictor if study.own_predictor else MEASURES[study.predictor].meaning
     sentences = [
         f"The analysis covered {_counts(comparison)}.",
         *(f"Trials were chosen by {rule}." for rule in study.selection),

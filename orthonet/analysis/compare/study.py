@@ -6,22 +6,21 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from orthonet.analysis.compare.settings import FLAGGED, CompareSettings
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import named, say
 from orthonet.core.progress import Progress
+from orthonet.core.settings import listed
 from orthonet.core.wording import counted, examples
-from orthonet.lexicon.neighbours import Lexicon
+from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
-from orthonet.measures import readings
-from orthonet.measures.scores import available, score
+from orthonet.measures import readings, registry
 from orthonet.models.model import Model
 from orthonet.responses.ratings import Ratings
 from orthonet.stats.reliability import screen_raters
 from orthonet.stats.trials import Trials
 
-FLAGGED = "flagged"
 _LARGEST = 1e50
-# The measures that come from the networks. Every other one is a control for them.
-LEARNED = ("correct", "P", "wordlikeness")
 # The item table's own columns, which a user's column must not replace.
 _TAKEN = ("real_word", "in_dictionary", "raters", "mean_rating", "fitted", "residual")
 
@@ -76,29 +75,21 @@ class Study:
         return all(rater.startswith("simulated") for rater in self.trials.raters)
 
 
-def prepare(
-    ratings: Ratings,
-    models: Sequence[Model],
-    lexicon: Lexicon,
-    *,
-    predictor: str,
-    max_p: float | None,
-    selection: Sequence[str],
-    exclude: Sequence[str],
-    progress: Progress,
-) -> Study:
+def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings) -> Study:
     """Score the items, then leave out the items and the raters that cannot or should not stay."""
     notes = [*ratings.notes, *(model.note for model in models)]
-    first = models[0]
-    own = predictor not in available(first)
+    first, predictor, max_p = models[0], settings.predictor, settings.max_p
+    lexicon, own = load_lexicon(first.corpus, settings.lexicon), predictor in ratings.trials
     compared = "P" if own else predictor
     _check_sizes(ratings.trials)
     frame = _respelled(ratings.trials, first, notes)
     items = sorted(frame["item"].unique())
     readable = _readable(items, models, notes, needed=not own)
-    wanted = [available(first), *[("P", compared)] * (len(models) - 1)]
+    notes += lexicon.notes
+    usual = [name for name in registry.usual(first) if name in registry.NUMERIC]
+    wanted = [[*usual, compared], *[["P", compared]] * (len(models) - 1)]
     scores = [
-        _scores(readable, model, names, lexicon, notes, progress)
+        _scores(readable, model, names, lexicon, settings.progress)
         for model, names in zip(models, wanted, strict=True)
     ]
     measures = scores[0]
@@ -120,7 +111,13 @@ def prepare(
     for reason, unwanted in reasons.items():
         frame = _without(frame, frame["item"].isin(unwanted), reason, left_out)
 
-    excluded = _excluded(frame, exclude, ratings.item_means, notes)
+    selection = [
+        named(name, it)
+        for name in ("where", "trim")
+        for it in listed(getattr(settings, name))
+        if it
+    ]
+    excluded = _excluded(frame, list(map(str, listed(settings.exclude))), ratings.item_means, notes)
     rows = frame["participant"].isin(excluded)
     frame = _without(frame, rows, "that only excluded raters rated", left_out)
     trials = Trials.from_frame(frame)
@@ -136,7 +133,7 @@ def prepare(
         item_means=ratings.item_means,
         models=tuple(models),
         lexicon=lexicon,
-        selection=tuple(selection),
+        selection=tuple(map(str, selection)),
         excluded=excluded,
         left_out=left_out,
         notes=tuple(dict.fromkeys(notes)),
@@ -175,19 +172,12 @@ def _readable(
 
 
 def _scores(
-    items: list[str],
-    model: Model,
-    measures: Sequence[str],
-    lexicon: Lexicon,
-    notes: list[str],
-    progress: Progress,
+    items: list[str], model: Model, names: Sequence[str], lexicon: Lexicon, progress: Progress
 ) -> pd.DataFrame:
-    names = list(dict.fromkeys(measures))
-    if not items:
-        return pd.DataFrame(columns=names, dtype=float)
-    table = score(items, model, lexicon=lexicon, measures=names, progress=progress)
-    notes.extend(table.attrs.pop("notes"))
-    return table.set_index("item")[names]
+    registry.check_model(names, model)
+    spellings = [model.corpus.alphabet.normalise(item) for item in items]
+    measurer = registry.Measurer(model.corpus, lexicon, model)
+    return pd.DataFrame(measurer(spellings, dict.fromkeys(names), progress), items)
 
 
 def _names(models: Sequence[Model]) -> list[str]:
@@ -214,8 +204,8 @@ def _without(
     kept = frame[~rows]
     if kept.empty:
         raise OrthonetError(
-            f"Nothing is left to analyse after leaving out the items {reason}. "
-            "Check --item, --model, --predictor, --max-p and --exclude."
+            f"Nothing is left to analyse after leaving out the items {reason}.",
+            say("Check {item}, {model}, {predictor}, {max_p} and {exclude}."),
         )
     if lost := sorted(set(frame.loc[rows, "item"].unique()).difference(kept["item"].unique())):
         left_out[reason] = lost
@@ -226,7 +216,9 @@ def _excluded(
     frame: pd.DataFrame, exclude: Sequence[str], item_means: bool, notes: list[str]
 ) -> tuple[str, ...]:
     if exclude and item_means:
-        raise OrthonetError("These are item means, with no raters to exclude. Leave out --exclude.")
+        raise OrthonetError(
+            "These are item means, with no raters to exclude.", say("Leave out {exclude}.")
+        )
     raters = set(frame["participant"].unique())
     names: set[str] = set()
     for given in exclude:
@@ -236,10 +228,10 @@ def _excluded(
         flagged = set(screened.loc[screened["flag"] != "", "participant"])
         names = names - {FLAGGED} | flagged
         if not flagged:
-            notes.append("--exclude: no rater is flagged.")
+            notes.append(say("{exclude}: no rater is flagged."))
     if unknown := sorted(names - raters):
         raise OrthonetError(
-            f"--exclude: there is no rater {examples(unknown)}. "
-            f"Give {FLAGGED}, or one of {examples(sorted(raters), 12)}."
+            say("{exclude}: there is no rater {}.", examples(unknown)),
+            f"Give {FLAGGED}, or one of {examples(sorted(raters), 12)}.",
         )
     return tuple(sorted(names))

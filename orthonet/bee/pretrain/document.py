@@ -1,49 +1,23 @@
 """What pretraining found, in words and as the paper's Figure 2."""
 
-from dataclasses import asdict, dataclass, field
-from pathlib import Path
-from typing import Any
+from functools import partial
 
 import pandas as pd
 
-from orthonet.bee.probe.settings import Size
-from orthonet.core.files import PathLike
+from orthonet.bee.pretrain.results import MODELS, Pretraining
+from orthonet.core.document import Block, Bullets, Document, Finding, Plot, Section, Table
 from orthonet.report import figures
-from orthonet.report.page import Block, Bullets, Plot, Section, Table, write_report
 
-MODELS = ["pretrained", "control"]
 PLOTTED_POINTS = 100
 
 
-@dataclass(frozen=True)
-class Pretraining:
-    """``spelling`` holds the fresh probe's metrics. The frames hold both models' loss by step."""
-
-    spelling: dict[str, float]
-    size: Size
-    parameters: int
-    text_tokens: int
-    tokens_seen: int
-    seed: int
-    training: pd.DataFrame = field(repr=False)
-    validation: pd.DataFrame = field(repr=False)
-    notes: tuple[str, ...]
-
-    def to_dict(self) -> dict[str, Any]:
-        counts = ("parameters", "text_tokens", "tokens_seen", "seed")
-        return (
-            self.spelling
-            | {"validation_loss": self.validation[MODELS].iloc[-1].to_dict()}
-            | asdict(self.size)
-            | {name: getattr(self, name) for name in counts}
-        )
+def describe(result: Pretraining) -> Document:
+    section = Section("", [_spelling(result), Finding(_finding(result)), _method(result)])
+    title = "Pretraining embeddings to spell"
+    return Document(title, [section], partial(_appendix, result), result.to_dict)
 
 
-def summary(result: Pretraining) -> str:
-    return "\n".join([_spelling(result), _finding(result), _method(result)])
-
-
-def write_pretraining_report(result: Pretraining, out: PathLike) -> Path:
+def _appendix(result: Pretraining) -> list[Section]:
     training, validation = result.training, result.validation
     block = max(1, len(training) // PLOTTED_POINTS)
     smooth = training.groupby(training.index // block).mean()
@@ -55,21 +29,16 @@ def write_pretraining_report(result: Pretraining, out: PathLike) -> Path:
         Table("validation_loss", validation, "Validation loss.", rows=0),
         Table("training_loss", training, "Training loss.", rows=0),
     ]
-    sections = [
-        Section("Spelling", [_spelling(result)]),
-        Section("Masked language modelling", [_method(result), *curves]),
-    ]
-    if result.notes:
-        sections.append(Section("Notes", [Bullets(result.notes)]))
-    return write_report(
-        out, title="Pretraining embeddings to spell", lead=_finding(result), sections=sections
-    )
+    notes = [Bullets(result.notes)] if result.notes else []
+    return [Section("Masked language modelling", curves), Section("Notes", notes)]
 
 
 def _curve(name: str, losses: pd.DataFrame, caption: str) -> Plot:
     series = {model: losses[model] for model in MODELS}
-    figure = figures.lines(losses["step"], series, xlabel="Step", ylabel="Loss (nats a token)")
-    return Plot(name, figure, caption)
+    draw = partial(
+        figures.lines, losses["step"], series, xlabel="Step", ylabel="Loss (nats a token)"
+    )
+    return Plot(name, draw, caption)
 
 
 def _spelling(result: Pretraining) -> str:

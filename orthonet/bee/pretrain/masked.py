@@ -10,15 +10,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from orthonet.bee.probe.settings import Size
+from orthonet.bee.pretrain.settings import HEAD_WIDTH, Size
 from orthonet.core.errors import OrthonetError, import_extra
 from orthonet.core.files import write_atomically
+from orthonet.core.notes import say
 from orthonet.core.progress import Progress, silent
 from orthonet.embeddings.tokenizer import Vocabulary
 from orthonet.training.loop import GradientLearner, batch_rows, learn, warm_then_decay
 
 MASKED = 0.15
-HEAD_WIDTH = 32
 CHECKS = 30
 FEWEST_SEQUENCES = 40
 VALIDATION_TOKENS = 32_000
@@ -38,7 +38,8 @@ def cut_sequences(ids: np.ndarray, length: int, seed: int) -> Sequences:
     if count < FEWEST_SEQUENCES:
         raise OrthonetError(
             f"The text is too short: {len(ids):,} tokens, where sequences of {length:,} need at "
-            f"least {FEWEST_SEQUENCES * length:,}. Give more text, or a smaller --length."
+            f"least {FEWEST_SEQUENCES * length:,}.",
+            say("Give more text, or a smaller {length}."),
         )
     rows = np.random.default_rng(seed).permutation(ids[: count * length].reshape(count, length))
     held_out = min(count // 20, max(1, VALIDATION_TOKENS // length))

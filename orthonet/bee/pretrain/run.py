@@ -1,75 +1,66 @@
 """Section 5 of the paper: does a language model gain from embeddings that already spell?"""
 
 import re
-from collections.abc import Sequence
-from dataclasses import asdict, replace
 from pathlib import Path
 
 import pandas as pd
 
 from orthonet.bee.pretrain import masked
-from orthonet.bee.pretrain.document import Pretraining, write_pretraining_report
+from orthonet.bee.pretrain.document import describe
+from orthonet.bee.pretrain.results import Pretraining
+from orthonet.bee.pretrain.settings import VOCABULARY, PretrainSettings, Size
 from orthonet.bee.pretrain.spelled_embeddings import EPOCHS, learn_spellings
 from orthonet.bee.probe.metrics import METRICS
-from orthonet.bee.probe.run import check_counts, probe_split
-from orthonet.bee.probe.settings import TRAIN_SIZE, Size
-from orthonet.core import defaults
+from orthonet.bee.probe.run import probe_split
+from orthonet.bee.probe.settings import TRAIN_SIZE
 from orthonet.core.errors import OrthonetError, import_extra
-from orthonet.core.files import PathLike, check_writable
-from orthonet.core.progress import Progress, silent
-from orthonet.embeddings.tokenizer import FEWEST_PIECES, Vocabulary, read_tokenizer, train_tokenizer
+from orthonet.core.files import check_writable
+from orthonet.core.notes import say
+from orthonet.core.public import public
+from orthonet.core.settings import listed
+from orthonet.embeddings.tokenizer import Vocabulary, read_tokenizer, train_tokenizer
 from orthonet.embeddings.vectors import Embeddings
+from orthonet.report.page import write_page
 from orthonet.tables.text import decode, label, read_bytes
 from orthonet.training import lstm_recipe
 from orthonet.training.device import find_device
 
-LIMITS = {"vocabulary": 500_000, "width": 4096, "layers": 96, "length": 4096, "batch": 65_536}
 # About 2,000 characters up to the end of a word, since the tokenizer works on short texts best.
 _PASSAGE = re.compile(r".{1,2000}\S{0,200}")
 
 
-def pretrain_embeddings(
-    text: PathLike | Sequence[PathLike],
-    *,
-    out: PathLike | None = None,
-    encoding: str | None = None,
-    tokenizer: str | None = None,
-    vocabulary: int | None = None,
-    width: int = Size.width,
-    layers: int = Size.layers,
-    length: int = Size.length,
-    batch: int = Size.batch,
-    steps: int = Size.steps,
-    spelling_steps: int | None = None,
-    seed: int = defaults.SEED,
-    device: str = "cpu",
-    progress: Progress = silent,
-) -> Pretraining:
+@public(PretrainSettings)
+def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
     """Train embeddings to spell, probe them, and train language models with and without them.
 
     ``out`` gets a report and three folders for ``transformers``: ``embeddings`` (the untrained
     model that holds them), and the trained ``pretrained`` and ``control``.
+
+    >>> import orthonet, pathlib
+    >>> _ = pathlib.Path("text.txt").write_text(" ".join(orthonet.load_corpus().words[:900]))
+    >>> small = {"vocabulary": 300, "width": 32, "length": 8, "steps": 5, "spelling_steps": 5}
+    >>> list(orthonet.pretrain_embeddings("text.txt", **small).validation)
+    ['step', 'pretrained', 'control']
     """
-    if tokenizer is not None and vocabulary is not None:
-        raise OrthonetError("--tokenizer brings its own vocabulary. Leave out --vocabulary.")
-    asked = Size.vocabulary if vocabulary is None else vocabulary
-    size = Size(asked, width, layers, length, batch, steps)
-    _check(size, spelling_steps, seed)
-    place = find_device(device)
+    for package in ("sacrebleu", "tokenizers", "transformers"):
+        import_extra(package, "bee")
+    out, seed, progress = settings.out, settings.seed, settings.progress
+    tokenizer, asked = settings.tokenizer, settings.vocabulary or VOCABULARY
+    place, spelling_steps = find_device(settings.device), settings.spelling_steps
     if out is not None:
         check_writable(out, folder=True)
     notes: list[str] = []
-    passages = _passages(list(text) if isinstance(text, list | tuple) else [text], encoding, notes)
+    passages = _passages(listed(settings.text), settings.encoding, notes)
     pieces = Vocabulary(
         read_tokenizer(tokenizer) if tokenizer else train_tokenizer(passages, asked)
     )
     if not tokenizer and pieces.size < asked:
         notes.append(f"The text yields a vocabulary of only {pieces.size:,} tokens, not {asked:,}.")
-    size = replace(size, vocabulary=pieces.size)
-    sequences = masked.cut_sequences(pieces.encode(passages), length, seed)
+    size = Size(**settings.part(Size) | {"vocabulary": pieces.size})
+    sequences = masked.cut_sequences(pieces.encode(passages), size.length, seed)
 
     spelled = learn_spellings(
-        pieces.tokens, width, steps=spelling_steps, seed=seed, device=place, progress=progress
+        pieces.tokens, size.width, steps=spelling_steps, seed=seed, device=place, progress=progress
     )
     if out is not None:
         start = masked.new_model(pieces, size, seed, spelled)
@@ -78,7 +69,7 @@ def pretrain_embeddings(
         Embeddings("The vocabulary", pieces.tokens, spelled.numpy()),
         steps=spelling_steps or lstm_recipe.usual_steps(min(len(spelled), TRAIN_SIZE), EPOCHS),
         seed=seed,
-        device=device,
+        device=settings.device,
         progress=progress,
     )
 
@@ -95,29 +86,15 @@ def pretrain_embeddings(
         size=size,
         parameters=model.num_parameters(),
         text_tokens=sequences.train.size,
-        tokens_seen=steps * min(batch, len(sequences.train)) * length,
+        tokens_seen=size.steps * min(size.batch, len(sequences.train)) * size.length,
         seed=seed,
-        training=pd.DataFrame({"step": range(1, steps + 1), **training}),
+        training=pd.DataFrame({"step": range(1, size.steps + 1), **training}),
         validation=pd.DataFrame(validation).rename_axis("step").reset_index(),
         notes=tuple(notes),
     )
     if out is not None:
-        write_pretraining_report(result, out)
+        write_page(describe(result), out)
     return result
-
-
-def _check(size: Size, spelling_steps: int | None, seed: int) -> None:
-    for package in ("sacrebleu", "tokenizers", "transformers"):
-        import_extra(package, "bee")
-    check_counts(**asdict(size), spelling_steps=1 if spelling_steps is None else spelling_steps)
-    check_counts(least=FEWEST_PIECES, vocabulary=size.vocabulary)
-    check_counts(least=2, length=size.length)
-    check_counts(least=0, seed=seed)
-    if size.width % masked.HEAD_WIDTH:
-        raise OrthonetError(f"--width must be a multiple of {masked.HEAD_WIDTH}; got {size.width}.")
-    for name, most in LIMITS.items():
-        if (count := getattr(size, name)) > most:
-            raise OrthonetError(f"--{name} must be at most {most:,}; got {count:,}.")
 
 
 def _passages(sources: list, encoding: str | None, notes: list[str]) -> list[str]:
@@ -126,10 +103,12 @@ def _passages(sources: list, encoding: str | None, notes: list[str]) -> list[str
     for source in sources:
         files = sorted(Path(source).rglob("*.txt")) if Path(source).is_dir() else [source]
         if not files:
-            raise OrthonetError(f"The folder {source} has no .txt files. Give --text some text.")
+            raise OrthonetError(
+                f"The folder {source} has no .txt files.", say("Give {text} some text.")
+            )
         for file in files:
             text = decode(read_bytes(file), label(file), encoding, notes)
             passages += _PASSAGE.findall(re.sub(r"\s+", " ", f" {text}").rstrip())
     if not passages:
-        raise OrthonetError("The text is empty. Give --text a file of running text.")
+        raise OrthonetError("The text is empty.", say("Give {text} a file of running text."))
     return passages

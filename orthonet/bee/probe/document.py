@@ -1,17 +1,15 @@
 """The report of a probing study, with the paper's tables and figures."""
 
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
 import pandas as pd
 from matplotlib.figure import Figure
 
-from orthonet.bee.probe import sentences as text
 from orthonet.bee.probe.metrics import METRICS
 from orthonet.bee.probe.results import LONGEST, Probing
-from orthonet.core.files import PathLike
+from orthonet.core.document import Block, Bullets, Document, Finding, Plot, Section, Table
 from orthonet.report import figures
-from orthonet.report.page import Block, Bullets, Plot, Section, Table, write_report
 
 PLOTTED = ("em", "chrf")
 _KEY = (
@@ -22,13 +20,61 @@ _KEY = (
 )
 
 
-def write_probe_report(probing: Probing, out: PathLike) -> Path:
+def describe(probing: Probing) -> Document:
+    layout = partial(pd.DataFrame.to_string, index=False, col_space=8)
+    summary = Table("spelling_summary", _summary_table(probing), "Each condition.", layout=layout)
+    sections = [Section("", [it]) for it in (Finding(_finding(probing)), summary, _method(probing))]
+    title = f"Spelling in {probing.name}"
+    return Document(title, sections, partial(_appendix, probing), probing.to_dict)
+
+
+def _summary_table(probing: Probing) -> pd.DataFrame:
+    """A row for each condition, with each mean and its interval in one cell."""
+    summary = probing.summary
+    table = pd.DataFrame({"Condition": summary["condition"], "Splits": summary["splits"]})
+    table["Training tokens"] = summary["train_tokens"]
+    for metric, label in METRICS.items():
+        cells = summary[[metric, f"{metric}_low", f"{metric}_high"]].itertuples(index=False)
+        table[label] = [
+            f"{mean:.1f}" if pd.isna(low) else f"{mean:.1f} [{low:.1f}, {high:.1f}]"
+            for mean, low, high in cells
+        ]
+    return table
+
+
+def _method(probing: Probing) -> str:
+    settings, first = probing.settings, probing.summary.iloc[0]
+    probe = "the LSTM probe"
+    if settings["probe"] == "transformer":
+        whose = "authors'" if settings["schedule"] == "authors" else "paper's"
+        probe = f"the transformer probe on the {whose} schedule"
+    if settings["steps"]:
+        probe += f" ({settings['steps']:,} steps)"
+    vectors = "Random vectors for the " if settings["control"] else "The "
+    text = (
+        f"{vectors}{probing.vocabulary:,} tokens of {probing.name}, {probe}, "
+        f"{first['test_tokens'] // first['splits']:,} test tokens a split, seed {settings['seed']}."
+    )
+    intervals = " Brackets hold 95% intervals over splits." if settings["splits"] > 1 else ""
+    return text + intervals
+
+
+def _finding(probing: Probing) -> str:
+    first = probing.summary.iloc[0]
+    source = "random vectors" if probing.settings["control"] else "their vectors alone"
+    name = probing.settings["filters"][0]
+    return (
+        f"From {source}, {first['em']:.1f}% of unseen tokens were spelled exactly "
+        f"(chrF {first['chrf']:.1f}), with {'no' if name == 'none' else 'the ' + name} filter."
+    )
+
+
+def _appendix(probing: Probing) -> list[Section]:
     frequency, length = probing.by_frequency, probing.by_length
     ends = dict(zip(frequency["first_rank"], frequency["last_rank"], strict=True))
     result: list[Block] = [
-        Table("spelling_summary", text.summary_table(probing), text.method(probing)),
         _KEY,
-        Table("spelling_means", probing.summary, "The same, as numbers.", rows=0),
+        Table("spelling_means", probing.summary, "The table above, as numbers.", rows=0),
         Table("spelling_runs", probing.runs, "Each run of the probe.", rows=0),
         Table("spellings", probing.spellings, "Each test token of each run.", rows=0),
     ]
@@ -53,20 +99,14 @@ def write_probe_report(probing: Probing, out: PathLike) -> Path:
         rows=20,
     )
     rank = "Rank stands for frequency, which most vocabularies follow only roughly."
-    sections = [
-        Section("Result", result),
+    return [
+        Section("", result),
         Section("By training size", _curve(probing.curve) if _has_curve(probing) else []),
         Section("By frequency", [rank, *by_frequency]),
         Section("By length", by_length),
         Section("Errors", [errors if len(errors.frame) else "Every test token was spelled right."]),
         Section("Notes", [Bullets([*probing.notes, f"SHA-256: {probing.settings['sha256']}"])]),
     ]
-    return write_report(
-        out,
-        title=f"Spelling in {probing.name}",
-        lead=text.finding(probing),
-        sections=[section for section in sections if section.blocks],
-    )
 
 
 def _has_curve(probing: Probing) -> bool:
@@ -74,8 +114,7 @@ def _has_curve(probing: Probing) -> bool:
 
 
 def _curve(table: pd.DataFrame) -> list[Block]:
-    blocks: list[Block] = []
-    for metric in PLOTTED:
+    def lines(metric: str) -> Figure:
         figure, axes = figures.canvas("Training tokens", METRICS[metric])
         for condition, rows in table.groupby("condition", sort=False):
             x = rows["train_tokens"]
@@ -85,9 +124,11 @@ def _curve(table: pd.DataFrame) -> list[Block]:
         axes.set_ylim(bottom=0)
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.legend(frameon=False)
-        caption = f"{METRICS[metric]} by training size, on {_splits(table)}."
-        blocks.append(Plot(f"size_{metric}", figure, caption))
-    return [*blocks, Table("spelling_by_size", table, "The curve, as numbers.", rows=0)]
+        return figure
+
+    caption = f"by training size, on {_splits(table)}."
+    plots = [Plot(f"size_{m}", partial(lines, m), f"{METRICS[m]} {caption}") for m in PLOTTED]
+    return [*plots, Table("spelling_by_size", table, "The curve, as numbers.", rows=0)]
 
 
 def _splits(table: pd.DataFrame) -> str:
@@ -112,5 +153,8 @@ def _breakdown(
         )
 
     intervals = " Lines are 95% intervals over splits." if table["splits"].max() > 1 else ""
-    plots = [Plot(f"{name}_{m}", bars(m), f"{METRICS[m]} by {name}.{intervals}") for m in PLOTTED]
+    plots = [
+        Plot(f"{name}_{m}", partial(bars, m), f"{METRICS[m]} by {name}.{intervals}")
+        for m in PLOTTED
+    ]
     return [*plots, Table(f"spelling_by_{name}", table, "The bars, as numbers.", rows=0)]

@@ -9,9 +9,8 @@ import torch
 from orthonet.bee.probe import transformer
 from orthonet.bee.probe.emphasis import emphasis
 from orthonet.bee.probe.metrics import score_spellings
-from orthonet.bee.probe.settings import PROBES, SCHEDULES
+from orthonet.bee.probe.settings import SCHEDULES
 from orthonet.bee.probe.splits import Split
-from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.progress import Progress, silent
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.models import lstm
@@ -26,19 +25,10 @@ from orthonet.training.loop import learn
 class Probe:
     """Which probe, and how it is trained. None leaves ``steps`` to the probe or its schedule."""
 
-    kind: str = "lstm"
-    schedule: str = "paper"
-    steps: int | None = None
-    device: str = "cpu"
-
-    def __post_init__(self) -> None:
-        check_choice("probe", self.kind, PROBES)
-        check_choice("schedule", self.schedule, SCHEDULES)
-        if self.kind != "transformer" and self.schedule != "paper":
-            raise OrthonetError(
-                "--schedule is the transformer's. Add --probe transformer, or leave it out."
-            )
-        find_device(self.device)
+    kind: str
+    schedule: str
+    steps: int | None
+    device: str
 
     def run(
         self,

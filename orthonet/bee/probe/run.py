@@ -1,29 +1,32 @@
 """Itzhak and Levy's probing protocol: conditions, splits, the control and the curve."""
 
-from collections.abc import Sequence
+import json
 from dataclasses import asdict, dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from orthonet.bee.probe import settings as choices
+from orthonet.bee.probe.document import describe
 from orthonet.bee.probe.method import Probe, random_vectors
 from orthonet.bee.probe.metrics import METRICS
 from orthonet.bee.probe.results import CONTROL, Probing
-from orthonet.bee.probe.sources import EmbeddingSource, load_embeddings
+from orthonet.bee.probe.settings import EmbeddingSource, ProbeSettings
+from orthonet.bee.probe.sources import load_embeddings
 from orthonet.bee.probe.splits import Split, draw_split
-from orthonet.bee.probe.store import Store
-from orthonet.core import defaults
-from orthonet.core.errors import OrthonetError, check_choice, import_extra
-from orthonet.core.files import PathLike
-from orthonet.core.progress import Progress, silent
+from orthonet.core.errors import import_extra
+from orthonet.core.progress import Progress
+from orthonet.core.public import public
+from orthonet.core.store import Store, digest
 from orthonet.embeddings.vectors import Embeddings
+from orthonet.report.page import write_page
+from orthonet.training.device import find_device
 
 CURVE_SIZES = [125 * 2**doublings for doublings in range(12)]
 CURVE_POINTS = 5
+# Part of every stored run's key. Change it when the same settings come to give other results.
+_PROBE_VERSION = "0.1.0"
 
 
 @dataclass(frozen=True)
@@ -31,130 +34,89 @@ class Run:
     condition: str
     number: int
     split: Split
+    seed: int
     full: bool = True
 
 
-def probe_embeddings(
-    embeddings: EmbeddingSource,
-    *,
-    filter: str | Sequence[str] = "none",
-    control: bool = False,
-    splits: int = choices.SPLITS,
-    train_size: int = choices.TRAIN_SIZE,
-    test_size: int = choices.TEST_SIZE,
-    probe: str = "lstm",
-    schedule: str = "paper",
-    steps: int | None = None,
-    script: str | None = None,
-    language: str | None = None,
-    max_tokens: int = choices.MAX_TOKENS,
-    out: PathLike | None = None,
-    report_splits: int = 1,
-    checkpoint: PathLike | None = None,
-    seed: int = defaults.SEED,
-    device: str = "cpu",
-    progress: Progress = silent,
-) -> Probing:
-    """Measure how well tokens can be spelled from their vectors, as ``orthonet bee probe`` does.
+@public(ProbeSettings)
+def probe_embeddings(settings: ProbeSettings) -> Probing:
+    """Measure how well tokens can be spelled from their vectors.
 
-    ``control`` puts random vectors in their place. With ``out`` there is a report, for which the
-    first ``report_splits`` splits also get the control and smaller training sets. Finished runs
-    are kept in ``out``, or else in the folder ``checkpoint`` until the study is complete.
+    Finished runs are kept in ``out``, or else in the folder ``checkpoint`` until the study is
+    complete. This needs the extra ``bee``.
+
+    >>> import orthonet
+    >>> probing = orthonet.probe_embeddings("reference", max_tokens=300, splits=2, steps=5)
+    >>> probing.runs["split"].tolist()
+    [1, 2]
     """
-    filters = list(dict.fromkeys([filter] if isinstance(filter, str) else filter))
-    _check_filters(filters, control, script, language)
-    check_counts(splits=splits, max_tokens=max_tokens)
-    check_counts(least=0, report_splits=report_splits)
-    method = _method(probe, schedule, steps, device, train_size, test_size, seed)
-    real = load_embeddings(embeddings, script=script, max_tokens=max_tokens)
-    sizes: dict[str, Any] = {"train_size": train_size, "test_size": test_size}
-    draw = partial(draw_split, real, seed=seed, language=language or "en", **sizes)
+    method, filters, out = _method(settings), settings.filters, settings.out
+    real = load_embeddings(
+        settings.embeddings, script=settings.script, max_tokens=settings.max_tokens
+    )
     # Every split is drawn first, so that a filter which leaves too few is met before any work.
     runs = [
-        Run(CONTROL if control else name, number, draw(filter=name, split=number))
-        for number in range(1, splits + 1)
-        for name in filters
+        _draw(real, settings, name, n) for n in range(1, settings.splits + 1) for name in filters
     ]
-    notes = [*real.notes, *_shortfalls(runs, train_size, test_size)]
+    notes = [*real.notes, *_shortfalls(runs, settings.train_size, settings.test_size)]
     if "lemma" in filters:
-        notes.append(f"Lemmas are simplemma's for the language {language or 'en'}.")
+        notes.append(f"Lemmas are simplemma's for the language {settings.language or 'en'}.")
     if out is not None:
-        runs += _for_report(runs, report_splits)
-    store = Store(checkpoint if out is None else Path(out, "splits"))
-    frames = [_recall(run, real, method, seed, store, progress) for run in runs]
-    if store.reused:
-        notes.append(f"Took {store.reused} of {len(runs)} runs from {store.folder}.")
-    settings = {"filters": filters, "control": control, "splits": splits, "seed": seed}
-    settings |= {"probe": probe, "schedule": schedule, "steps": steps, "sha256": real.sha256}
+        runs += _for_report(runs, settings.report_splits)
+    folder = settings.checkpoint if out is None else Path(out, "splits")
+    store, keys = None if folder is None else Store(folder), [_key(it, real, method) for it in runs]
+    if store and (reused := sum(key in store for key in set(keys))):
+        notes.append(f"Took {reused} of {len(runs)} runs from {store.folder}.")
+    frames = []
+    for run, key in zip(runs, keys, strict=True):
+        labels = {"condition": run.condition, "split": run.number}
+        labels |= {"train_tokens": len(run.split.train), "full": run.full}
+        if store and key in store:
+            scores = store.read(key)[0]
+        else:
+            scores = _spell(run, real, method, settings.progress).to_dict("list")
+            if store:
+                store.keep(key, labels, scores)
+        frames.append(pd.DataFrame(labels | scores))
+    shown = ("filters", "control", "splits", "seed", "probe", "schedule", "steps")
+    about = {name: getattr(settings, name) for name in shown} | {"sha256": real.sha256}
     spellings = pd.concat(frames, ignore_index=True)
-    probing = Probing(real.name, len(real.tokens), settings, spellings, tuple(notes))
-    if out is None:
-        store.clear()
-    else:
-        from orthonet.bee.probe.document import write_probe_report
-
-        write_probe_report(probing, out)
+    probing = Probing(real.name, len(real.tokens), about, spellings, tuple(notes))
+    if out is not None:
+        write_page(describe(probing), out)
+    elif store:
+        store.discard(keys)
     return probing
 
 
-def probe_split(
-    embeddings: EmbeddingSource,
-    *,
-    split: int = 1,
-    seed: int = defaults.SEED,
-    filter: str = "none",
-    control: bool = False,
-    probe: str = "lstm",
-    schedule: str = "paper",
-    train_size: int = choices.TRAIN_SIZE,
-    test_size: int = choices.TEST_SIZE,
-    steps: int | None = None,
-    language: str = "en",
-    device: str = "cpu",
-    progress: Progress = silent,
-) -> dict[str, float]:
+def probe_split(embeddings: EmbeddingSource, *, split: int = 1, **options: Any) -> dict[str, float]:
     """The metrics and ``train_tokens`` of one split of ``probe_embeddings``, counted from 1."""
-    check_counts(split=split)
-    method = _method(probe, schedule, steps, device, train_size, test_size, seed)
-    real = load_embeddings(embeddings)
-    sizes = {"train_size": train_size, "test_size": test_size}
-    drawn = draw_split(real, filter=filter, seed=seed, split=split, language=language, **sizes)
-    run = Run(CONTROL if control else filter, split, drawn)
-    scores = _recall(run, real, method, seed, Store(None), progress)
-    return {m: float(scores[m].mean()) for m in METRICS} | {"train_tokens": len(drawn.train)}
+    settings = ProbeSettings(embeddings, splits=split, **options)
+    method, real = _method(settings), load_embeddings(embeddings)
+    run = _draw(real, settings, settings.filters[0], split)
+    scores = _spell(run, real, method, settings.progress)
+    return {m: float(scores[m].mean()) for m in METRICS} | {"train_tokens": len(run.split.train)}
 
 
-def check_counts(*, least: int = 1, **counts: Any) -> None:
-    """Refuse any that is not a whole number of at least ``least``."""
-    for name, count in counts.items():
-        if not isinstance(count, int) or count < least:
-            option = "--" + name.replace("_", "-")
-            raise OrthonetError(f"{option} must be a whole number, {least} or more; got {count!r}.")
-
-
-def _method(
-    probe: str, schedule: str, steps: int | None, device: str, train: int, test: int, seed: int
-) -> Probe:
+def _method(settings: ProbeSettings) -> Probe:
     # The metrics come last, and their absence should not cost a training.
     import_extra("sacrebleu", "bee")
-    check_counts(test_size=test, steps=1 if steps is None else steps)
-    check_counts(least=choices.FEWEST_TOKENS, train_size=train)
-    check_counts(least=0, seed=seed)
-    return Probe(probe, schedule, steps, device)
+    find_device(settings.device)
+    return Probe(settings.probe, settings.schedule, settings.steps, settings.device)
 
 
-def _check_filters(
-    filters: list[str], control: bool, script: str | None, language: str | None
-) -> None:
-    for name in filters or [""]:
-        check_choice("filter", name, choices.FILTERS)
-    if control and len(filters) > 1:
-        raise OrthonetError("The control is one condition. Give --control at most one --filter.")
-    if "lemma" in filters and language is None and (script or "latin").lower() != "latin":
-        raise OrthonetError(
-            f"The lemma filter needs the language of the {script} tokens. Add --language, such "
-            "as ar for Arabic."
-        )
+def _draw(real: Embeddings, settings: ProbeSettings, filter: str, number: int) -> Run:
+    split = draw_split(
+        real,
+        filter=filter,
+        seed=settings.seed,
+        split=number,
+        train_size=settings.train_size,
+        test_size=settings.test_size,
+        language=settings.language or "en",
+    )
+    seed = int(np.random.SeedSequence([settings.seed, number]).generate_state(1)[0])
+    return Run(CONTROL if settings.control else filter, number, split, seed)
 
 
 def _shortfalls(runs: list[Run], train_size: int, test_size: int) -> list[str]:
@@ -187,18 +149,13 @@ def _for_report(runs: list[Run], splits: int) -> list[Run]:
     return extra
 
 
-def _recall(
-    run: Run, real: Embeddings, method: Probe, seed: int, store: Store, progress: Progress
-) -> pd.DataFrame:
-    own_seed = int(np.random.SeedSequence([seed, run.number]).generate_state(1)[0])
-    control, size = run.condition == CONTROL, len(run.split.train)
-    stage = f"split {run.number}, {run.condition}, {size:,} tokens"
-
-    def spell() -> pd.DataFrame:
-        embeddings = random_vectors(real, own_seed) if control else real
-        return method.run(embeddings, run.split, seed=own_seed, stage=stage, progress=progress)
-
+def _key(run: Run, real: Embeddings, method: Probe) -> str:
     rows = [run.split.test.tolist(), run.split.train.tolist()]
-    scores = store.recall([real.sha256, control, rows, asdict(method), own_seed], spell)
-    labels = {"condition": run.condition, "split": run.number, "train_tokens": size}
-    return pd.DataFrame(labels | {"full": run.full} | scores.to_dict("list"))
+    inputs = [real.sha256, run.condition == CONTROL, rows, asdict(method), run.seed]
+    return digest(json.dumps([_PROBE_VERSION, inputs]))[:24]
+
+
+def _spell(run: Run, real: Embeddings, method: Probe, progress: Progress) -> pd.DataFrame:
+    embeddings = random_vectors(real, run.seed) if run.condition == CONTROL else real
+    stage = f"split {run.number}, {run.condition}, {len(run.split.train):,} tokens"
+    return method.run(embeddings, run.split, seed=run.seed, stage=stage, progress=progress)

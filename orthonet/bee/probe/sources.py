@@ -4,16 +4,13 @@ from pathlib import Path
 
 import numpy as np
 
-from orthonet.bee.probe.settings import MAX_TOKENS
+from orthonet.bee.probe.settings import MAX_TOKENS, EmbeddingSource
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
 from orthonet.embeddings.pretrained import read_pretrained
 from orthonet.embeddings.vector_text import read_vector_text
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.models.loading import load_model
 from orthonet.models.model import Model
-
-EmbeddingSource = PathLike | Model | Embeddings
 
 
 def load_embeddings(

@@ -7,8 +7,9 @@ import simplemma
 import torch
 from torch.nn import functional as F
 
-from orthonet.bee.probe.settings import FEWEST_TOKENS, FILTERS, TEST_SIZE, TRAIN_SIZE
-from orthonet.core.errors import OrthonetError, check_choice
+from orthonet.bee.probe.settings import FEWEST_TOKENS, TEST_SIZE, TRAIN_SIZE
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
 from orthonet.embeddings.vectors import Embeddings
 
 NEIGHBOURS = 20
@@ -37,7 +38,6 @@ def draw_split(
     The test tokens depend only on the vocabulary's size, ``seed`` and ``split``, so filters and
     training sizes are compared on the same ones. They are at most a third of the vocabulary.
     """
-    check_choice("filter", filter, FILTERS)
     count = len(embeddings.tokens)
     order = np.random.default_rng([seed, split]).permutation(count)
     test, rest = np.split(order, [min(test_size, count // 3)])
@@ -56,7 +56,8 @@ def draw_split(
         raise OrthonetError(
             f"The {filter} filter leaves too few tokens to train on: {len(rest)} of {count:,}. "
             f"Each of the {len(test):,} test tokens takes its {NEIGHBOURS} nearest neighbours "
-            "with it. Use a smaller --test-size, --filter none, or a larger vocabulary."
+            "with it.",
+            say("Use a smaller {test_size}, {filter:none}, or a larger vocabulary."),
         )
     return Split(test, rest[:train_size])
 
@@ -80,6 +81,9 @@ def lemmatise(embeddings: Embeddings, language: str) -> list[str]:
         return [simplemma.lemmatize(text, language).lower() if text else "" for text in texts]
     except ValueError as error:
         raise OrthonetError(
-            f"The lemma filter has no dictionary for the language {language!r}. Give --language "
-            "a code that simplemma knows, such as en, ar or de, or use --filter similarity."
+            f"The lemma filter has no dictionary for the language {language!r}.",
+            say(
+                "Give {language} a code that simplemma knows, such as en, ar or de, "
+                "or use {filter:similarity}."
+            ),
         ) from error

@@ -10,34 +10,50 @@ from rapidfuzz.process import cdist
 from orthonet.core.progress import Progress, silent
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.ngrams import NgramModel
-from orthonet.measures.readings import BATCH, Readings, count_letters, read_all
+from orthonet.measures.measure import Measure, Sample
+from orthonet.measures.readings import BATCH, Readings, count_letters, first_readings, read_all
 from orthonet.measures.typical import Typical
 from orthonet.models.model import Model
+from orthonet.models.storage import prefixed, under
 
 WEIGHTS = {"ngram": 1, "neighbours": 1, "copying": 1, "prediction": 2, "worst_prediction": 1}
 # A model with no prediction SRN leans on the 4-gram in its place.
 NGRAM_ALONE = 2
 _TINY = 1e-300
+# Model files hold the norms under this name, so a change to ``parts`` or ``Typical`` needs another.
+_NORMS = "wordlikeness-1/"
 
 
-def wordlikeness(
-    model: Model, spellings: Sequence[str], first: Readings, progress: Progress = silent
-) -> np.ndarray:
-    """Standard deviations above the corpus's words of the same length.
-
-    ``first`` is the first member's readings of the same strings.
-    """
-    ngram, typical = NgramModel(model.corpus), Typical(model.corpus)
-    lengths = count_letters(spellings, model.corpus.alphabet)
-    measured = parts(model, ngram, spellings, first, progress)
-    words = parts(model, ngram, typical.words)
-    for name in words:
+def _wordlikeness(sample: Sample) -> np.ndarray:
+    """Standard deviations above the corpus's words of the same length."""
+    materials, model = sample.materials, sample.materials.model
+    ngram, typical = (
+        materials.built(NgramModel, model.corpus),
+        materials.built(Typical, model.corpus),
+    )
+    lengths = count_letters(sample.strings, model.corpus.alphabet)
+    measured = parts(model, ngram, sample.strings, sample.once(first_readings), sample.progress)
+    words = norms(model)
+    for name in measured:
         means = typical.means_by_length(words[name])
-        measured[name] -= means[lengths]
-        words[name] -= means[typical.lengths]
+        measured[name] = measured[name] - means[lengths]
+        words[name] = words[name] - means[typical.lengths]
     weights = WEIGHTS if "prediction" in words else WEIGHTS | {"ngram": NGRAM_ALONE}
     # Further digits are rounding error, which would change with the other strings in a batch.
     return blend(measured, words, weights).round(4)
+
+
+WORDLIKENESS = Measure(
+    "wordlikeness", "orthonet's wordlikeness score", _wordlikeness, needs="target", step=0.5
+)
+
+
+def norms(model: Model) -> dict[str, np.ndarray]:
+    """The ingredients for the corpus's typical words, which the model keeps once they are known."""
+    if not under(_NORMS, model.norms):
+        found = parts(model, NgramModel(model.corpus), Typical(model.corpus).words)
+        model.norms.update(prefixed(_NORMS, found))
+    return under(_NORMS, model.norms)
 
 
 def parts(
@@ -90,7 +106,7 @@ def blend(
     """A weighted sum in which each part, and then the whole, is standardised on ``typical``."""
 
     def total(values: dict[str, np.ndarray]) -> np.ndarray:
-        terms = [weights[name] * values[name] / (typical[name].std() or 1) for name in typical]
+        terms = [weights[name] * values[name] / (typical[name].std() or 1) for name in measured]
         return np.sum(terms, axis=0)
 
     return (total(measured) - total(typical).mean()) / (total(typical).std() or 1)

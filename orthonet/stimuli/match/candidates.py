@@ -20,6 +20,9 @@ ORDERS = (4, 3, 2)
 """Longer runs of letters read better. A word falls back on shorter ones when those run out."""
 _OTHER_BANK = 0.5
 
+Constraint = str | tuple[str, str]
+"""One of the checks here by its name, or an option with the measure that it limits."""
+
 
 @dataclass
 class Request:
@@ -31,10 +34,10 @@ class Request:
     tier: int = 0
     pull: float = 5.0
     seen: set[str] = field(default_factory=set)
-    tested: Counter[str] = field(default_factory=Counter)
-    failed: Counter[str] = field(default_factory=Counter)
+    tested: Counter[Constraint] = field(default_factory=Counter)
+    failed: Counter[Constraint] = field(default_factory=Counter)
 
-    def passes(self, constraint: str, passed: np.ndarray) -> np.ndarray:
+    def passes(self, constraint: Constraint, passed: np.ndarray) -> np.ndarray:
         """Count the candidates that a constraint let through."""
         self.tested[constraint] += len(passed)
         self.failed[constraint] += int((~passed).sum())
@@ -46,7 +49,7 @@ class Request:
         self.failed[constraint] += not passed
         return passed
 
-    def tightest(self) -> str | None:
+    def tightest(self) -> Constraint | None:
         """The constraint that refused the largest share of what reached it. Of several that
         refused all, it is the last, since some candidates got that far."""
         shares = {name: self.failed[name] / times for name, times in self.tested.items() if times}

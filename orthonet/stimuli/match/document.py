@@ -1,52 +1,103 @@
-"""The page that ``match --report`` writes."""
+"""The balance of a matched set, its distributions and its pseudowords."""
 
-from pathlib import Path
+from functools import partial
+from typing import TYPE_CHECKING
 
-from orthonet.core.files import PathLike
-from orthonet.report import figures
-from orthonet.report.page import Bullets, Plot, Section, Table, write_report
-from orthonet.stimuli.match.balance import EQUIVALENCE_BOUND
+import pandas as pd
+
+from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
+from orthonet.core.notes import say
+from orthonet.measures.registry import label
+from orthonet.report import apa
+from orthonet.stimuli.match.balance import EQUIVALENCE_BOUND, FEWEST_PAIRS, Bias
 from orthonet.stimuli.match.results import Matches
-from orthonet.stimuli.match.sentences import LABELS, bias_lines, finding
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_BALANCE = (
+    "d is the pseudowords' mean minus the words', in standard deviations. A small p shows "
+    f"that d lies within {EQUIVALENCE_BOUND} of zero (two one-sided paired t tests)."
+)
+_LD1NN = (
+    "LD1NN (Keuleers and Brysbaert, 2011) guesses whether each string is a word from the most "
+    "similar strings seen before it, knowing nothing of the language. Odds of 1 mean that "
+    "this does not help. It is run on the words and the first pseudoword of each."
+)
 
 
-def write_match_report(matches: Matches, out: PathLike) -> Path:
-    """Write the page, with its figures and tables beside it, and return its path."""
-    balance = Table(
-        "balance",
-        matches.balance,
-        "d is the pseudowords' mean minus the words', in standard deviations. A small p shows "
-        f"that d lies within {EQUIVALENCE_BOUND} of zero (two one-sided paired t tests).",
-    )
-    explanation = (
-        "LD1NN (Keuleers and Brysbaert, 2011) guesses whether each string is a word from the most "
-        "similar strings seen before it, knowing nothing of the language. Odds of 1 mean that "
-        "this does not help. It is run on the words and the first pseudoword of each."
-    )
-    measures = [name for name in matches.balance["measure"] if name != "length"]
-    stimuli = matches.table[["word", "pseudoword", "edits"]].groupby("word", sort=False)
-    listing = stimuli["pseudoword"].agg(" ".join).rename("pseudowords").reset_index()
-    sections = [
-        Section("Balance", [balance, explanation, Bullets(bias_lines(matches))]),
-        Section("Distributions", [_distribution(matches, name) for name in measures]),
-        Section(
-            "Pseudowords",
-            [
-                Table("by_word", listing, "Each word's pseudowords, the closest first.", rows=200),
-                Table("pseudowords", matches.table, "Every pseudoword with its measures.", rows=0),
-            ],
-        ),
+def describe(matches: Matches) -> Document:
+    balance = Table("balance", matches.balance, _BALANCE, layout=_balance_lines)
+    section = Section("", [balance, Finding(_finding(matches)), *_bias_lines(matches)])
+    return Document("Matched pseudowords", [section], partial(_appendix, matches))
+
+
+def _appendix(matches: Matches) -> list[Section]:
+    caption = "{}: each word counts once for each of its pseudowords."
+    plots = [
+        Plot(name, partial(_distribution, matches.table, name), caption.format(label(name)))
+        for name in matches.balance["measure"]
+        if name != "length"
+    ]
+    by_word = matches.table.groupby("word", sort=False)["pseudoword"]
+    listing = by_word.agg(" ".join).rename("pseudowords").reset_index()
+    tables = [
+        Table("by_word", listing, "Each word's pseudowords, the closest first.", rows=200),
+        Table("pseudowords", matches.table, "Every pseudoword with its measures.", rows=0),
+    ]
+    return [
+        Section("", [_LD1NN]),
+        Section("Distributions", plots),
+        Section("Pseudowords", tables),
         Section("How they were made", [Bullets(matches.notes)]),
     ]
-    return write_report(out, title="Matched pseudowords", lead=finding(matches), sections=sections)
 
 
-def _distribution(matches: Matches, name: str) -> Plot:
-    label = LABELS.get(name, name)
-    series = {
-        "words": matches.table[f"{name}_word"],
-        "pseudowords": matches.table[f"{name}_pseudoword"],
-    }
-    figure = figures.histograms(series, xlabel=label, ylabel="Pairs", bins=20)
+def _distribution(table: pd.DataFrame, name: str) -> "Figure":
+    from orthonet.report import figures
+
+    series = {"words": table[f"{name}_word"], "pseudowords": table[f"{name}_pseudoword"]}
+    figure = figures.histograms(series, xlabel=label(name), ylabel="Pairs", bins=20)
     figure.set_size_inches(6, 2.6)
-    return Plot(name, figure, f"{label}: each word counts once for each of its pseudowords.")
+    return figure
+
+
+def _balance_lines(balance: pd.DataFrame) -> str:
+    lines = [f"{'':13}{'words M (SD)':>15}{'pseudowords':>15}{'d':>7}  equivalent"]
+    for name, *values, d, p in balance.itertuples(index=False):
+        cells = (f"{values[i]:z.2f} ({values[i + 1]:.2f})".replace("nan", "-") for i in (0, 2))
+        test = "" if p != p else f"{d:z7.2f}  {'yes' if p < 0.05 else 'no'}, {apa.p_value(p)}"
+        lines.append(f"{label(name):13}{next(cells):>15}{next(cells):>15}{test}")
+    return "\n".join(lines)
+
+
+def _finding(matches: Matches) -> str:
+    """Which measures are shown to be equivalent."""
+    balance = matches.balance
+    if balance["p_equivalence"].isna().all():
+        return "Equivalence cannot be tested with one word."
+    bound = f"within {EQUIVALENCE_BOUND} SD"
+    unsure = [label(name) for name in balance["measure"][~(balance["p_equivalence"] < 0.05)]]
+    if not unsure:
+        return f"Words and pseudowords are equivalent, {bound}, on all {len(balance)} measures."
+    return f"Equivalence {bound} is not shown for {', '.join(unsure)}."
+
+
+def _bias_lines(matches: Matches) -> list[str]:
+    """What LD1NN finds with one pseudoword a word, and what to do about it."""
+    together, apart = matches.ld1nn_together, matches.ld1nn_apart
+    if together is None or apart is None:
+        return [f"LD1NN needs at least {FEWEST_PAIRS} words."]
+    lines = [
+        f"LD1NN, a word and its pseudoword in different lists: {_bias(apart)}.",
+        f"LD1NN, both in one list: {_bias(together)}.",
+    ]
+    if together.p < 0.05 and together.z < 0:
+        lines.append(say("Keep them apart, as orthonet trials does, or lower {keep}."))
+    return lines
+
+
+def _bias(bias: Bias) -> str:
+    odds = "" if bias.odds is None else f"odds {bias.odds:.2f}, "
+    verdict = "biased" if bias.p < 0.05 else "no bias found"
+    return f"{verdict} ({odds}z = {bias.z:z.2f}, {apa.p_value(bias.p)})"

@@ -7,14 +7,14 @@ from itertools import islice
 import numpy as np
 
 from orthonet.core.progress import Progress
+from orthonet.measures.registry import MEASURES, Columns, Measurer
 from orthonet.stimuli import spreading
 from orthonet.stimuli.assignment import choose
-from orthonet.stimuli.limits import FROM_MODEL, Bounds, Columns, Measurer, between
+from orthonet.stimuli.limits import Bounds, between
 from orthonet.stimuli.match.candidates import ORDERS, Candidates, Request
 from orthonet.stimuli.match.templates import Templates
 
-SCALES = {"old20": 0.12, "n": 0.7, "ngram": 0.12, "bigram": 0.12, "P": 0.5, "wordlikeness": 0.5}
-"""The differences that count as equally bad. N's is of its square root."""
+_ALWAYS = ("syllables", "old20", "n", "ngram", "bigram")
 _QUICK = ("ngram", "bigram")
 _OTHER_ENDING = 5.0
 _CLOSE_ENOUGH = 4.0
@@ -35,14 +35,14 @@ class Goal:
     def measures(self) -> list[str]:
         """Every measure that the result reports."""
         named = {*self.ranges, *self.within, self.spread}
-        return ["syllables", "old20", "n", *_QUICK, *(m for m in FROM_MODEL if m in named)]
+        return [*_ALWAYS, *(name for name in MEASURES if name in named and name not in _ALWAYS)]
 
     @property
     def matched(self) -> list[str]:
         """The measures to bring close to the word's. Letter statistics would undo a choice by P."""
-        by_model = self.spread or set(FROM_MODEL).intersection(self.ranges)
+        by_model = self.spread or any(MEASURES[name].learned for name in self.ranges)
         names = ["old20", "n", *(() if by_model else _QUICK), *self.within]
-        return [name for name in dict.fromkeys(names) if name in SCALES and name != self.spread]
+        return [name for name in dict.fromkeys(names) if name not in ("syllables", self.spread)]
 
 
 @dataclass
@@ -50,7 +50,8 @@ class Search:
     """A word's measures, the limits and targets that follow from them, and its candidates."""
 
     request: Request
-    limits: dict[str, tuple[str, Bounds]]
+    #: By the option that set them, and the measure.
+    limits: dict[tuple[str, str], Bounds]
     targets: dict[str, float]
     strings: list[str] = field(default_factory=list)
     values: Columns = field(default_factory=dict)
@@ -63,16 +64,18 @@ class Search:
         total = _OTHER_ENDING * values["other_ending"]
         for name in (name for name in self.targets if name in values):
             scale = np.sqrt if name == "n" else np.asarray
-            total += ((scale(values[name]) - scale(self.targets[name])) / SCALES[name]) ** 2
+            total += ((scale(values[name]) - scale(self.targets[name])) / MEASURES[name].step) ** 2
         return total
 
     def fits(self, values: Columns, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Which candidates are within the limits, and by how much the others miss."""
         fits, miss = np.ones(count, dtype=bool), np.zeros(count)
-        for option, (name, bounds) in self.limits.items():
+        for (option, name), bounds in self.limits.items():
             if name in values:
-                fits[fits] = self.request.passes(option, between(values[name][fits], bounds))
-                miss += ((values[name] - np.clip(values[name], *bounds)) / SCALES[name]) ** 2
+                fits[fits] = self.request.passes(
+                    (option, name), between(values[name][fits], bounds)
+                )
+                miss += ((values[name] - np.clip(values[name], *bounds)) / MEASURES[name].step) ** 2
         return fits, miss
 
 
@@ -118,15 +121,14 @@ class Matcher:
             name: float(np.clip(own[name], *goal.ranges.get(name, (-np.inf, np.inf))))
             for name in own
         }
-        limits = {f"--range {name}": (name, bounds) for name, bounds in goal.ranges.items()}
+        limits = {("ranges", name): bounds for name, bounds in goal.ranges.items()}
         for name, distance in goal.within.items():
-            limits[f"--within {name}"] = (name, (own[name] - distance, own[name] + distance))
-        spans = [bounds for name, bounds in limits.values() if name == "syllables"]
+            limits["within", name] = (own[name] - distance, own[name] + distance)
+        spans = [limits.pop(key) for key in list(limits) if key[1] == "syllables"]
         if "syllables" not in goal.within:
             spans.append((aim["syllables"], aim["syllables"]))
         syllables = max(low for low, _ in spans), min(high for _, high in spans)
         request = Request(word, self._templates(word), syllables, tier=int(bool(goal.spread)))
-        limits = {option: limit for option, limit in limits.items() if limit[0] != "syllables"}
         return Search(request, limits, {name: aim[name] for name in goal.matched})
 
     def _search(self, searches: list[Search]) -> None:
@@ -203,7 +205,7 @@ class Matcher:
         )
         errors = [
             np.concatenate([s.values[name] - s.targets[name] for s in searches])
-            / (2 if name == "n" else SCALES[name])
+            / (2 if name == "n" else MEASURES[name].step)
             for name in goal.matched
         ]
         targets, places = np.zeros((len(searches), goal.per_word)), np.zeros(len(strings))

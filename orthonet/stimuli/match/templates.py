@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import named, say
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.stimuli.limits import read_bounds
-
-KEEP = "0.25:0.65"
+from orthonet.stimuli.match.settings import Form
 
 
 @dataclass(frozen=True)
@@ -26,31 +26,16 @@ class Template:
 class Templates:
     """Turns the options on a pseudoword's form into a template for each word."""
 
-    def __init__(
-        self,
-        alphabet: Alphabet,
-        *,
-        keep: str | float | tuple[float, float] = KEEP,
-        prefixes: str | Iterable[str] = (),
-        suffixes: str | Iterable[str] = (),
-        pattern: str | None = None,
-        same_shape: bool = False,
-    ) -> None:
+    def __init__(self, alphabet: Alphabet, form: Form) -> None:
         self._alphabet = alphabet
         self._letters = np.array(alphabet.letters)
         self._vowels = np.array([letter in alphabet.vowels for letter in alphabet.letters])
-        self._keep = _read_keep(keep)
-        self._prefixes = self._affixes(prefixes, "--prefix")
-        self._suffixes = self._affixes(suffixes, "--suffix")
-        self._pattern = self._read_pattern(pattern or "*")
-        self._same_shape = same_shape
-        given = {
-            "--pattern": pattern,
-            "--prefix": self._prefixes,
-            "--suffix": self._suffixes,
-            "--same-shape": same_shape,
-        }
-        self.options = [option for option, value in given.items() if value]
+        self._keep = _read_keep(form.keep)
+        self._prefixes = self._affixes(form.prefixes, "prefixes")
+        self._suffixes = self._affixes(form.suffixes, "suffixes")
+        self._pattern = self._read_pattern(form.pattern or "*")
+        self._same_shape = form.same_shape
+        self.options = [name for name in form.changed(Form) if name != "keep"]
 
     def __call__(self, word: str) -> Template:
         letters = self._alphabet.split(word)
@@ -100,7 +85,7 @@ class Templates:
         classes = {"?": self._vowels | True, "V": self._vowels, "C": ~self._vowels}
         parts = re.split(r"\*+", pattern.strip())
         if len(parts) > 3:
-            raise OrthonetError(f"--pattern may have two stars at most; got {pattern!r}.")
+            raise OrthonetError(say("{pattern} may have two stars at most; got {!r}.", pattern))
         read: list[list[np.ndarray]] = []
         for part in parts:
             read.append([])
@@ -111,8 +96,9 @@ class Templates:
                     spelt = self._alphabet.normalise(letter)
                     if letter not in classes and (spelt not in self._letters or letter.isupper()):
                         raise OrthonetError(
-                            f"--pattern cannot hold {letter!r}. It takes lower-case letters, C "
-                            "(a consonant), V (a vowel), ? (any letter), * (any run) and [abc]."
+                            say("{pattern} cannot hold {!r}.", letter),
+                            "It takes lower-case letters, C (a consonant), V (a vowel), "
+                            "? (any letter), * (any run) and [abc].",
                         )
                     place |= classes.get(letter, self._letters == spelt)
                 read[-1].append(place)
@@ -123,15 +109,15 @@ class Templates:
         affixes = [self._alphabet.normalise(text.strip(" -")) for text in texts]
         for affix in affixes:
             if self._alphabet.foreign(affix):
-                raise OrthonetError(
-                    f"{option} takes the corpus's letters, as in {option} un,re,ing; got {affix!r}."
-                )
+                template = "{} takes the corpus's letters, such as un,re,ing; got {!r}."
+                raise OrthonetError(say(template, named(option), affix))
         return [self._alphabet.split(affix) for affix in affixes if affix]
 
 
 def _read_keep(keep: str | float | tuple[float, float]) -> tuple[float, float]:
-    low, high = read_bounds(keep, "--keep", "0.5 or 0.25:0.65")
+    low, high = read_bounds(keep, named("keep"), "0.5 or 0.25:0.65")
     low, high = (0 if math.isinf(low) else low), (1 if math.isinf(high) else high)
     if not 0 <= low <= high <= 1:
-        raise OrthonetError(f"--keep takes shares from 0 to 1, such as 0.5 or {KEEP}; got {keep}.")
+        template = "{keep} takes shares from 0 to 1, such as 0.5 or {}; got {}."
+        raise OrthonetError(say(template, Form.keep, keep))
     return low, high

@@ -7,7 +7,8 @@ from random import Random
 
 import numpy as np
 
-from orthonet.stimuli.limits import Bounds, Measurer, between
+from orthonet.measures.registry import Measurer
+from orthonet.stimuli.limits import Bounds, between
 
 Generator = Callable[[Sequence[str]], list[str | None]]
 """Gives a nonword for each source word, or None where it finds none."""

@@ -1,101 +1,68 @@
-"""The paper's nonwords, as a table."""
+"""From a request for nonwords to their table."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import partial
 from random import Random
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from orthonet.core import defaults
-from orthonet.core.errors import OrthonetError, check_choice
-from orthonet.core.progress import Progress, silent
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import Note, joined, named, say
+from orthonet.core.public import public
 from orthonet.core.wording import counted, examples
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.settings import CorpusSource
+from orthonet.lexicon.settings import CorpusDetails
 from orthonet.stimuli import inputs
-from orthonet.stimuli.limits import RangeOptions, read_bounds, read_ranges, read_spread
+from orthonet.stimuli.limits import read_bounds, read_ranges, read_spread
 from orthonet.stimuli.nonwords.drawing import Draw, Generator
 from orthonet.stimuli.nonwords.scrambling import scramble
-from orthonet.stimuli.nonwords.substitution import FLANK, Substitution
+from orthonet.stimuli.nonwords.settings import (
+    MAX_NONWORDS,
+    PAPER_PER_LENGTH,
+    NonwordSettings,
+    SubstitutionRule,
+)
+from orthonet.stimuli.nonwords.substitution import Substitution
 from orthonet.stimuli.screening import Screen
+from orthonet.tables.settings import ItemFile
 
-if TYPE_CHECKING:
-    from orthonet.models.loading import ModelSource
-
-PAPER_PER_LENGTH, PAPER_LENGTHS = 150, range(5, 9)
-MAX_NONWORDS, MAX_SPREAD, MAX_ITERATIONS, MAX_FLANK = 200_000, 5000, 50, 20
+PAPER_LENGTHS, MAX_SPREAD = range(5, 9), 5000
 _POOL = 12
 
 
-def make_nonwords(
-    corpus: CorpusSource = defaults.CORPUS,
-    *,
-    method: str = "substitution",
-    iterations: int = 1,
-    count: int | None = None,
-    per_length: int | None = None,
-    lengths: str | Iterable[int] | None = None,
-    words: inputs.Words | None = None,
-    flank: int = FLANK,
-    anchored: bool = False,
-    ranges: RangeOptions = (),
-    spread: str | None = None,
-    model: "ModelSource" = None,
-    lexicon: CorpusSource | None = None,
-    screen: inputs.Lists = (),
-    exclude: inputs.Lists = (),
-    allow_obscene: bool = False,
-    item: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    seed: int = defaults.SEED,
-    progress: Progress = silent,
-) -> pd.DataFrame:
+@public(NonwordSettings)
+def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
     """Distinct nonwords with their ``source`` and ``length``, and any measure that chose them.
 
     The default is the paper's design: 150 each of 5 to 8 letters. ``count`` draws from words of
-    all lengths instead. ``words`` (a file or a list) replaces the corpus as the source, and with
-    no number asked for gives one nonword a word. ``attrs["notes"]`` reports any shortfall.
-    """
-    check_choice("--method", method, ("substitution", "scramble"))
-    inputs.check_count("--iterations", iterations, MAX_ITERATIONS)
-    inputs.check_count("--flank", flank, MAX_FLANK)
-    bounds = read_ranges(ranges)
-    spread = read_spread(spread)
-    one_each = words is not None and count is None and per_length is None
-    if one_each and spread:
-        raise OrthonetError("--spread with --from needs a number: add --count or --per-length.")
-    names = list(dict.fromkeys([*bounds, *([spread, "old20"] if spread else [])]))
+    all lengths instead. ``words`` (a file, a table or a list) replaces the corpus as the source,
+    and its other columns come back too. ``attrs["notes"]`` reports any shortfall.
 
-    how: dict[str, Any] = {"item": item, "sheet": sheet, "encoding": encoding}
-    corpus = load_corpus(corpus) if words is not None else load_corpus(corpus, **how)
-    notes = list(corpus.notes)
-    sources = corpus.words if words is None else inputs.source_words(words, corpus, notes, **how)
-    size = {word: len(corpus.alphabet.split(word)) for word in sources}
-    groups = _groups(size, count, per_length, _read_lengths(lengths), words is not None, notes)
+    >>> import orthonet
+    >>> table = orthonet.make_nonwords(words=["planet", "river"])
+    >>> table["source"].tolist(), list(table)
+    (['planet', 'river'], ['nonword', 'source', 'length'])
+    """
+    bounds, spread = read_ranges(settings.ranges), read_spread(settings.spread)
+    names = list(dict.fromkeys([*bounds, *([spread, "old20"] if spread else [])]))
+    # The options for reading a file are for the source words, if there are any.
+    how = settings.part(ItemFile) if settings.words is None else {}
+    corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails), **how)
+    notes, own = list(corpus.notes), None
+    if settings.words is not None:
+        own = inputs.read_sources(settings.words, corpus, settings, notes)
+    size = {word: len(corpus.alphabet.split(word)) for word in (own or corpus).words}
+    groups = _groups(size, settings, notes)
     asked = sum(wanted for _, _, wanted in groups)
     inputs.check_count("The number of nonwords", asked, MAX_SPREAD if spread else MAX_NONWORDS)
-    measurer = inputs.load_measurer(corpus, lexicon, model, names, notes)
-    allowed = Screen(
-        corpus,
-        screen=inputs.as_lists(screen),
-        exclude=inputs.as_lists(exclude),
-        allow_obscene=allow_obscene,
-        words=() if words is None and lexicon is None else (*sources, *measurer.lexicon.words),
-    )
-    random = Random(seed)
-    if method == "scramble":
-        generate = _scrambler(corpus, allowed, random)
-        if (iterations, flank, anchored) != (1, FLANK, False):
-            notes.append("--iterations, --flank and --anchored have no effect on scrambling.")
-    else:
-        rule = Substitution(corpus, flank=flank, anchored=anchored)
-        generate = partial(rule.apply, rounds=iterations, allowed=allowed, random=random)
+    measurer = inputs.load_measurer(corpus, settings, names, notes)
+    known = (*size, *measurer.lexicon.words) if own or settings.lexicon is not None else ()
+    allowed, random = inputs.load_screen(corpus, settings, known), Random(settings.seed)
+    generate = _generator(corpus, settings, allowed, random, notes)
     draw = Draw(generate, measurer, bounds, random)
 
     times, done = _POOL if spread else 1, 0
@@ -103,33 +70,36 @@ def make_nonwords(
     def advance(new: int) -> None:
         nonlocal done
         done += new
-        progress("Nonwords", done, asked * times)
+        settings.progress("Nonwords", done, asked * times)
 
     rows, short = [], []
     for label, group, wanted in groups:
-        made = draw.each(group) if one_each else draw.sample(group, wanted * times, advance)
+        made = (
+            draw.each(group) if settings.one_each else draw.sample(group, wanted * times, advance)
+        )
         rows += made
         if len(made) < wanted:
             served = {source for _, source in made}
-            missed = [word for word in group if word not in served] if one_each else []
+            missed = [word for word in group if word not in served] if settings.one_each else []
             short.append(
                 f"Made only {len(made):,} of {counted(wanted, 'nonword')}{label}, from "
                 f"{counted(len(group), 'source word')}."
                 + (f" There is none for {examples(missed, 50)}." if missed else "")
             )
-    causes = _causes(draw, method, bool(short))
+    causes = _causes(draw, settings.method == "scramble", bool(short))
     if not rows:
-        raise OrthonetError(" ".join([*short, *causes]))
+        raise OrthonetError(" ".join(short), joined(" ", causes))
     table = pd.DataFrame(rows, columns=["nonword", "source"])
     table["length"] = table["source"].map(size)
     table = table.assign(**measurer(list(table["nonword"]), names))
     if spread:
-        table = _spread(table, spread, bounds.get(spread), count, per_length, notes)
+        table = _spread(table, spread, bounds.get(spread), settings, notes)
         if len(table) < asked and not short:
-            short.append(f"Only {len(table):,} of {asked:,} fit an even spread; widen --range.")
-    summary = (
-        f"Made {counted(len(table), 'nonword')} by {_method(method, iterations)}, seed {seed}."
-    )
+            short.append(
+                say("Only {:,} of {:,} fit an even spread; widen {ranges}.", len(table), asked)
+            )
+    summary = f"Made {counted(len(table), 'nonword')} by {_method(settings)}, seed {settings.seed}."
+    table = own.carried(table, "source") if own else table
     table.attrs["notes"] = (*notes, *allowed.notes(), summary, *short, *causes)
     return table
 
@@ -139,31 +109,26 @@ def _read_lengths(lengths: str | Iterable[int] | None) -> list[int] | None:
         return None
     found: set[int] = set()
     for part in lengths.split(",") if isinstance(lengths, str) else lengths:
-        low, high = read_bounds(part, "--lengths", "5-8 or 4,6,8")
+        low, high = read_bounds(part, named("lengths"), "5-8 or 4,6,8")
         if not 1 <= low <= high <= MAX_LETTERS or low % 1 or high % 1:
-            raise OrthonetError(
-                f"--lengths takes whole numbers from 1 to {MAX_LETTERS}, such as 5-8 or "
-                f"4,6,8; got {part!r}."
-            )
+            template = "{lengths} takes whole numbers from 1 to {}, such as 5-8 or 4,6,8; got {!r}."
+            raise OrthonetError(say(template, MAX_LETTERS, part))
         found.update(range(int(low), int(high) + 1))
     return sorted(found)
 
 
 def _groups(
-    size: dict[str, int],
-    count: int | None,
-    per_length: int | None,
-    lengths: Sequence[int] | None,
-    own_words: bool,
-    notes: list[str],
+    size: dict[str, int], settings: NonwordSettings, notes: list[str]
 ) -> list[tuple[str, list[str], int]]:
     """Each part of the request: its name, its source words and the number wanted."""
-    if count is not None and per_length is not None:
-        raise OrthonetError("Give --count or --per-length, not both.")
+    count, per_length, own_words = settings.count, settings.per_length, settings.words is not None
+    lengths = _read_lengths(settings.lengths)
     if per_length is None and (count is not None or own_words):
         group = [word for word in size if lengths is None or size[word] in lengths]
         if not group:
-            raise OrthonetError("No source word has any of those lengths. Change --lengths.")
+            raise OrthonetError(
+                "No source word has any of those lengths.", say("Change {lengths}.")
+            )
         if own_words and len(group) < len(size):
             notes.append(f"Left out {counted(len(size) - len(group), 'word')} of other lengths.")
         return [("", group, len(group) if count is None else count)]
@@ -174,36 +139,47 @@ def _groups(
     ]
 
 
-def _scrambler(corpus: Corpus, allowed: Screen, random: Random) -> Generator:
+def _generator(
+    corpus: Corpus, settings: NonwordSettings, allowed: Screen, random: Random, notes: list[str]
+) -> Generator:
+    if settings.method == "substitution":
+        rule = Substitution(corpus, flank=settings.flank, anchored=settings.anchored)
+        return partial(rule.apply, rounds=settings.iterations, allowed=allowed, random=random)
+    if settings.changed(SubstitutionRule):
+        notes.append(say("{iterations}, {flank} and {anchored} have no effect on scrambling."))
     return lambda words: [
         scramble(word, corpus.alphabet, allowed=allowed, random=random) for word in words
     ]
 
 
-def _method(method: str, iterations: int) -> str:
-    if method == "scramble":
+def _method(settings: NonwordSettings) -> str:
+    if settings.method == "scramble":
         return "scrambling"
-    return f"{counted(iterations, 'round')} of substitution"
+    return f"{counted(settings.iterations, 'round')} of substitution"
 
 
-def _causes(draw: Draw, method: str, short: bool) -> list[str]:
+def _causes(draw: Draw, scrambling: bool, short: bool) -> list[str]:
     """The sources that gave nothing and, after a shortfall, the constraints that ran out."""
-    causes = []
+    causes: list[str] = []
     if draw.barren:
-        lack = "no other order that is a nonword" if method == "scramble" else "no substitution"
-        remedy = "; a smaller --flank allows more" if short and method != "scramble" else ""
-        causes.append(
+        lack = "no other order that is a nonword" if scrambling else "no substitution"
+        cause = (
             f"Passed over {counted(len(draw.barren), 'source word')} with {lack} "
-            f"({examples(list(draw.barren))}){remedy}."
+            f"({examples(list(draw.barren))})."
         )
+        remedy = say("A smaller {flank} allows more.") if short and not scrambling else ""
+        causes.append(Note(cause, remedy))
     for name, times in (+draw.failures).most_common() if short else ():
         if name == "repeat":
-            more = "" if method == "scramble" else "more --iterations, a smaller --flank or "
-            causes.append(f"{times:,} tries gave a nonword again; {more}more words give new ones.")
+            more = "" if scrambling else say("more {iterations}, a smaller {flank} or ")
+            template = "{:,} tries gave a nonword again; {}more words give new ones."
+            causes.append(say(template, times, more))
         else:
-            causes.append(f"{times:,} tries fell outside --range {name}; widen it.")
+            causes.append(
+                say("{:,} tries fell outside {}; widen it.", times, named("ranges", name))
+            )
     if short and not causes:
-        causes.append("Choose --lengths that the source words have.")
+        causes.append(say("Choose {lengths} that the source words have."))
     return causes
 
 
@@ -211,17 +187,16 @@ def _spread(
     pool: pd.DataFrame,
     name: str,
     asked: tuple[float, float] | None,
-    count: int | None,
-    per_length: int | None,
+    settings: NonwordSettings,
     notes: list[str],
 ) -> pd.DataFrame:
     from orthonet.stimuli import spreading
 
     values, old20, lengths = (pool[column].to_numpy() for column in (name, "old20", "length"))
-    if count is None:
-        wanted = dict.fromkeys(np.unique(lengths).tolist(), per_length or PAPER_PER_LENGTH)
+    if settings.count is None:
+        wanted = dict.fromkeys(np.unique(lengths).tolist(), settings.per_length or PAPER_PER_LENGTH)
     else:
-        wanted = Counter(lengths[:count].tolist())
+        wanted = Counter(lengths[: settings.count].tolist())
     span = spreading.common_range(values, lengths, asked)
     chosen = spreading.spread_evenly(values, old20, lengths, wanted, span)
     notes.append(spreading.describe(name, values[chosen], old20[chosen], lengths[chosen]))

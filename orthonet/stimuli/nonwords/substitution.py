@@ -7,8 +7,8 @@ import numpy as np
 
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.ngrams import EDGE, to_codes
+from orthonet.stimuli.nonwords.settings import FLANK
 
-FLANK = 3
 # Windows are compared by a 64-bit polynomial hash, which lets a whole batch be looked up at once.
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 

@@ -1,29 +1,29 @@
-"""Trial lists for PsychoPy and jsPsych."""
+"""From stimuli to every list's trials, in order."""
 
-import json
 import os
-import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
 import pandas as pd
 
-from orthonet.core import defaults
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike, check_writable, write_atomically
+from orthonet.core.notes import say
+from orthonet.core.public import public
 from orthonet.core.wording import counted, examples
 from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.scripts import is_letter
-from orthonet.lexicon.word_lists import read_columns
-from orthonet.stimuli.inputs import Words, check_count
+from orthonet.lexicon.word_lists import Columns, read_columns
+from orthonet.stimuli.inputs import check_count
+from orthonet.stimuli.trials.files import write_lists
 from orthonet.stimuli.trials.lists import can_mix, deal, mix
-from orthonet.tables.writing import write_table
+from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
+from orthonet.tables.carrying import carry
+from orthonet.tables.settings import ItemFile
 
-MAX_LISTS, MAX_TRIALS = 200, 200_000
 _COLUMNS = ("word", "pseudoword")
 # PsychoPy reads its conditions with pandas, which takes these for missing values.
 _LOST_IN_PSYCHOPY = {"null", "NULL", "nan", "NaN", "NA", "None"}
@@ -34,65 +34,58 @@ class _Stimulus(NamedTuple):
     lexicality: str
     pair_number: int | None
     list_index: int
+    #: Where the user's other columns have its values.
+    row: int
 
 
-def make_trials(
-    stimuli: Words | pd.DataFrame,
-    *,
-    words: Words | None = None,
-    lists: int | None = None,
-    max_run: int = 4,
-    keys: str | Sequence[str] = "j,f",
-    out: PathLike | None = None,
-    item: str | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    seed: int = defaults.SEED,
-) -> pd.DataFrame:
-    """Every list's trials in order. With ``out``, each list is also written to that folder.
+@public(TrialSettings)
+def make_trials(settings: TrialSettings) -> pd.DataFrame:
+    """Every list's trials in order, with the other columns of their stimuli.
 
     ``stimuli`` is a table with the columns ``word`` and ``pseudoword``, whose pairs are parted
-    over two lists by default, or any list of nonwords. ``words`` adds real words without a pair.
-    ``keys`` are the right answers to a word and to a pseudoword.
+    over two lists by default, or any list of nonwords.
+
+    >>> import orthonet
+    >>> trials = orthonet.make_trials(["blark", "plim"], words=["table", "frog"])
+    >>> trials.sort_values("item")["correct_key"].tolist()
+    ['f', 'j', 'f', 'j']
     """
-    answers = _read_keys(keys)
-    check_count("--max-run", max_run, MAX_TRIALS)
-    notes: list[str] = []
-    columns = _read(stimuli, notes, item=item, sheet=sheet, encoding=encoding)
+    answers, notes, seed = _read_keys(settings.keys), list[str](), settings.seed
+    columns, others = _read(settings, notes)
     pairs = _first_pairs(columns, notes) if len(columns) == 2 else []
-    loose = {kind: [] if pairs else columns.get(kind, []) for kind in _COLUMNS}
-    if words is not None:
-        loose["word"] = loose["word"] + _strings(words, notes)
-    lists = (2 if pairs else 1) if lists is None else lists
-    check_count("--lists", lists, MAX_LISTS)
+    loose = {kind: [] if pairs else list(enumerate(columns.get(kind, []))) for kind in _COLUMNS}
+    if settings.words is not None:
+        words = read_words(settings.words, option="words")[1]
+        notes.extend(words.notes)
+        loose["word"] += enumerate(map(_clean, words), len(others))
+        tables = [others, words.others.reindex(range(len(words.items)))]
+        others = pd.concat([table.astype(object) for table in tables], ignore_index=True)
+    lists = settings.lists or (2 if pairs else 1)
 
     random = Random(seed)
     dealt = []
-    places = deal([len(word) for word, _ in pairs], lists, random)
-    for number, ((word, pseudoword), place) in enumerate(zip(pairs, places, strict=True), 1):
-        dealt.append(_Stimulus(word, "word", number, place))
-        dealt.append(_Stimulus(pseudoword, "pseudoword", number, (place + 1) % lists))
+    places = deal([len(columns["word"][row]) for row in pairs], lists, random)
+    for number, (row, place) in enumerate(zip(pairs, places, strict=True), 1):
+        for shift, kind in enumerate(_COLUMNS):
+            dealt.append(_Stimulus(columns[kind][row], kind, number, (place + shift) % lists, row))
     for kind, given in loose.items():
-        items = list(dict.fromkeys(filter(None, given)))
-        if len(items) < len(given):
-            notes.append(
-                f"Left out {counted(len(given) - len(items), f'repeated or empty {kind}')}."
-            )
-        places = deal(list(map(len, items)), lists, random)
-        dealt += [_Stimulus(it, kind, None, at) for it, at in zip(items, places, strict=True)]
+        first = _first_rows(given)
+        if spare := len(given) - len(first):
+            notes.append(f"Left out {counted(spare, f'repeated or empty {kind}')}.")
+        places = deal(list(map(len, first)), lists, random)
+        dealt += [
+            _Stimulus(it, kind, None, at, first[it]) for it, at in zip(first, places, strict=True)
+        ]
     _check(dealt, lists, notes)
 
-    rows = [
-        (
-            trial.item,
-            trial.lexicality,
-            answers[trial.lexicality],
-            trial.pair_number,
-            index + 1,
-            turn,
-        )
+    trials = [
+        (turn, trial)
         for index in range(lists)
-        for turn, trial in enumerate(_order(dealt, index, max_run, random), 1)
+        for turn, trial in enumerate(_order(dealt, index, settings.max_run, random), 1)
+    ]
+    rows = [
+        (it.item, it.lexicality, answers[it.lexicality], it.pair_number, it.list_index + 1, turn)
+        for turn, it in trials
     ]
     names = ["item", "lexicality", "correct_key", "pair_number", "list_number", "trial_number"]
     table = pd.DataFrame(rows, columns=names).astype({"pair_number": "Int64"})
@@ -101,8 +94,9 @@ def make_trials(
     if table["lexicality"].nunique() == 1:
         table = table.drop(columns="correct_key")
     notes.append(_summary(table, bool(pairs), seed))
-    if out is not None:
-        _write(table, Path(out), notes)
+    table = carry(table, others, [trial.row for _, trial in trials])
+    if settings.out is not None:
+        write_lists(table, Path(settings.out), notes)
     table.attrs["notes"] = tuple(notes)
     return table
 
@@ -110,59 +104,54 @@ def make_trials(
 def _read_keys(keys: str | Sequence[str]) -> dict[str, str]:
     names = [key.strip() for key in (keys.split(",") if isinstance(keys, str) else keys)]
     if len(names) != 2 or names[0] == names[1] or not all(map(str.isalnum, names)):
-        raise OrthonetError(
-            f"--keys takes the keys for a word and for a pseudoword, as in j,f; got {keys!r}."
-        )
+        template = "{keys} takes the keys for a word and for a pseudoword, as in j,f; got {!r}."
+        raise OrthonetError(say(template, keys))
     return dict(zip(_COLUMNS, names, strict=True))
 
 
-def _read(
-    stimuli: Words | pd.DataFrame, notes: list[str], **how: str | None
-) -> dict[str, list[str]]:
-    """The words and the pseudowords that ``stimuli`` holds. Unlabelled strings are pseudowords."""
-    if isinstance(stimuli, str | os.PathLike):
-        columns, own = read_columns(stimuli, (*_COLUMNS, "nonword"), **how)
-        notes.extend(own)
-    elif isinstance(stimuli, pd.DataFrame):
-        found = [name for name in (*_COLUMNS, "nonword") if name in stimuli]
-        columns = {name: list(stimuli[name].fillna("").astype(str)) for name in found}
+def _read(settings: TrialSettings, notes: list[str]) -> tuple[dict[str, list[str]], pd.DataFrame]:
+    """The words, the pseudowords and the other columns. Unlabelled strings are pseudowords."""
+    if isinstance(settings.stimuli, str | os.PathLike | pd.DataFrame):
+        found = read_columns(settings.stimuli, (*_COLUMNS, "nonword"), **settings.part(ItemFile))
     else:
-        columns = {"": [str(string) for string in stimuli]}
-    others = [columns[name] for name in ("pseudoword", "nonword", "") if name in columns]
-    if not others:
+        found = Columns({"": [str(string) for string in settings.stimuli]})
+    notes.extend(found.notes)
+    columns = dict(found.strings)
+    kinds = [name for name in ("pseudoword", "nonword", "") if name in columns]
+    if not kinds:
         raise OrthonetError(
-            "The table needs a column called pseudoword or nonword; --item names another. "
-            "To get pseudowords for your words, run orthonet match."
+            "The table needs a column called pseudoword or nonword.",
+            say("{item} names another. To get pseudowords for your words, run orthonet match."),
         )
-    paired = {"word": columns["word"]} if "word" in columns else {}
-    return {
-        kind: list(map(_clean, it)) for kind, it in (paired | {"pseudoword": others[0]}).items()
-    }
-
-
-def _strings(words: Words, notes: list[str]) -> list[str]:
-    if isinstance(words, str | os.PathLike):
-        _, words, own = read_words(words, option="words")
-        notes.extend(own)
-    return [_clean(str(word)) for word in words]
+    columns["pseudoword"] = columns[kinds[0]]
+    others = found.others.reindex(range(len(columns["pseudoword"])))
+    others = others.assign(**{kind: columns[kind] for kind in kinds[1:]})
+    return {kind: list(map(_clean, columns[kind])) for kind in _COLUMNS if kind in columns}, others
 
 
 def _clean(string: str) -> str:
     return unicodedata.normalize("NFC", string.strip())
 
 
-def _first_pairs(columns: dict[str, list[str]], notes: list[str]) -> list[tuple[str, str]]:
-    pairs: dict[str, str] = {}
+def _first_rows(strings: Iterable[tuple[int, str]]) -> dict[str, int]:
+    first: dict[str, int] = {}
+    for row, string in strings:
+        if string:
+            first.setdefault(string, row)
+    return first
+
+
+def _first_pairs(columns: dict[str, list[str]], notes: list[str]) -> list[int]:
+    """The row of each word's first pseudoword."""
     for word, pseudoword in zip(columns["word"], columns["pseudoword"], strict=True):
         if bool(word) != bool(pseudoword):
             raise OrthonetError(
                 f"The row of {word or pseudoword!r} has half a pair. Complete it or delete it."
             )
-        if word:
-            pairs.setdefault(word, pseudoword)
-    if spare := sum(map(bool, columns["word"])) - len(pairs):
+    first = _first_rows(enumerate(columns["word"]))
+    if spare := sum(map(bool, columns["word"])) - len(first):
         notes.append(f"Took the first pseudoword of each word, and left {counted(spare, 'other')}.")
-    return list(pairs.items())
+    return list(first.values())
 
 
 def _check(dealt: Sequence[_Stimulus], lists: int, notes: list[str]) -> None:
@@ -171,7 +160,7 @@ def _check(dealt: Sequence[_Stimulus], lists: int, notes: list[str]) -> None:
     if twice:
         raise OrthonetError(f"These stimuli occur twice: {examples(twice)}. Keep one of each.")
     if len({stimulus.list_index for stimulus in dealt}) < lists:
-        raise OrthonetError(f"There are too few stimuli for {lists} lists. Lower --lists.")
+        raise OrthonetError(f"There are too few stimuli for {lists} lists.", say("Lower {lists}."))
     if odd := [it.item for it in dealt if not all(map(is_letter, it.item))]:
         notes.append(f"Check these, which hold more than letters: {examples(odd)}.")
     if lost := sorted(_LOST_IN_PSYCHOPY.intersection(it.item for it in dealt)):
@@ -193,8 +182,8 @@ def _order(dealt: Sequence[_Stimulus], index: int, max_run: int, random: Random)
     if not can_mix(len(words), len(others), max_run):
         raise OrthonetError(
             f"List {index + 1} has {counted(len(words), 'word')} and "
-            f"{counted(len(others), 'pseudoword')}, which cannot be mixed in runs of {max_run}. "
-            "Raise --max-run."
+            f"{counted(len(others), 'pseudoword')}, which cannot be mixed in runs of {max_run}.",
+            say("Raise {max_run}."),
         )
     return mix(words, others, max_run, random)
 
@@ -207,17 +196,3 @@ def _summary(table: pd.DataFrame, paired: bool, seed: int) -> str:
     text = f"Made {counted(len(sizes), 'list')} of {each} trials from {shared}, seed {seed}."
     apart = " No list has both a word and its pseudoword." if paired and len(sizes) > 1 else ""
     return text + apart
-
-
-def _write(table: pd.DataFrame, folder: Path, notes: list[str]) -> None:
-    check_writable(folder, folder=True)
-    for number, trials in table.groupby("list_number"):
-        write_table(trials, folder / f"list{number}.csv")
-        records = json.dumps(json.loads(trials.to_json(orient="records")), indent=1)
-        write_atomically(folder / f"list{number}.json", f"{records}\n")
-        write_atomically(folder / f"list{number}.js", f"var list{number} = {records};\n")
-    last = table["list_number"].max()
-    notes.append(f"Wrote each list to {folder}: .csv for PsychoPy, and .js and .json for jsPsych.")
-    found = (re.fullmatch(r"list(\d+)\.(csv|js|json)", path.name) for path in folder.iterdir())
-    if stale := sorted(name[0] for name in found if name and int(name[1]) > last):
-        notes.append(f"These are from an earlier run, so delete them: {examples(stale)}.")

@@ -1,0 +1,49 @@
+"""A model's accuracy beside the paper's, and by length and syllables."""
+
+import pandas as pd
+
+from orthonet.analysis.evaluate.results import PUBLISHED, SETS, Accuracy
+from orthonet.core.document import Block, Document, Section, Table
+
+
+def describe(accuracy: Accuracy, *, by_size: bool = True) -> Document:
+    sections = [Section("", _shares(accuracy))]
+    for level in ("length", "syllables") if by_size else ():
+        caption = f"Exact by {level}, with the number of strings"
+        table = Table(f"by_{level}", getattr(accuracy, f"by_{level}"), "", layout=_by_level)
+        sections.append(Section("", [caption, table]))
+    return Document("Accuracy", sections, data=accuracy.to_dict)
+
+
+def _shares(accuracy: Accuracy) -> list[Block]:
+    shares, labels = accuracy.shares(), SETS | {"held_out": "held-out pairs"}
+    paper = PUBLISHED if accuracy.held_out is None else {}
+    rows = [(labels[it], shares[it], size, paper.get(it)) for it, size in accuracy.counts.items()]
+    frame = pd.DataFrame(rows, columns=["set", "exact", "strings", "paper"])
+    blocks: list[Block] = [Table("accuracy", frame, "The share that is exact.", layout=_by_set)]
+    if accuracy.error_rate is not None:
+        blocks.append(
+            f"Symbol (phoneme) error rate on the held-out pairs: {accuracy.error_rate:.1%}"
+        )
+    return blocks
+
+
+def _by_set(frame: pd.DataFrame) -> str:
+    published = bool(frame["paper"].notna().any())
+    lines = [f"{'':18}{'exact':>7}{'strings':>9}{'   the paper (English)' * published}"]
+    for label, exact, strings, paper in frame.itertuples(index=False):
+        beside = f"{paper:6.0%}" if published else ""
+        found = (
+            f"{exact:7.1%}{strings:9,}{beside}"
+            if strings
+            else "none could be made from this corpus"
+        )
+        lines.append(f"{label:18}{found}")
+    return "\n".join(lines)
+
+
+def _by_level(table: pd.DataFrame) -> str:
+    cells = [f"{row.exact:.1%} {f'({row.count:,})':>8}" for row in table.itertuples()]
+    wide = table.assign(cell=cells).pivot(index=table.columns[1], columns="set", values="cell")
+    wide = wide[table["set"].unique()].rename_axis(columns=None).fillna("").reset_index()
+    return wide.to_string(index=False, col_space=dict.fromkeys(table["set"], 17))

@@ -1,0 +1,100 @@
+"""The replication, from the published figures down to the ratings."""
+
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from orthonet.analysis.compare import document as ratings
+from orthonet.analysis.evaluate.results import SETS, Accuracy
+from orthonet.analysis.replicate.results import HIGHEST_P, Replication, whose_ratings
+from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
+from orthonet.models.model import Model
+from orthonet.report import apa, figures, pictures
+
+
+def describe(result: Replication) -> Document:
+    table = Table("figures", result.figures, "Each published figure.", layout=_side_by_side)
+    return Document(
+        "The sequence encoder, replicated", [Section("", [table])], partial(_appendix, result)
+    )
+
+
+def _side_by_side(frame: pd.DataFrame) -> str:
+    rows = [frame.columns, *frame.to_numpy()]
+    return "\n".join(f"{figure:50}{paper:>17}{ours:>19}" for figure, paper, ours in rows)
+
+
+def _appendix(result: Replication) -> list[Section]:
+    comparison, shares = result.comparison, result.accuracy.shares()
+    found = [
+        f"{shares[name]:.0%} of {SETS[name]}"
+        for name in ("words", "legal", "illegal")
+        if shares[name] is not None
+    ]
+    lead = f"The model reproduces {', '.join(found)}. The paper has 89%, 76% and 24%."
+    whose, sections = whose_ratings(comparison), ratings.describe(comparison).every_section()
+    return [
+        Section("", [Finding(lead), Bullets(result.notes)]),
+        _training_section(comparison.study.models[0], result.accuracy),
+        _nonword_section(result.design, result.table_1, result.table_1_rho),
+        *(Section(f"{whose}: {it.title}", it.blocks) for it in sections if it.title),
+    ]
+
+
+def _training_section(model: Model, accuracy: Accuracy) -> Section:
+    common = accuracy.by_length.query("count >= 20")
+    wide = common.pivot(index="length", columns="set", values="exact")
+    series = {label: 100 * wide[name] for name, label in SETS.items() if name in wide}
+    plot = partial(figures.lines, wide.index, series, xlabel="Letters", ylabel="Exact (%)")
+    return Section(
+        "Training and accuracy",
+        [
+            Plot(
+                "learning_curve",
+                partial(pictures.learning_curve, model.info["curve"]),
+                "The learning curve.",
+            ),
+            Plot("by_length", plot, "Exact reproduction, at lengths with 20 strings or more."),
+            Table("by_length", accuracy.by_length, "Accuracy by length.", rows=0),
+            Table("by_syllables", accuracy.by_syllables, "Accuracy by syllables.", rows=0),
+        ],
+    )
+
+
+def _nonword_section(design: pd.DataFrame, published: pd.DataFrame, rho: float) -> Section:
+    theirs, ours = {}, {}
+    for level, group in published.groupby("paper_P"):
+        theirs[str(level)] = [f"{row.item} ({row.P:.1f})" for row in group.itertuples()]
+        distance = (design["P"] - level).abs().sort_values(kind="stable").head(10)
+        ours[str(level)] = pd.Series(
+            design.loc[distance.index[distance < 0.5], "nonword"].to_numpy()
+        )
+    return Section(
+        "Table 1",
+        [
+            Table(
+                "table_1_paper",
+                pd.DataFrame(theirs),
+                "The paper's nonwords under its P, with ours in brackets.",
+            ),
+            Plot(
+                "table_1",
+                partial(_against_table_1, published),
+                f"The same nonwords. Spearman's correlation is {apa.decimal(rho)}.",
+            ),
+            Table(
+                "table_1",
+                pd.DataFrame(ours),
+                "Our nonwords with P closest to each integer, and within 0.5 of it.",
+            ),
+            Table("nonwords", design, "The design: five rounds of substitution.", rows=0),
+        ],
+    )
+
+
+def _against_table_1(published: pd.DataFrame) -> Figure:
+    figure, axes = figures.canvas("P in the paper's Table 1", "P here")
+    axes.scatter(published["paper_P"], published["P"], s=18, alpha=0.7)
+    axes.set_xticks(range(HIGHEST_P + 1))
+    return figure

@@ -1,0 +1,50 @@
+"""A sweep's conditions side by side, as a table and a plot."""
+
+from pathlib import Path
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from orthonet.report import figures, pictures
+from orthonet.stats.estimates import mean_interval
+from orthonet.tables.writing import write_table
+
+MOST_CONDITIONS_DRAWN = 60
+COUNTS = ("steps_taken", "items", "train_tokens")
+
+
+def summarise(settings: pd.DataFrame, results: pd.DataFrame, folder: Path) -> None:
+    """Each condition's means and t intervals over its seeds or splits, as a table and a plot."""
+    varied = settings.drop(columns=["seed", "split"], errors="ignore").astype(str)
+    varied = varied.loc[:, varied.nunique() > 1]
+    labels = [", ".join(map("=".join, row.items())) or "all jobs" for _, row in varied.iterrows()]
+    measures = results.drop(columns=list(COUNTS), errors="ignore").astype(float)
+    rows = []
+    for condition, group in measures.groupby(pd.Series(labels), sort=False):
+        for measure, values in group.items():
+            if values.notna().any():
+                mean = mean_interval(values.dropna())
+                rows.append((condition, measure, values.count(), mean.value, mean.low, mean.high))
+    summary = pd.DataFrame(rows, columns=["condition", "measure", "jobs", "mean", "low", "high"])
+    write_table(summary, folder / "summary.csv")
+    if rows:
+        pictures.save(_plot(summary), folder / "summary.png")
+    else:
+        (folder / "summary.png").unlink(missing_ok=True)
+
+
+def _plot(summary: pd.DataFrame) -> Figure:
+    conditions = list(summary["condition"].unique())
+    shown, measures = conditions[:MOST_CONDITIONS_DRAWN], summary["measure"].unique()
+    width = 1.6 * len(measures) + 0.08 * max(map(len, shown)) + 0.6
+    figure, panels = figures.panels(len(measures), size=(width, 1.3 + 0.3 * len(shown)))
+    for axes, measure in zip(panels, measures, strict=True):
+        part = summary[summary["measure"] == measure].set_index("condition").reindex(shown)
+        axes.hlines(range(len(shown)), part["low"].astype(float), part["high"].astype(float))
+        axes.plot(part["mean"], range(len(shown)), "o", ms=5)
+        axes.set_yticks(range(len(shown)), shown if axes is panels[0] else [""] * len(shown))
+        axes.set(title=measure, ylim=(len(shown) - 0.5, -0.5))
+        axes.locator_params("x", nbins=2)
+    part_of = f" (the first {len(shown)} conditions)" if len(shown) < len(conditions) else ""
+    figure.supxlabel(f"Means with 95% intervals{part_of}", fontsize=10)
+    return figure

@@ -1,0 +1,25 @@
+"""How long a string is: in letters, in syllables, and in a language model's tokens."""
+
+from orthonet.lexicon.syllables import count_syllables
+from orthonet.measures.measure import Measure
+from orthonet.measures.readings import count_letters
+
+LENGTH = Measure(
+    "length",
+    "length in letters",
+    lambda sample: count_letters(sample.strings, sample.materials.corpus.alphabet),
+    kind="count",
+)
+SYLLABLES = Measure(
+    "syllables",
+    "the number of syllables",
+    lambda sample: count_syllables(sample.strings, sample.materials.corpus),
+    kind="count",
+)
+TOKENS = Measure(
+    "tokens",
+    "the number of subword tokens",
+    lambda sample: sample.materials.model.first.covariates(sample.strings)["tokens"],
+    needs="tokenizer",
+    kind="count",
+)

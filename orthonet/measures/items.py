@@ -1,0 +1,36 @@
+"""The strings that a job is given, from Python or from a table."""
+
+import os
+from collections.abc import Iterable
+
+import pandas as pd
+
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import named, say
+from orthonet.lexicon.word_lists import Strings, read_strings
+from orthonet.measures.settings import ItemSettings
+from orthonet.tables.settings import ItemFile
+
+
+def given_strings(settings: ItemSettings) -> Strings:
+    items = settings.items
+    if isinstance(items, os.PathLike | pd.DataFrame):
+        return read_strings(items, **settings.part(ItemFile))
+    for name in settings.changed(ItemFile):
+        cause = say("{} says how to read a table, and these are strings.", named(name))
+        raise OrthonetError(cause, "Give a file as a pathlib.Path, or leave it out.")
+    return items if isinstance(items, Strings) else Strings({"": as_list(items)})
+
+
+def as_list(items: Iterable[str]) -> list[str]:
+    """Strings from Python code, where a lone string is one item and not its letters."""
+    items = [items] if isinstance(items, str) else list(items)
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, str):
+            raise OrthonetError(
+                f"Item {number} is {item!r}, not text. pandas reads strings such as null and nan "
+                "as missing unless you give it keep_default_na=False."
+            )
+    if not items:
+        raise OrthonetError("There are no strings. Give at least one.")
+    return items

@@ -1,0 +1,88 @@
+"""What a measure is, and what it is given to work with."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, TypeVar
+
+import numpy as np
+
+from orthonet.core.progress import Progress
+from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.neighbours import Lexicon, load_lexicon
+from orthonet.lexicon.settings import CorpusSource
+from orthonet.models.loading import open_model
+from orthonet.models.model import Model
+from orthonet.models.settings import ModelSource
+
+_Work = TypeVar("_Work")
+
+
+class Materials:
+    """The corpus, the lexicon and the model. The last two are opened when first used."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        lexicon: CorpusSource | Lexicon | None = None,
+        model: ModelSource = None,
+    ) -> None:
+        self.corpus, self._lexicon, self._model = corpus, lexicon, model
+        self._built: dict[object, Any] = {}
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return load_lexicon(self.corpus, self._lexicon)
+
+    @cached_property
+    def model(self) -> Model:
+        return open_model(self._model)
+
+    def built(self, build: Callable[[Corpus], _Work], corpus: Corpus | None = None) -> _Work:
+        """``build(corpus)``, which is kept for all measures and all later strings."""
+        corpus = corpus or self.corpus
+        if (key := (build, id(corpus))) not in self._built:
+            self._built[key] = build(corpus)
+        return self._built[key]
+
+
+@dataclass
+class Sample:
+    """Distinct normalised strings, all of them in the corpus's alphabet."""
+
+    strings: Sequence[str]
+    materials: Materials
+    progress: Progress
+    _done: dict[object, Any] = field(default_factory=dict)
+
+    def once(self, work: Callable[["Sample"], _Work]) -> _Work:
+        """``work(self)``, which is kept for the other measures of these strings."""
+        if work not in self._done:
+            self._done[work] = work(self)
+        return self._done[work]
+
+
+@dataclass(frozen=True)
+class Measure:
+    """``meaning`` completes the sentence "The predictor was" in a report's methods."""
+
+    name: str
+    meaning: str
+    compute: Callable[[Sample], np.ndarray]
+    #: ``output`` is any network, ``target`` is one that learnt to copy its input, and ``tokenizer``
+    #: is one that reads subword tokens.
+    needs: Literal["corpus", "lexicon", "output", "target", "tokenizer"] = "corpus"
+    kind: Literal["real", "count", "text"] = "real"
+    #: In matching, a difference of this size is as bad as a step on any other measure.
+    step: float = 1.0
+    #: Its name in tables and figures, if that is not ``name``.
+    label: str | None = None
+
+    @property
+    def of_model(self) -> bool:
+        return self.needs not in ("corpus", "lexicon")
+
+    @property
+    def learned(self) -> bool:
+        """Whether it is a network's own judgment. The other measures are controls for those."""
+        return self.needs in ("output", "target")

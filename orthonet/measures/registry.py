@@ -1,0 +1,72 @@
+"""Every measure of the catalogue, by name, and which of them a model can give."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+
+from orthonet.core.discovery import declared
+from orthonet.core.errors import OrthonetError
+from orthonet.core.notes import say
+from orthonet.core.progress import Progress, silent
+from orthonet.lexicon.pairs import translates
+from orthonet.measures.measure import Materials, Measure, Sample
+from orthonet.measures.translation import NO_TARGET
+from orthonet.models.model import Model
+
+# The columns of score, and the controls of rate-compare. A new measure leaves these as they are.
+DEFAULT = ("correct", "output", "P", "wordlikeness", "ngram", "old20", "n", "length", "bigram")
+
+_found = {it.name: it for it in declared("orthonet.measures.catalogue", Measure)}
+MEASURES = {name: _found[name] for name in DEFAULT} | _found
+NUMERIC = [name for name, measure in MEASURES.items() if measure.kind != "text"]
+
+Columns = dict[str, np.ndarray]
+
+
+class Measurer(Materials):
+    """Measures normalised strings."""
+
+    def __call__(
+        self, strings: Sequence[str], names: Collection[str], progress: Progress = silent
+    ) -> Columns:
+        if not strings:
+            return {name: np.empty(0) for name in names}
+        places: dict[str, int] = {}
+        rows = [places.setdefault(string, len(places)) for string in strings]
+        sample = Sample(list(places), self, progress)
+        return {name: np.asarray(MEASURES[name].compute(sample))[rows] for name in names}
+
+    def lexicon_notes(self, names: Iterable[str]) -> tuple[str, ...]:
+        """Which lexicon is counted, if any of these measures counts one."""
+        counted = any(MEASURES[name].needs == "lexicon" for name in names)
+        return self.lexicon.notes if counted else ()
+
+
+def lack(name: str, model: Model) -> str | None:
+    """Why the model cannot give a measure, if it cannot."""
+    needs = MEASURES[name].needs
+    if needs == "target" and translates(model.corpus):
+        return NO_TARGET
+    if needs == "tokenizer" and model.members[0].encoder != "bee":
+        return say("Only a model trained with {encoder:bee} has the measure {}.", name)
+    return None
+
+
+def check_model(names: Iterable[str], model: Model) -> None:
+    for name in names:
+        if reason := lack(name, model):
+            raise OrthonetError(reason)
+
+
+def covariates(model: Model) -> list[str]:
+    """The measures peculiar to this kind of model, which every result of it has."""
+    return [it for it in MEASURES if MEASURES[it].needs == "tokenizer" and not lack(it, model)]
+
+
+def usual(model: Model) -> list[str]:
+    """The default measures that the model can give, and its covariates."""
+    return [name for name in DEFAULT if not lack(name, model)] + covariates(model)
+
+
+def label(name: str) -> str:
+    return MEASURES[name].label or name

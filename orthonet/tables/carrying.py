@@ -1,0 +1,58 @@
+"""Bringing a user's other columns through a job, unchanged."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from orthonet.tables.table import Table
+
+SUFFIX = "_input"
+
+
+def other_columns(table: Table, used: Collection[int], frame: pd.DataFrame | None) -> pd.DataFrame:
+    """The columns that a job does not use, as text or as they are in the table's ``frame``."""
+    columns = [column for column in range(len(table.header)) if column not in used]
+    if frame is None:
+        others = pd.DataFrame(table.cells[:, columns], dtype=object)
+    else:
+        others = frame.iloc[table.lines - 1, columns].reset_index(drop=True)
+    names = [table.header[column] or f"column{column + 1}" for column in columns]
+    return others.set_axis(_apart(names, ()), axis=1)
+
+
+def carry(
+    ours: pd.DataFrame, others: pd.DataFrame, rows: Sequence[int] | np.ndarray | None = None
+) -> pd.DataFrame:
+    """Our table with the user's columns after its own. ``rows`` has each row's row of input."""
+    if others.columns.empty:
+        return ours
+    theirs = others if rows is None else others.iloc[np.asarray(rows, int)]
+    theirs = theirs.set_axis(ours.index).set_axis(_apart(others.columns, ours.columns), axis=1)
+    return pd.concat([ours, theirs], axis=1)
+
+
+def merge_rows(others: pd.DataFrame, keys: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:
+    """A row for each key, and the keys whose rows differed. Their values are joined by ``;``."""
+    others = others.set_axis(list(keys))
+    merged, repeated = others[~others.index.duplicated()], others.index.duplicated(keep=False)
+    differing: dict[str, None] = {}
+    for name, column in others[repeated].items():
+        for key, cells in column.groupby(level=0, sort=False):
+            if len(values := dict.fromkeys(map(str, cells))) > 1:
+                merged = merged.astype({name: object})
+                merged.loc[key, name], differing[key] = "; ".join(values), None
+    return merged, list(differing)
+
+
+def _apart(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+    """The names, with the suffix on those that are taken or repeated. The others never change."""
+    names, used = list(names), set(taken)
+    found = []
+    for name in names:
+        new = name
+        while new in used or (new != name and new in names):
+            new += SUFFIX
+        used.add(new)
+        found.append(new)
+    return found

@@ -1,0 +1,123 @@
+"""A user's table comes back whole."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import orthonet
+from orthonet.responses.ratings import read_ratings
+from orthonet.tables.carrying import carry
+
+HEADER = ["id", "word", "note", "length", "z"]
+ROWS = [
+    ["007", "Table", "NA", "long", "-1.50e-3"],
+    ["1.0", "river", "", "null", "-0,5"],
+    ["TRUE", "planet", 'say "a, b"', "1e3", "-"],
+]
+
+
+def rows_of(result):
+    assert result.exit_code == 0, result.stderr
+    return list(csv.DictReader(io.StringIO(result.stdout)))
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "clash"),
+    [
+        ("score data.csv", "item", True),
+        ("score data.csv --explain", "item", False),
+        ("encode data.csv", "item", False),
+        ("similarity data.csv --nearest 2", "item", False),
+        ("nonwords --from data.csv", "source", True),
+        ("nonwords --from data.csv --count 7", "source", True),
+        ("match data.csv --per-word 2", "word", True),
+        ("trials data.csv --item word", "item", False),
+    ],
+)
+def test_other_columns_follow_ours_unchanged(run, save, tiny_model, command, key, clash):
+    model = ["--model", tiny_model] * command.startswith(("score", "encode", "similarity"))
+    save([[row[1]] for row in [HEADER, *ROWS]])
+    alone = rows_of(run(*command.split(), *model))
+    save([HEADER, *ROWS[:2], ["gap", "", "x", "x", "x"], ROWS[2]])
+    found = rows_of(run(*command.split(), *model))
+    theirs = ["id", "note", "length_input" if clash else "length", "z"]
+    assert list(found[0]) == [*alone[0], *theirs]
+    assert [{name: row[name] for name in alone[0]} for row in found] == alone
+    expected = {row[1].lower(): [row[0], *row[2:]] for row in ROWS}
+    assert [[row[it] for it in theirs] for row in found] == [
+        expected[it[key].lower()] for it in found
+    ]
+
+
+def test_pairs_keep_their_columns(run, save):
+    save("n,target,similarity,prime\n007,judge,high,jugde\n")
+    assert rows_of(run("similarity", "data.csv", "--code", "slot")) == [
+        {
+            "first": "jugde",
+            "second": "judge",
+            "similarity": "0.6",
+            "n": "007",
+            "similarity_input": "high",
+        }
+    ]
+
+
+def test_a_suffix_never_takes_the_name_of_another_column():
+    theirs = pd.DataFrame([[2, 3]], columns=["P", "P_input"])
+    found = carry(pd.DataFrame({"P": [1]}), theirs)
+    assert found.iloc[0].to_dict() == {"P": 1, "P_input_input": 2, "P_input": 3}
+
+
+def test_columns_with_no_heading_or_the_same_one_all_come_back(run, save):
+    save(",item,x,x\n1,blick,a,b\n2,bnick,c,d\n")
+    first = rows_of(run("score", "data.csv", "--measure", "length"))[0]
+    assert first == {"item": "blick", "length": "5", "column1": "1", "x": "a", "x_input": "b"}
+
+
+def test_a_dataframe_keeps_its_types_and_a_path_is_a_file(save):
+    frame = pd.DataFrame(
+        {"item": ["blick", "", "null"], "rt": [0.5, 1, 2], "id": ["007", "8", "NA"]}
+    )
+    table = orthonet.score(frame.set_axis([7, 3, 5]), measures=["length"])
+    assert table.to_numpy().tolist() == [["blick", 5, 0.5, "007"], ["null", 4, 2.0, "NA"]]
+    save("item,id\nblick,007\n")
+    assert orthonet.score(Path("data.csv"), measures=["length"])["id"].tolist() == ["007"]
+    with pytest.raises(orthonet.OrthonetError, match="these are strings"):
+        orthonet.score("data.csv", item="item")
+
+
+def test_a_repeated_word_keeps_every_value(run, save):
+    save("word,cell,list\ntable,high,1\nriver,low,1\nTable,low,1\n")
+    result = run("nonwords", "--from", "data.csv")
+    assert [(it["cell"], it["list"]) for it in rows_of(result)] == [
+        ("high; low", "1"),
+        ("low", "1"),
+    ]
+    assert "rows of table differ" in result.stderr
+
+
+def test_both_trials_of_a_pair_and_the_loose_words_have_their_own_values(run, save):
+    save("word,pseudoword,cell no\ncat,cag,007\ncat,cav,8\ndog,dob,NA\n")
+    save("word,source\nhouse,filler\n", "more.csv")
+    result = run("trials", "data.csv", "--words", "more.csv", "--lists", 1, "--out", "lists")
+    assert "rename your columns cell no" in result.stderr
+    trials = json.loads(Path("lists/list1.json").read_text())
+    assert {it["item"]: (it["cell no"], it["source"]) for it in trials} == {
+        "cat": ("007", None), "cag": ("007", None), "dog": ("NA", None), "dob": ("NA", None),
+        "house": (None, "filler"),
+    }  # fmt: skip
+
+
+def test_carried_columns_are_not_taken_for_the_stimuli_further_on(run, save, tiny_model):
+    save("word,item,nonword\ntable,first,aa\nriver,second,bb\nplanet,third,cc\nhouse,last,dd\n")
+    run("match", "data.csv", "--item", "word", "--per-word", 1, "--out", "matched.csv")
+    made = set(pd.read_csv("matched.csv")["pseudoword"])
+    run("score", "matched.csv", "--model", tiny_model, "--out", "scored.csv")
+    assert {row["item"] for row in rows_of(run("trials", "scored.csv"))} == made
+    trials = pd.DataFrame(rows_of(run("trials", "scored.csv")))
+    runs = pd.concat(trials.assign(participant=who, rating=[1, 2, 3, 5]) for who in "ab")
+    assert set(read_ratings(runs).trials["item"]) == made
