@@ -1,10 +1,11 @@
-"""Means and correlations with their 95% intervals."""
+"""Means and correlations with their 95% intervals. Sweeps import this, so it avoids pingouin."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import special
+from scipy import linalg, stats
+from statsmodels.stats.weightstats import DescrStatsW
 
 from orthonet.core.errors import OrthonetError
 
@@ -32,13 +33,13 @@ class Correlation:
 
 
 def t_margin(df: float) -> float:
-    """How many standard errors a 95% interval reaches on each side."""
-    return float(special.stdtrit(df, 0.975))
+    """How many standard errors a 95% interval reaches on each side, as ``qt(.975, df)``."""
+    return float(stats.t.ppf(0.975, df))
 
 
 def t_p(t: float, df: float) -> float:
-    """The two-sided p of a t statistic."""
-    return float(2 * special.stdtr(df, -abs(t)))
+    """The two-sided p of a t statistic, as ``2 * pt(-abs(t), df)``."""
+    return float(2 * stats.t.sf(abs(t), df))
 
 
 def varies(values: ArrayLike) -> bool:
@@ -52,11 +53,9 @@ def mean_interval(values: ArrayLike) -> Estimate:
     values = np.asarray(values, float)
     if not values.size or not np.isfinite(values).all():
         raise Undefined("A mean needs at least one value, and none missing.")
-    mean = float(values.mean())
     if values.size == 1:
-        return Estimate(mean, None, None)
-    margin = t_margin(values.size - 1) * float(values.std(ddof=1) / np.sqrt(values.size))
-    return Estimate(mean, mean - margin, mean + margin)
+        return Estimate(float(values[0]), None, None)
+    return Estimate(float(values.mean()), *map(float, DescrStatsW(values).tconfint_mean()))
 
 
 def correlation(x: ArrayLike, y: ArrayLike, *, controls: ArrayLike | None = None) -> Correlation:
@@ -75,11 +74,12 @@ def correlation(x: ArrayLike, y: ArrayLike, *, controls: ArrayLike | None = None
     spread = np.linalg.norm(left, axis=0)
     if not all(map(varies, pair.T)) or (spread < 1e-8 * pair.std(axis=0) * len(pair) ** 0.5).any():
         raise Undefined("A correlation needs two measures that both vary.")
-    r = float(np.clip(left[:, 0] @ left[:, 1] / spread.prod(), -1, 1))
-    p = float(special.betainc(df / 2, 0.5, 1 - r * r))
+    r = float(stats.pearsonr(*left.T).statistic)
+    # By hand, as pearsonr knows of no controls and pingouin.partial_corr counts redundant ones.
+    p = float(stats.beta.cdf(1 - r * r, df / 2, 0.5))
     if df < 2:
         return Correlation(r, None, None, df, p)
-    shift = float(np.tanh(special.ndtri(0.975) / np.sqrt(df - 1)))
+    shift = float(np.tanh(stats.norm.ppf(0.975) / np.sqrt(df - 1)))
     # tanh(atanh(r) ± margin), in a form that also holds at r = ±1.
     return Correlation(r, (r - shift) / (1 - r * shift), (r + shift) / (1 + r * shift), df, p)
 
@@ -88,14 +88,14 @@ def residuals(values: ArrayLike, controls: ArrayLike | None) -> tuple[np.ndarray
     """What an intercept and the controls leave of ``values``, and the rank of the controls."""
     values = np.asarray(values, float)
     centred = values - values.mean(axis=0) if len(values) else values
-    if controls is None:
-        return centred, 0
+    axes = basis(np.empty((len(values), 0)) if controls is None else controls)
+    return centred - axes @ (axes.T @ centred), axes.shape[1]
+
+
+def basis(controls: ArrayLike) -> np.ndarray:
+    """Centred, orthonormal columns that span the controls, whatever their units or redundancy."""
     columns = np.column_stack([np.asarray(controls, float)])
     if not np.isfinite(columns).all():
         raise Undefined("Controls must be all present and finite.")
     columns = columns[:, [varies(column) for column in columns.T]]
-    if not columns.size:
-        return centred, 0
-    columns = (columns - columns.mean(axis=0)) / columns.std(axis=0)
-    weights, _, rank, _ = np.linalg.lstsq(columns, centred, rcond=1e-9)
-    return centred - columns @ weights, int(rank)
+    return linalg.orth(stats.zscore(columns), rcond=1e-9) if columns.size else columns

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+from scipy import stats
+from statsmodels.regression.linear_model import OLS, RegressionResults
 
-from orthonet.stats.estimates import Undefined, correlation, residuals, t_margin, t_p, varies
+from orthonet.stats.estimates import Undefined, basis, correlation, t_p, varies
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,8 @@ def regress(means: np.ndarray, predictor: np.ndarray) -> Regression:
     if not varies(means):
         raise Undefined("Every item has the same mean rating.")
     found = correlation(predictor, means)
-    scale = float(means.std() / predictor.std())
-    slope, se = found.r * scale, scale * float(np.sqrt((1 - found.r**2) / found.df))
+    fit, unit = _least_squares(means, stats.zscore(predictor)), predictor.std()
+    slope, se, low, high = (np.r_[fit.params[1], fit.bse[1], fit.conf_int()[1]] / unit).tolist()
     r2_low = r2_high = None
     if found.low is not None and found.high is not None:
         r2_low, r2_high = sorted((found.low**2, found.high**2))
@@ -79,8 +80,8 @@ def regress(means: np.ndarray, predictor: np.ndarray) -> Regression:
         df=found.df,
         intercept=float(means.mean() - slope * predictor.mean()),
         slope_se=se,
-        slope_low=slope - t_margin(found.df) * se,
-        slope_high=slope + t_margin(found.df) * se,
+        slope_low=low,
+        slope_high=high,
         r=found.r,
         r_low=found.low,
         r_high=found.high,
@@ -91,8 +92,8 @@ def regress(means: np.ndarray, predictor: np.ndarray) -> Regression:
 
 def added_variance(means: np.ndarray, predictor: np.ndarray, controls: np.ndarray) -> Increment:
     """As R's ``anova(lm(means ~ controls), lm(means ~ controls + predictor))``."""
-    left, rank = residuals(means, controls)
-    if len(means) < rank + 3:
+    axes = basis(controls)
+    if len(means) < axes.shape[1] + 3:
         raise Undefined(f"There are too few items ({len(means)}) for so many controls.")
     if not varies(predictor) or not varies(means):
         raise Undefined("It needs a predictor and item means that vary.")
@@ -100,12 +101,15 @@ def added_variance(means: np.ndarray, predictor: np.ndarray, controls: np.ndarra
         partial = correlation(predictor, means, controls=controls)
     except Undefined as error:
         raise Undefined("The controls already determine the predictor or the ratings.") from error
-    unexplained, share = float(left.var() / means.var()), partial.r**2
+    small, full = _least_squares(means, axes), _least_squares(means, axes, stats.zscore(predictor))
+    perfect = full.ssr <= 1e-15 * small.ssr
+    # Rounding can put a difference of two sums of squares just below 0.
+    r2_controls, r2_added = max(0, small.rsquared), max(0, full.rsquared - small.rsquared)
     return Increment(
-        r2_controls=1 - unexplained,
-        r2_full=1 - unexplained * (1 - share),
-        r2_added=unexplained * share,
-        F=partial.df * share / (1 - share) if share < 1 else None,
+        r2_controls=float(r2_controls),
+        r2_full=float(max(r2_controls, full.rsquared)),
+        r2_added=float(r2_added),
+        F=None if perfect else float(max(0, full.compare_f_test(small)[0])),
         df1=1,
         df2=partial.df,
         p=partial.p,
@@ -116,7 +120,10 @@ def added_variance(means: np.ndarray, predictor: np.ndarray, controls: np.ndarra
 
 
 def compare_correlations(means: np.ndarray, first: np.ndarray, second: np.ndarray) -> Difference:
-    """Zou's (2007) interval for the difference, and Williams's t as ``psych::r.test`` gives it."""
+    """Zou's (2007) interval for the difference, and Williams's t as ``psych::r.test`` gives it.
+
+    Both are by hand, because no library here compares correlations that share a variable.
+    """
     n = len(means)
     if n < 4:
         raise Undefined(f"It needs at least 4 items; there are {n}.")
@@ -126,7 +133,7 @@ def compare_correlations(means: np.ndarray, first: np.ndarray, second: np.ndarra
         return Difference(a, b, 0.0, 0.0, 0.0, None, n - 3, None)
     if max(abs(a), abs(b), -between) > 1 - 1e-12:
         raise Undefined("Two of the measures are perfectly correlated.")
-    margin = special.ndtri(0.975) / np.sqrt(n - 3)
+    margin = stats.norm.ppf(0.975) / np.sqrt(n - 3)
     (a_down, a_up), (b_down, b_up) = (
         np.abs(np.tanh(np.arctanh(r) + np.array([-margin, margin])) - r) for r in (a, b)
     )
@@ -139,3 +146,8 @@ def compare_correlations(means: np.ndarray, first: np.ndarray, second: np.ndarra
     t = (a - b) * float(np.sqrt((n - 1) * (1 + between) / noise)) if noise else None
     p = None if t is None else t_p(t, n - 3)
     return Difference(a, b, a - b, a - b - down, a - b + up, t, n - 3, p)
+
+
+def _least_squares(means: np.ndarray, *columns: np.ndarray) -> RegressionResults:
+    """The columns must be centred and scaled, since OLS silently drops one in very small units."""
+    return OLS(means - means.mean(), np.column_stack([np.ones(len(means)), *columns])).fit()

@@ -29,6 +29,19 @@ def test_added_variance_equals_nested_lm_whatever_redundant_controls_there_are(i
     assert f.r2_added == approx(f.r2_full - f.r2_controls)
 
 
+@pytest.mark.parametrize("unit", [1e-30, 1e30])
+def test_units_do_not_matter(unit, items, from_r):
+    assert regress(items["rating"], items["x"] * unit).slope * unit == approx(from_r["lm"][2])
+    controls = np.column_stack([items["other"] / unit, items["length"]])
+    found = added_variance(items["rating"], items["x"] * unit, controls)
+    assert approx(from_r["added"][2]) == found.F
+
+
+def test_a_perfect_fit_has_no_f(items):
+    found = added_variance(3 * items["x"] + items["other"], items["x"], items["other"])
+    assert (found.F, found.r2_full, found.p) == (None, approx(1), approx(0))
+
+
 def test_a_predictor_among_its_controls_adds_nothing_that_can_be_tested(items):
     with pytest.raises(Undefined, match="already determine"):
         added_variance(items["rating"], items["x"], 3 * items["x"][:, None] + 1)
