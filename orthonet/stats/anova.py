@@ -4,12 +4,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
-from scipy import linalg, sparse, special
+import pingouin
+from scipy import linalg, sparse, stats
+from statsmodels.stats.weightstats import DescrStatsW
 
-from orthonet.stats.estimates import Undefined, mean_interval, varies
+from orthonet.stats.estimates import Undefined, varies
+from orthonet.stats.quiet import quietly
 from orthonet.stats.trials import Trials
 
 BINS = 5
+_NO_ERROR = 1e-18
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,7 @@ def rating_anova(
 
     The F test treats the items as fixed although the raters share them, so its p is far too
     small. ``p_permuted`` is the share of shuffles of the predictor over items that reach this F.
+    Epsilon and Mauchly's test equal ``car::Anova``'s, and the trend is a ``t.test`` of the slopes.
     """
     if len(trials.raters) < 2:
         raise Undefined("There is only one rater.")
@@ -96,52 +101,50 @@ def rating_anova(
     averaging = sparse.csr_array(
         (1 / counts[cell], (cell, trials.item)), shape=(len(counts), len(trials.items))
     )[np.flatnonzero(np.repeat(whole, k))]
-    centred = predictor - predictor.mean()
-    means = (averaging @ centred).reshape(n, k)
+    standard, unit = stats.zscore(predictor), predictor.std()
+    means = (averaging @ standard).reshape(n, k)
     # Orthonormal contrasts, of which the first is the linear one.
     steps = levels - levels.mean()
-    contrasts = np.vstack([steps / linalg.norm(steps), linalg.null_space([np.ones(k), steps]).T])
-    scores = means @ contrasts.T
-    effects, errors = n * scores.mean(axis=0) ** 2, n * scores.var(axis=0)
-    effect, error = float(effects.sum()), float(errors.sum())
-    floor = 1e-18 * n * float(centred.var())
-    if error <= floor:
+    linear = steps / linalg.norm(steps)
+    contrasts = np.vstack([linear, linalg.null_space([np.ones(k), linear]).T])
+    errors = (means @ contrasts.T).var(axis=0)
+    if errors.sum() <= _NO_ERROR:
         raise Undefined("Every rater has the same profile over the levels, so F has no error term.")
 
-    df1, df2 = k - 1, (k - 1) * (n - 1)
-    f = effect / error * (n - 1)
-    covariance = np.atleast_2d(np.cov(scores.T))
-    epsilon = float(np.trace(covariance) ** 2 / (df1 * (covariance**2).sum()))
+    profiles = pd.DataFrame(means - means.mean(axis=1, keepdims=True))
+    effect, error, epsilon = _partition(profiles)
+    f, df1, df2 = effect / error * (n - 1), k - 1, (k - 1) * (n - 1)
     permutations = permutations or (9999 if len(trials.rating) <= 20_000 else 1999)
-    p_all, p_trend = _permute(averaging, centred, contrasts, permutations, seed)
+    p_all, p_trend = _permute(averaging, standard, contrasts, permutations, seed)
     trend = None
-    if errors[0] > floor:
-        slope = mean_interval(scores[:, 0] / linalg.norm(steps))
-        f_trend = float(effects[0] / errors[0] * (n - 1))
-        p = float(special.fdtrc(1, n - 1, f_trend))
-        trend = Trend(slope.value, slope.low, slope.high, f_trend, 1, n - 1, p, p_trend)
+    if errors[0] > _NO_ERROR:
+        slopes = DescrStatsW(unit * means @ steps / (steps @ steps))
+        (low, high), (t, p, _) = map(float, slopes.tconfint_mean()), map(float, slopes.ttest_mean())
+        trend = Trend(float(slopes.mean), low, high, t**2, 1, n - 1, p, p_trend)
+    means_table = pd.DataFrame(means * unit + predictor.mean(), trials.raters[whole], levels)
     absent = {trials.raters[r]: levels[~used[r]].tolist() for r in np.flatnonzero(~whole)}
     return Anova(
         F=f,
         df1=df1,
         df2=df2,
-        p=float(special.fdtrc(df1, df2, f)),
+        p=float(stats.f.sf(f, df1, df2)),
         p_permuted=p_all,
         permutations=permutations,
         partial_eta_squared=effect / (effect + error),
         generalised_eta_squared=effect / float(means.var() * means.size),
         epsilon=epsilon,
-        p_corrected=float(special.fdtrc(df1 * epsilon, df2 * epsilon, f)),
-        mauchly=_mauchly(covariance, n),
+        p_corrected=float(stats.f.sf(f, df1 * epsilon, df2 * epsilon)),
+        mauchly=_mauchly(profiles),
         trend=trend,
         binned=binned,
         left_out=dict(sorted(absent.items())),
-        means=pd.DataFrame(means + predictor.mean(), trials.raters[whole], levels).sort_index(),
+        means=means_table.sort_index(),
     )
 
 
 def quantile_bins(trials: Trials) -> np.ndarray:
     """Each trial's bin from 0, as R's ``cut(x, quantile(x, 0:5 / 5), include.lowest = TRUE)``."""
+    # By hand, because pandas.qcut refuses or renumbers the bins of a rater with tied quantiles.
     ordered = trials.rating[np.lexsort((trials.rating, trials.rater))]
     sizes = np.bincount(trials.rater)
     starts = np.cumsum(sizes) - sizes
@@ -155,7 +158,7 @@ def quantile_bins(trials: Trials) -> np.ndarray:
 def _permute(
     averaging: sparse.csr_array, predictor: np.ndarray, contrasts: np.ndarray, count: int, seed: int
 ) -> tuple[float, float]:
-    """The permuted p of the whole effect, and of the linear trend."""
+    """The permuted p of the whole effect, and of the trend. No library shuffles over items."""
 
     def shares(columns: np.ndarray) -> np.ndarray:
         # Partial eta squared orders shuffles as F does, and stays finite where F would not.
@@ -174,18 +177,26 @@ def _permute(
     return float(reached[0] / (count + 1)), float(reached[1] / (count + 1))
 
 
-def _mauchly(covariance: np.ndarray, n: int) -> Sphericity | None:
+def _partition(profiles: pd.DataFrame) -> tuple[float, float, float]:
+    """The sums of squares of the levels and of the error, and Greenhouse and Geisser's epsilon.
+
+    Each rater's profile has a mean of 0, or pingouin would lose digits in subtracting it.
+    """
+    # pingouin 0.7 divides by zero for 2 raters and 3 levels. Copies only multiply the sums.
+    copies = 2 if profiles.shape == (2, 3) else 1
+    cells = pd.concat([profiles] * copies, ignore_index=True).reset_index().melt("index")
+    with quietly():
+        table = pingouin.rm_anova(cells, "value", "variable", "index", False, detailed=True)
+    effect, error = (table["SS"] / copies).tolist()
+    return effect, error, float(table["eps"][0])
+
+
+def _mauchly(profiles: pd.DataFrame) -> Sphericity | None:
     """As R's ``mauchly.test``; None for two levels, or too few raters for a full-rank matrix."""
-    d = len(covariance)
-    spectrum = linalg.eigvalsh(covariance)
-    if d < 2 or n <= d or spectrum[0] <= 1e-12 * spectrum[-1]:
+    spectrum = linalg.eigvalsh(profiles.cov())[1:]
+    if len(spectrum) < 2 or spectrum[0] <= 1e-12 * spectrum[-1]:
         return None
-    log_w = float(np.log(spectrum / spectrum.mean()).sum())
-    scale = n - 1 - (2 * d**2 + d + 2) / (6 * d)
-    df = d * (d + 1) // 2 - 1
-    # Box's second-order term, with the count of levels where R has it.
-    weight = (d + 2) * (d - 1) * (d - 2) * (2 * d**3 + 6 * d**2 + 3 * (d + 1) + 2)
-    weight_share = weight / (288 * (d * scale) ** 2)
-    first, second = special.chdtrc([df, df + 4], max(0.0, -scale * log_w))
-    p = min(1.0, float(first + weight_share * (second - first)))
-    return Sphericity(float(np.exp(log_w)), df, p)
+    with quietly():
+        # pingouin 0.5 ignores eigenvalues under 0.001, so the smallest is scaled to 1.
+        test = pingouin.sphericity(profiles / np.sqrt(spectrum[0]))
+    return Sphericity(float(test.W), test.dof, min(1.0, float(test.pval)))

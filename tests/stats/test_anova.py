@@ -38,6 +38,27 @@ def test_equals_aov_and_car(column, name, designs, per_item, from_r):
     assert (found.df1, found.df2, found.binned) == (4, 32, column == "rt")
 
 
+@pytest.mark.parametrize("unit", [1e-30, 1e-3, 1e30])
+def test_units_do_not_matter(unit, designs, per_item):
+    frame, x = designs["d"], per_item(designs["d"], "x")
+    plain, scaled = (
+        rating_anova(Trials.from_frame(frame.assign(rating=frame.rating * u)), x * u, seed=1)
+        for u in (1, unit)
+    )
+    for name in ("F", "epsilon", "p_permuted"):
+        assert getattr(scaled, name) == approx(getattr(plain, name))
+    assert scaled.mauchly.p == approx(plain.mauchly.p)
+
+
+@pytest.mark.parametrize("levels", [2, 3, 4])
+def test_two_raters_are_enough(levels, trials_of):
+    rows = np.array([[0, 1, 2, 3, 0, 1, 2], [1, 0, 3, 3, 2, 2, 1]]) % levels
+    predictor = np.array([0.1, 0.9, 0.4, 2.2, 1.3, 1.1, 0.2])
+    found = rating_anova(trials_of(rows), predictor, seed=1, permutations=9)
+    assert approx((textbook_f(rows, predictor), 1 / (levels - 1))) == (found.F, found.epsilon)
+    assert found.mauchly is None
+
+
 def test_f_and_its_permuted_p_equal_brute_force(trials_of):
     rows = np.array(
         [[1, 1, 2, 2, 3, 3], [1, 2, 1, 3, 2, 3], [2, 1, 1, 3, 3, 2], [1, 3, 2, 1, 2, 3]]
