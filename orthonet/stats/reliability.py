@@ -9,15 +9,19 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
-from scipy import special
+import pingouin
+from scipy import stats
 
-from orthonet.stats import mixed
+from orthonet.stats import mixed, reml
 from orthonet.stats.estimates import Estimate, Undefined, varies
+from orthonet.stats.quiet import quietly
 from orthonet.stats.trials import Trials
 
 SPLITS = 500
 _TINY = 1e-12
 _ICC_WORK = 4e8
+# Up to these, pingouin takes about a second: raters² x items for alpha, and ratings for the ICCs.
+_QUICK_ALPHA, _QUICK_ICC = 5e7, 10_000
 
 
 @dataclass(frozen=True)
@@ -43,26 +47,20 @@ def cronbach_alpha(trials: Trials) -> Estimate:
             f"{len(cells.rating) / k:,.0f} of the {n:,}."
         )
     seen = cells.matrix().toarray() > 0
-    table = cells.matrix(cells.rating - cells.rating.mean()).toarray()
-    # Covariance is bilinear, so raters who miss the same items can be added up first.
-    _, first, pattern = np.unique(np.packbits(seen, axis=1), True, True, axis=0)
-    masks, totals = seen[first].astype(float), np.zeros((len(first), n))
-    np.add.at(totals, pattern.ravel(), table)
-    total = 0.0
-    step = max(1, 2**21 // len(masks))
-    for block in (slice(start, start + step) for start in range(0, len(masks), step)):
-        shared = masks[block] @ masks.T
-        if shared.min() < 2:
-            raise Undefined("It needs two items in common for every pair of raters.")
-        drift = (totals[block] @ masks.T) * (masks[block] @ totals.T) / shared
-        total += float(((totals[block] @ totals.T - drift) / (shared - 1)).sum())
-    own = float(table.var(axis=1, ddof=1, where=seen).sum())
-    if total <= _TINY * own or not varies(cells.item_means):
+    table = np.where(seen, cells.matrix(cells.rating - cells.rating.mean()).toarray(), np.nan)
+    with quietly():
+        # pingouin silently skips a pair of raters who have no covariance.
+        if k * k * n <= _QUICK_ALPHA and (1.0 * seen @ seen.T).min() >= 2:
+            alpha = float(pingouin.cronbach_alpha(pd.DataFrame(table.T))[0])
+        else:
+            alpha = _alpha_of_many(table, seen)
+    # The raters' own variances over that of their totals.
+    if not 0 < 1 - alpha * (k - 1) / k < 1 / _TINY or not varies(cells.item_means):
         raise Undefined("The raters' totals do not vary from item to item.")
-    alpha = k / (k - 1) * (1 - own / total)
     if alpha > 1 + _TINY:
         raise Undefined("With these ratings missing, the pairwise covariances put it above 1.")
-    high, low = 1 - (1 - alpha) * special.fdtri(n - 1, (n - 1) * (k - 1), [0.025, 0.975])
+    # By hand, because pingouin rounds the interval to three places whatever its options say.
+    high, low = 1 - (1 - alpha) * stats.f.ppf([0.025, 0.975], n - 1, (n - 1) * (k - 1))
     return Estimate(alpha, float(low), float(high))
 
 
@@ -77,29 +75,22 @@ def intraclass(trials: Trials) -> dict[str, Estimate]:
     (k, n), count = cells.shape, len(cells.rating)
     if not varies(cells.item_means):
         raise Undefined("The item means do not vary.")
+    if count == k * n:
+        return _complete_iccs(cells.rating.reshape(k, n))
+    # By hand, because pingouin drops every item that lacks a rating.
     sizes = np.bincount(cells.item)
-    between = float(sizes @ (cells.item_means - cells.rating.mean()) ** 2) / (n - 1)
-    deviations = cells.rating - cells.item_means[cells.item]
-    within = float(deviations @ deviations) / (count - n)
-    typical = float(count - sizes @ sizes / count) / (n - 1)
-    found = _by_f("ICC1", between, within, n - 1, count - n, typical)
-    if count < k * n:
-        return found | _by_reml(cells, n / float((1 / sizes).sum()))
-    biases = deviations.reshape(k, n).mean(axis=1)
-    raters = n * float(biases @ biases) / (k - 1)
-    error = float(((deviations - biases[cells.rater]) ** 2).sum()) / ((n - 1) * (k - 1))
-    return (
-        found
-        | _agreement(between, raters, error, n, k)
-        | _by_f("ICC3", between, error, n - 1, (n - 1) * (k - 1), k)
-    )
+    between = sizes @ (cells.item_means - cells.rating.mean()) ** 2 / (n - 1)
+    within = ((cells.rating - cells.item_means[cells.item]) ** 2).sum() / (count - n)
+    typical = (count - sizes @ sizes / count) / (n - 1)
+    single = _by_f(between, within, (typical - 1) * within, n - 1, count - n)
+    return _with_average("ICC1", single, typical) | _by_reml(cells, n / float((1 / sizes).sum()))
 
 
 def split_half(trials: Trials, *, seed: int) -> SplitHalf:
     """The reliability of the item means, from halves of the raters.
 
     Up to 12 raters are split in every possible way, and more at random. A split uses the items
-    that both of its halves rated.
+    that both of its halves rated. It is by hand, because neither library has split halves.
     """
     cells = _checked(trials)
     k = len(cells.raters)
@@ -135,6 +126,7 @@ def screen_raters(trials: Trials) -> pd.DataFrame:
     ``r_with_others`` is the correlation with the mean of the other raters. A rater "disagrees" if
     it is under half of the median rater's, and also below the median's by more than chance allows
     (Fisher's z, one-sided p < .01). "One answer" takes three ratings or more.
+    It is by hand, because neither library screens raters; r is R's ``cor(own, rowMeans(others))``.
     """
     cells = trials.cells
     answers = pd.Series(trials.rating).groupby(trials.rater)
@@ -154,7 +146,7 @@ def screen_raters(trials: Trials) -> pd.DataFrame:
     r[usable] = np.clip(cross[usable] / np.sqrt(first * second)[usable], -1, 1)
     median = max(0.0, float(np.median(r[usable]))) if usable.any() else 0.0
     gap = np.arctanh(median * (1 - _TINY)) - np.arctanh(r * (1 - _TINY))
-    disagrees = (r < median / 2) & (gap * np.sqrt(np.maximum(size - 3, 0)) > special.ndtri(0.99))
+    disagrees = (r < median / 2) & (gap * np.sqrt(np.maximum(size - 3, 0)) > stats.norm.ppf(0.99))
     constant = (answers.max() == answers.min()) & (table["ratings"] >= 3)
     table["r_with_others"] = r
     table["flag"] = np.select([constant, disagrees], ["one answer", "disagrees"], "")
@@ -172,37 +164,77 @@ def _checked(trials: Trials) -> Trials:
     return cells
 
 
-def _by_f(
-    name: str, between: float, error: float, df1: int, df2: int, k: float
-) -> dict[str, Estimate]:
-    # Written in 1/F, so that perfect agreement gives 1 and not infinity over infinity.
-    ratios = error / between * np.r_[1, special.fdtri(df1, df2, [0.975, 0.025])]
-    single = (1 - ratios) / (1 + (k - 1) * ratios)
-    return {name: Estimate(*single.tolist()), f"{name}k": Estimate(*(1 - ratios).tolist())}
+def _alpha_of_many(table: np.ndarray, seen: np.ndarray) -> float:
+    """By hand, because pingouin needs 8 s and 400 MB for 5,000 raters with missing ratings."""
+    # Covariance is bilinear, so raters who miss the same items can be added up first.
+    _, first, pattern = np.unique(np.packbits(seen, axis=1), True, True, axis=0)
+    masks, totals = seen[first].astype(float), np.zeros(seen[first].shape)
+    np.add.at(totals, pattern.ravel(), np.nan_to_num(table))
+    total, step = 0.0, max(1, 2**21 // len(masks))
+    for block in (slice(start, start + step) for start in range(0, len(masks), step)):
+        shared = masks[block] @ masks.T
+        if shared.min() < 2:
+            raise Undefined("It needs two items in common for every pair of raters.")
+        drift = (totals[block] @ masks.T) * (masks[block] @ totals.T) / shared
+        total += ((totals[block] @ totals.T - drift) / (shared - 1)).sum()
+    return float(len(table) / (len(table) - 1) * (1 - np.nanvar(table, 1, ddof=1).sum() / total))
 
 
-def _agreement(between: float, raters: float, error: float, n: int, k: int) -> dict[str, Estimate]:
-    """ICC2 and ICC2k, with McGraw and Wong's (1996) approximate interval."""
-    mixture = k * raters + (k * n - k - n) * error
-    if mixture <= _TINY * between:
-        return dict.fromkeys(("ICC2", "ICC2k"), Estimate(1.0, 1.0, 1.0))
-    icc = n * (between - error) / (mixture + n * between)
+def _complete_iccs(table: np.ndarray) -> dict[str, Estimate]:
+    k, n = table.shape
+    table = stats.zscore(table, axis=None)
+    between, raters = k * table.mean(axis=0).var(ddof=1), n * table.mean(axis=1).var(ddof=1)
+    error = (table - table.mean(axis=0)).var(axis=1, ddof=1).sum() / (k - 1)
+    with quietly():
+        if 5 <= table.size <= _QUICK_ICC and error > 1e-6:
+            cells = pd.DataFrame(table).reset_index().melt("index", var_name="item")
+            found = pingouin.intraclass_corr(cells, "item", "index", "value")[:3]
+            singles = np.column_stack([found["ICC"], found.filter(like="CI95").iloc[:, 0].tolist()])
+        else:
+            singles = _from_mean_squares(between, raters, error, n, k)
+    return {
+        name: estimate
+        for form, single in zip(("ICC1", "ICC2", "ICC3"), singles, strict=True)
+        for name, estimate in _with_average(form, single, k).items()
+    }
+
+
+def _from_mean_squares(between: float, raters: float, error: float, n: int, k: int) -> np.ndarray:
+    """ICC1, ICC2 and ICC3 with McGraw and Wong's (1996) intervals.
+
+    By hand, because pingouin gives NaN for raters who agree perfectly, refuses 2 raters by 2
+    items, and in version 0.5 needs 17 s for 100,000 ratings.
+    """
+    within = (raters + (n - 1) * error) / n
+    rest = (k * raters + (k * n - k - n) * error) / n
+    icc = (between - error) / (between + rest)
     a, b = k * icc * raters, (n * (1 + (k - 1) * icc) - k * icc) * error
     spread = (n - 1) * a**2 + b**2
     df = (k - 1) * (n - 1) * (a + b) ** 2 / spread if spread else k - 1
-    f = special.fdtri(n - 1, df, [0.975, 0.025])
-    with np.errstate(invalid="ignore"):
-        single = np.r_[icc, n * (between - f * error) / (f * mixture + n * between)]
-    found = {"ICC2": Estimate(icc, *(float(x) if np.isfinite(x) else None for x in single[1:]))}
-    # The Spearman-Brown step has a pole at -1/(k - 1), past which it gives values above 1.
-    steps = [k * x / (1 + (k - 1) * x) if 1 + (k - 1) * x > 1e-9 else None for x in single.tolist()]
+    one_way = _by_f(between, within, (k - 1) * within, n - 1, n * (k - 1))
+    consistency = _by_f(between, error, (k - 1) * error, n - 1, (n - 1) * (k - 1))
+    return np.array([one_way, _by_f(between, error, rest, n - 1, df), consistency])
+
+
+def _by_f(between: float, error: float, rest: float, df1: float, df2: float) -> np.ndarray:
+    """A single rater's ICC, and the two ends of its interval."""
+    f = np.r_[1, stats.f.ppf([0.975, 0.025], df1, df2)]
+    return (between - f * error) / (between + f * rest)
+
+
+def _with_average(name: str, single: np.ndarray, k: float) -> dict[str, Estimate]:
+    """A single rater's ICC, and that of the mean of k raters."""
+    value, *ends = single.tolist()
+    found = {name: Estimate(value, *(end if math.isfinite(end) else None for end in ends))}
+    # The Spearman-Brown step has a pole at -1/(k - 1), past which pingouin gives values above 1.
+    steps = [float(k * x / (1 + (k - 1) * x)) if 1 + (k - 1) * x > 1e-9 else None for x in single]
     if steps[0] is not None:
-        found["ICC2k"] = Estimate(steps[0], *steps[1:])
+        found[f"{name}k"] = Estimate(steps[0], *steps[1:])
     return found
 
 
 def _by_reml(cells: Trials, k: float) -> dict[str, Estimate]:
-    if mixed.work(cells) > _ICC_WORK:
+    if reml.work(cells) > _ICC_WORK:
         return {}
     try:
         fit = mixed.mixed_model(cells, {})

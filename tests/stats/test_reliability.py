@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from orthonet.stats import reliability
 from orthonet.stats.estimates import Undefined
 from orthonet.stats.reliability import cronbach_alpha, intraclass, screen_raters, split_half
 from orthonet.stats.trials import Trials
@@ -13,14 +14,21 @@ from orthonet.stats.trials import Trials
 JUDGES = [[9, 6, 8, 7, 10, 6], [2, 1, 4, 1, 5, 2], [5, 3, 6, 2, 6, 4], [8, 2, 8, 6, 9, 7]]
 
 
-def test_alpha_follows_the_textbook_formula(trials_of):
+@pytest.fixture(params=["small design", "large design"])
+def either_size(request, monkeypatch):
+    if request.param == "large design":
+        monkeypatch.setattr(reliability, "_QUICK_ALPHA", 0)
+        monkeypatch.setattr(reliability, "_QUICK_ICC", 0)
+
+
+def test_alpha_follows_the_textbook_formula(either_size, trials_of):
     table = np.array(JUDGES)
     expected = 4 / 3 * (1 - table.var(axis=1).sum() / table.sum(axis=0).var())
     assert cronbach_alpha(trials_of(JUDGES)).value == approx(expected)
 
 
 @pytest.mark.parametrize("design", ["d", "gaps"])
-def test_alpha_equals_psych(design, designs, from_r):
+def test_alpha_equals_psych(either_size, design, designs, from_r):
     found = cronbach_alpha(Trials.from_frame(designs[design]))
     assert astuple(found) == approx(from_r[f"alpha_{design}"], rel=1e-6)
 
@@ -43,16 +51,21 @@ def test_repeats_are_averaged_for_alpha_and_item_means(designs):
         ([[1, 2, 3, 4], [1, 2, 4, 4], [None, None, None, 3]], "in common"),
     ],
 )
-def test_alpha_says_why_it_is_undefined(rows, reason, trials_of):
+def test_alpha_says_why_it_is_undefined(either_size, rows, reason, trials_of):
     with pytest.raises(Undefined, match=reason):
         cronbach_alpha(trials_of(rows))
 
 
-def test_iccs_equal_psych(designs, from_r):
+def test_iccs_equal_psych(either_size, designs, from_r):
     found = intraclass(Trials.from_frame(designs["d"]))
     assert len(found) == 6
     for name, estimate in found.items():
         assert astuple(estimate) == approx(from_r[name], rel=1e-6)
+
+
+def test_two_raters_of_two_items_with_equal_means_do_not_agree_perfectly(trials_of):
+    # Mean squares of 4 for items, 0 for raters and 1 for error: (4 - 1) / (4 + 1 + (0 - 1)).
+    assert intraclass(trials_of([[2, 5], [3, 4]]))["ICC2"].value == approx(0.75)
 
 
 def test_iccs_of_incomplete_designs(designs, from_r):
@@ -65,7 +78,7 @@ def test_iccs_of_incomplete_designs(designs, from_r):
     assert found["ICC1"].value == approx((between - within) / (between + (k - 1) * within))
 
 
-def test_identical_raters_are_perfectly_reliable(trials_of):
+def test_identical_raters_are_perfectly_reliable(either_size, trials_of):
     trials = trials_of([[1, 2, 4, 5]] * 3)
     values = [cronbach_alpha(trials), *intraclass(trials).values()]
     assert [astuple(value) for value in values] == [approx((1, 1, 1))] * 7
