@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
-from statsmodels.stats.weightstats import ttost_paired
+from scipy.stats import ttest_1samp
 
 from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.alphabet import ENGLISH
@@ -42,7 +42,7 @@ def test_prices_remove_a_bias_that_the_cheapest_offers_have():
     assert abs(errors.ravel()[taken].mean()) < 0.01
 
 
-def test_equivalence_equals_statsmodels():
+def test_equivalence_equals_two_one_sided_t_tests():
     random = np.random.default_rng(1)
     words = random.normal(size=30)
     others = words[:, None] + random.normal(0.1, 0.6, (30, 2))
@@ -52,8 +52,23 @@ def test_equivalence_equals_statsmodels():
     unit = np.sqrt((words.var(ddof=1) + others.var(ddof=1)) / 2)
     row = balance_table(table, ["x"]).iloc[0]
     assert row["d"] == pytest.approx((others.mean() - words.mean()) / unit)
-    p = ttost_paired(others.mean(axis=1), words, -unit / 4, unit / 4)[0]
+    gaps = others.mean(axis=1) - words
+    above = ttest_1samp(gaps, -unit / 4, alternative="greater")
+    p = max(above.pvalue, ttest_1samp(gaps, unit / 4, alternative="less").pvalue)
     assert row["p_equivalence"] == pytest.approx(p)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("gap", "p"), [(0, 0), (0.5, 0), (1, 0.5), (2, 1)])
+def test_equivalence_where_every_pair_has_the_same_gap(gap, p):
+    words = np.array([0.0, 4, 8])
+    table = pd.DataFrame({"word": range(3), "x_word": words, "x_pseudoword": words + gap})
+    assert balance_table(table, ["x"])["p_equivalence"][0] == p
+
+
+def test_the_odds_of_two_chances_are_the_cross_product_ratio():
+    chances, is_word = np.repeat([[0, 0, 1, 1], [0, 1, 0, 1]], [7, 3, 4, 9], axis=1)
+    assert logistic_bias(chances, is_word == 1).odds == pytest.approx(7 * 9 / (3 * 4))
 
 
 def test_ld1nn_by_hand():

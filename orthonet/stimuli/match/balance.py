@@ -8,6 +8,8 @@ import pandas as pd
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 from scipy import special
+from statsmodels.discrete.discrete_model import Logit
+from statsmodels.stats.weightstats import DescrStatsW
 
 EQUIVALENCE_BOUND = 0.25
 """Differences within this many standard deviations count as none."""
@@ -19,7 +21,8 @@ def balance_table(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
     """Both sets' means and SDs, their standardised difference, and a test of equivalence.
 
     ``d`` is the mean difference over the root mean square of the two SDs. The test is two
-    one-sided paired t tests, with a word and the mean of its pseudowords as one pair.
+    one-sided paired t tests, with a word and the mean of its pseudowords as one pair, as R's
+    ``t.test(pseudowords, words, paired = TRUE, mu = bound)`` at each bound.
     """
     rows = []
     for name in measures:
@@ -33,8 +36,10 @@ def balance_table(table: pd.DataFrame, measures: Sequence[str]) -> pd.DataFrame:
             d, p = 0.0, 0.0
         elif len(gaps) > 1 and unit > 0:
             d = gaps.mean() / unit
-            error = max(gaps.std(ddof=1) / unit / np.sqrt(len(gaps)), 1e-12)
-            p = special.stdtr(len(gaps) - 1, (abs(d) - EQUIVALENCE_BOUND) / error)
+            if np.ptp(gaps) < 1e-12 * np.abs(gaps).max():
+                p = np.heaviside(abs(d) - EQUIVALENCE_BOUND, 0.5)
+            else:
+                p = DescrStatsW(gaps / unit).ttost_mean(-EQUIVALENCE_BOUND, EQUIVALENCE_BOUND)[0]
         rows.append((name, words.mean(), spreads[0], means.mean(), spreads[1], d, p))
     names = ["measure", "words_mean", "words_sd", "pseudowords_mean", "pseudowords_sd"]
     return pd.DataFrame(rows, columns=[*names, "d", "p_equivalence"])
@@ -88,16 +93,11 @@ def logistic_bias(chances: np.ndarray, is_word: np.ndarray) -> Bias:
     """The odds ratio of R's ``glm(is_word ~ chances, binomial)``, with the score test of it."""
     if np.ptp(chances) == 0:
         return Bias(1.0, 0.0, 1.0)
+    # By hand, because statsmodels' score test has no sign, and the sign tells the kind of bias.
     z = float(np.corrcoef(chances, is_word)[0, 1] * np.sqrt(len(chances)))
     p = float(2 * special.ndtr(-abs(z)))
     ones, others = chances[is_word], chances[~is_word]
     if ones.min() >= others.max() or others.min() >= ones.max():
         return Bias(None, z, p)
-    # Newton's method for two weights, since importing statsmodels would take a second.
-    design = np.column_stack([np.ones(len(chances)), chances])
-    weights = np.zeros(2)
-    for _ in range(25):
-        fitted = special.expit(design @ weights)
-        curvature = design.T * (fitted * (1 - fitted)) @ design
-        weights += np.linalg.solve(curvature, design.T @ (is_word - fitted))
-    return Bias(float(np.exp(weights[1])), z, p)
+    fit = Logit(is_word, np.column_stack([np.ones(len(chances)), chances])).fit(disp=False)
+    return Bias(float(np.exp(fit.params[1])), z, p)
