@@ -38,7 +38,7 @@ def test_sentences_name_real_options_and_no_users_text_is_a_template():
 
     for name in orthonet.__all__:
         getattr(orthonet, name)
-    known = {declared.name for kind in family(Settings) for declared in options_of(kind)}
+    known = {declared.name for kind in family(Settings)[1:] for declared in options_of(kind)}
     calls = [node for _, node in nodes(ast.Call) if getattr(node.func, "id", "") == "say"]
     templates = [call.args[0] for call in calls]
     assert not any(isinstance(template, ast.JoinedStr) for template in templates)
@@ -102,7 +102,7 @@ def test_a_measure_and_a_program_are_a_file_each(extended, tmp_path):
 
 def test_an_option_is_a_line_and_orphans_no_stored_sweep(extended, tmp_path):
     settings, line = tmp_path / "orthonet/training/settings.py", shown_in_the_manual("Plan")
-    before = "    members: Annotated"
+    before = "    members: int"
     settings.write_text(settings.read_text().replace(before, f"    {line}{before}"))
     shutil.copytree(Path(__file__).parent / "stored/version-1", tmp_path / "version-1")
     sweep = "sweep --corpus version-1/words.txt --hidden 6 --bridge 5 --steps 30 --workers 1"

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from orthonet.cli import flags, output
-from orthonet.core.files import write_atomically
+from orthonet.core import write_atomically
 from orthonet.lexicon.settings import CorpusSettings
 
 

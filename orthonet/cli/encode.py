@@ -7,8 +7,7 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core.files import write_atomically
-from orthonet.core.wording import examples
+from orthonet.core import examples, write_atomically
 from orthonet.measures.settings import ItemSettings
 
 OWN = [

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass
 from functools import cached_property
 from typing import Any
 
 import click
 from click.core import ParameterSource
 
-from orthonet.core.files import check_writable
-from orthonet.core.notes import say, worded
-from orthonet.core.settings import Declared, Option, Settings, options_of, required
+from orthonet.core import Option, Settings, check_writable, say
+from orthonet.core.notes import worded
+from orthonet.core.settings import Declared, options_of
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def _option(declared: Declared) -> click.Option:
     if option.choices and option.shape:
         help += f" Of {', '.join(map(str, option.allowed))}."
     help += " Repeatable." * option.many
-    if not required(declared) and default not in (None, ()):
+    if default not in (None, (), MISSING):
         help += f"  [default: {default}]"
     shape = {"file": "FILE", "folder": "DIR"}[option.writes] if option.writes else option.shape
     bare: dict[str, Any] = {"is_flag": False, "flag_value": option.alone} if option.alone else {}
@@ -111,7 +111,7 @@ def _option(declared: Declared) -> click.Option:
         type=click.Choice(list(option.allowed)) if option.choices else kind,
         metavar=shape or ("N" if kind is int else None),
         multiple=option.many,
-        required=required(declared),
+        required=default is MISSING,
         callback=_place if option.writes else None,
         help=help,
         **bare,

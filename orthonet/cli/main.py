@@ -1,12 +1,14 @@
 """The ``orthonet`` command."""
 
+import atexit
+import gc
 import importlib
 import sys
 from typing import Any
 
 import click
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.version import __version__
 
 COMMANDS = (
@@ -44,6 +46,9 @@ def main() -> None:
       orthonet nonwords --iterations 5
       orthonet rate-compare ratings.csv
     """
+    # Searching the libraries for garbage, as they load and again at exit, would slow a small job.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Windows would write redirected output in a code page that lacks most alphabets.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):

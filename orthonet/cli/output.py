@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
+from orthonet.core import Progress
 from orthonet.core.document import Document
-from orthonet.core.progress import Progress
 from orthonet.report.text import to_json, to_text
 
 if TYPE_CHECKING:

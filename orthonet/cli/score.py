@@ -6,8 +6,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core.errors import OrthonetError
-from orthonet.core.settings import Declared, Option
+from orthonet.core import Option, OrthonetError
+from orthonet.core.settings import Declared
 from orthonet.measures.settings import ScoreSettings
 
 OWN = [

@@ -6,7 +6,7 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.core.settings import options_of
 from orthonet.measures.settings import NearestSettings, SimilaritySettings
 

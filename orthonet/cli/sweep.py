@@ -7,9 +7,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, output
-from orthonet.core.errors import OrthonetError
-from orthonet.core.settings import Declared, Option
-from orthonet.core.wording import counted
+from orthonet.core import Option, OrthonetError, counted
+from orthonet.core.settings import Declared
 from orthonet.jobs.settings import PLURALS, PROBE_AXES, TRAINING_AXES, SweepSettings
 
 

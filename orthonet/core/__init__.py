@@ -1,1 +1,15 @@
-"""What every room stands on: notes and errors, settings, documents, and safe writing."""
+"""What every room stands on. The names that most of them use can be imported from here."""
+
+from orthonet.core.errors import OrthonetError, import_extra
+from orthonet.core.files import PathLike, check_writable, write_atomically
+from orthonet.core.functions import public
+from orthonet.core.notes import Choice, Note, joined, named, say
+from orthonet.core.progress import Progress, silent
+from orthonet.core.settings import Option, Seeded, Settings, Tracked, argument, listed, option
+from orthonet.core.wording import counted, examples, left_out
+
+__all__ = [
+    "Choice", "Note", "Option", "OrthonetError", "PathLike", "Progress", "Seeded", "Settings",
+    "Tracked", "argument", "check_writable", "counted", "examples", "import_extra", "joined",
+    "left_out", "listed", "named", "option", "public", "say", "silent", "write_atomically",
+]  # fmt: skip

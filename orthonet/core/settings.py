@@ -7,15 +7,16 @@ Modules of settings import nothing heavy, so that a list of the commands appears
 import math
 import os
 from collections.abc import Callable, Collection
-from dataclasses import MISSING, dataclass, fields
+from dataclasses import MISSING, dataclass, field, fields
 from numbers import Real
-from typing import Annotated, Any, Literal, NamedTuple, Self, get_args
+from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
 from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.notes import named, say
 from orthonet.core.progress import Progress, silent
 
 SEED = 1
+_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +50,23 @@ class Declared(NamedTuple):
     option: Option
 
 
-@dataclass(frozen=True)
+def option(default: _Value, help: str | Option, shape: str | None = None, **details: Any) -> _Value:
+    """A keyword that every front end offers. ``help`` may be an ``Option`` that others share."""
+    shared = help if isinstance(help, Option) else Option(help, shape, **details)
+    return field(default=default, metadata={"option": shared})
+
+
+def argument(option: Option | None = None, *, default: Any = MISSING, kw_only: bool) -> Any:
+    """A field that Python also takes by position. mypy sees that only from ``kw_only=False``."""
+    return field(default=default, metadata={"option": option}, kw_only=kw_only)
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(argument,))
 class Settings:
-    """Checks every field against its ``Option``. A subclass adds the rules between fields."""
+    """Each subclass is a frozen dataclass. It adds the rules between its fields in ``check``."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, frozen=True, kw_only=True)
 
     def __new__(cls, *args: Any, **given: Any) -> Self:
         self = super().__new__(cls)
@@ -68,39 +83,34 @@ class Settings:
             for each in (listed(value) if option.many else [value]) if option.choices else ():
                 check_choice(name, each, option.allowed)
 
+        self.check()
+
+    def check(self) -> None:
+        """Refuse values that cannot go together."""
+
     @property
     def given(self) -> tuple[str, ...]:
         """The keywords that the caller gave, even if with their default values."""
         return vars(self)["_given"]
 
-    def part(self, kind: type["Settings"]) -> dict[str, Any]:
+    def part(self, base: Any) -> dict[str, Any]:
         """The values of one of its base classes, as keyword arguments."""
-        return {field.name: getattr(self, field.name) for field in fields(kind)}
+        return {it.name: getattr(self, it.name) for it in fields(base)}
 
-    def changed(self, kind: type["Settings"]) -> list[str]:
+    def changed(self, base: Any) -> list[str]:
         """The fields of one of its base classes that do not have their defaults."""
-        return [
-            field.name
-            for field in fields(kind)
-            if listed(getattr(self, field.name)) != listed(field.default)
-        ]
+        return [it.name for it in fields(base) if listed(vars(self)[it.name]) != listed(it.default)]
 
 
-def options_of(settings: type[Settings]) -> list[Declared]:
+def options_of(settings: Any) -> list[Declared]:
     """The class's own options, then those that it inherits."""
-    known = {field.name: field for field in fields(settings)}
+    known = {it.name: it for it in fields(settings) if it.metadata.get("option")}
     order = (name for base in settings.__mro__ for name in getattr(base, "__annotations__", ()))
     found = []
-    for field in (known[name] for name in dict.fromkeys(order) if name in known):
-        if hasattr(field.type, "__metadata__"):
-            annotation, option = get_args(field.type)
-            kinds = (kind for kind in (bool, int, float) if annotation in (kind, kind | None))
-            found.append(Declared(field.name, next(kinds, str), field.default, option))
+    for it in (known[name] for name in dict.fromkeys(order) if name in known):
+        kinds = (kind for kind in (bool, int, float) if it.type in (kind, kind | None))
+        found.append(Declared(it.name, next(kinds, str), it.default, it.metadata["option"]))
     return found
-
-
-def required(declared: Declared) -> bool:
-    return declared.default is MISSING
 
 
 def listed(value: Any) -> list[Any]:
@@ -121,11 +131,9 @@ def _number(name: str, value: Any, kind: type, low: float, high: float | None) -
 SEED_HELP = "The same seed gives the same result."
 
 
-@dataclass(frozen=True, kw_only=True)
 class Seeded(Settings):
-    seed: Annotated[int, Option(SEED_HELP, low=0)] = SEED
+    seed: int = option(SEED, SEED_HELP, low=0)
 
 
-@dataclass(frozen=True, kw_only=True)
 class Tracked(Settings):
     progress: Progress = silent

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orthonet.core.errors import OrthonetError, import_extra
+from orthonet.core import OrthonetError, import_extra
 
 _REMEDY = (
     "Give a Hugging Face name such as FacebookAI/roberta-base, a model's folder, "

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from safetensors import SafetensorError, safe_open
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.embeddings.hub import find_file
 from orthonet.embeddings.vectors import BYTE_LEVEL_SPACE, Embeddings
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError, import_extra
+from orthonet.core import OrthonetError, import_extra
 from orthonet.embeddings.hub import find_file
 from orthonet.embeddings.pretrained import has_spelling
 

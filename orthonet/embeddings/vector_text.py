@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.embeddings.vectors import Embeddings
 
 _HEADER = re.compile(r"([0-9]+) ([0-9]+)")

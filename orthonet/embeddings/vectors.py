@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 
 BYTE_LEVEL_SPACE = "Ġ"
 

@@ -7,10 +7,7 @@ import tomllib
 from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.notes import named, say
-from orthonet.core.settings import listed
+from orthonet.core import OrthonetError, PathLike, listed, named, say
 from orthonet.jobs.settings import PLURALS, PROBE_AXES, TRAINING_AXES
 from orthonet.tables.text import read_text
 

@@ -1,14 +1,11 @@
 """The options of ``sweep``, and the axes that its grid may have."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Annotated, Any
+from typing import Any
 
 from orthonet.bee.probe.settings import Condition, ProbeSettings
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.notes import say
-from orthonet.core.settings import Declared, Option, Tracked, options_of
+from orthonet.core import Option, OrthonetError, PathLike, Tracked, option, say
+from orthonet.core.settings import Declared, options_of
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION
 from orthonet.responses.settings import OptionalRatings
 from orthonet.training.settings import EMBEDDINGS, OnDevice, Plan
@@ -26,19 +23,16 @@ PROBE_AXES = [
 PLURALS = {"seed": "seeds", "split": "splits"}
 
 
-@dataclass(frozen=True, kw_only=True)
 class SweepSettings(OptionalRatings, OnDevice, Tracked):
-    keep_models: Annotated[bool, Option("Store each model in the folder.")] = False
-    workers: Annotated[int | None, Option("Jobs at once. Default: one for each core.", low=1)] = (
-        None
-    )
-    scheduler: Annotated[str | None, Option("Use a running Dask cluster.", "ADDRESS")] = None
+    keep_models: bool = option(False, "Store each model in the folder.")
+    workers: int | None = option(None, "Jobs at once. Default: one for each core.", low=1)
+    scheduler: str | None = option(None, "Use a running Dask cluster.", "ADDRESS")
     slurm: Mapping[str, Any] | None = None
-    out: Annotated[
-        PathLike, Option("A folder for the jobs, the tables and the plot.", writes="folder")
-    ] = "sweep"
+    out: PathLike = option(
+        "sweep", "A folder for the jobs, the tables and the plot.", writes="folder"
+    )
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
+        super().check()
         if self.scheduler is not None and self.slurm is not None:
             raise OrthonetError(say("Give {scheduler} or a [slurm] table, not both."))

@@ -6,12 +6,9 @@ from typing import Any
 
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike, check_writable, write_atomically
-from orthonet.core.notes import say
-from orthonet.core.public import open_ended
+from orthonet.core import OrthonetError, PathLike, check_writable, counted, say, write_atomically
+from orthonet.core.functions import open_ended
 from orthonet.core.store import Store
-from orthonet.core.wording import counted
 from orthonet.jobs.grid import Job, expand
 from orthonet.jobs.keys import Keys
 from orthonet.jobs.settings import SweepSettings

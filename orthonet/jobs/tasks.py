@@ -14,7 +14,7 @@ from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
 from orthonet.analysis.evaluate.run import evaluate
 from orthonet.bee.probe.run import probe_split
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.core.notes import WORDING, Wording, worded
 from orthonet.jobs.grid import Job
 from orthonet.lexicon.corpus import Corpus

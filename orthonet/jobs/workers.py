@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from typing import Any
 
-from orthonet.core.errors import OrthonetError, import_extra
+from orthonet.core import OrthonetError, import_extra
 from orthonet.jobs.settings import SweepSettings
 from orthonet.jobs.tasks import Outcome, Task, perform
 

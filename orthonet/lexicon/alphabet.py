@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from string import ascii_lowercase
@@ -66,6 +67,10 @@ class Alphabet:
         if not self._stand_ins:
             return text
         return "".join(self._stand_ins.get(symbol, symbol) for symbol in self.split(text))
+
+    def pack_all(self, texts: Iterable[str]) -> Iterable[str]:
+        """``pack`` for each, at no cost where every symbol is one character already."""
+        return map(self.pack, texts) if self._stand_ins else texts
 
     def unpack(self, packed: str) -> str:
         """The normalised string that ``packed`` stands for."""

@@ -7,11 +7,7 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.notes import Note, named, say
-from orthonet.core.public import public
-from orthonet.core.wording import counted, left_out
+from orthonet.core import Note, OrthonetError, PathLike, counted, left_out, named, public, say
 from orthonet.lexicon import dictionaries, pairs
 from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus

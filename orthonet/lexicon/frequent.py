@@ -4,8 +4,7 @@ import re
 from collections.abc import Mapping
 from itertools import chain
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.wording import left_out
+from orthonet.core import OrthonetError, left_out
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus

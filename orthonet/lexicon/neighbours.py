@@ -9,10 +9,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
-from orthonet.core.progress import Progress, silent
-from orthonet.core.wording import counted, left_out
+from orthonet.core import OrthonetError, Progress, counted, left_out, say, silent
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
 from orthonet.lexicon.corpora import read_words
@@ -35,7 +32,7 @@ class Lexicon:
     @cached_property
     def by_length(self) -> dict[int, list[str]]:
         """The words of each length, with one character a symbol."""
-        packed = sorted(map(self.alphabet.pack, self.words), key=len)
+        packed = sorted(self.alphabet.pack_all(self.words), key=len)
         return {length: list(words) for length, words in groupby(packed, len)}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 
@@ -16,7 +16,7 @@ def to_codes(words: Sequence[str], alphabet: Alphabet) -> np.ndarray:
 
     Letters are numbered from 1 in the alphabet's order, and anything else is one more.
     """
-    text = "\0".join(["", *map(alphabet.pack, words), ""])
+    text = "\0".join(["", *alphabet.pack_all(words), ""])
     if text.count("\0") > len(words) + 1:
         return to_codes([word.replace("\0", "\ufffd") for word in words], alphabet)
     known = [0, *(ord(alphabet.pack(letter)) for letter in alphabet.letters)]

@@ -6,10 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
-from orthonet.core.public import public
-from orthonet.core.wording import counted
+from orthonet.core import OrthonetError, counted, public, say
 from orthonet.lexicon import dictionaries, scripts
 from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, Alphabet, normalise, split_letters
 from orthonet.lexicon.corpus import Corpus

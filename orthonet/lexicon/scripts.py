@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from itertools import chain
 from string import ascii_lowercase
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
+from orthonet.core import OrthonetError, say
 from orthonet.lexicon.alphabet import Alphabet, normalise, split_letters
 
 MAX_ALPHABET = 200

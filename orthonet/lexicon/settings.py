@@ -1,11 +1,8 @@
 """The options that choose a corpus or a lexicon."""
 
 from collections.abc import Iterable
-from dataclasses import KW_ONLY, dataclass
-from typing import Annotated
 
-from orthonet.core.files import PathLike
-from orthonet.core.settings import Option, Settings
+from orthonet.core import Option, PathLike, Settings, argument, option
 from orthonet.lexicon.corpus import Corpus
 from orthonet.tables.settings import ItemFile, TableFile
 
@@ -17,38 +14,25 @@ CORPUS_OPTION = Option(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class OwnLanguage(Settings):
-    language: Annotated[
-        str | None, Option("The language of your own list, such as tr.", "CODE")
-    ] = None
-    vowels: Annotated[
-        str | None, Option("The vowels, if not the script's usual ones.", "LETTERS")
-    ] = None
+    language: str | None = option(None, "The language of your own list, such as tr.", "CODE")
+    vowels: str | None = option(None, "The vowels, if not the script's usual ones.", "LETTERS")
 
 
-@dataclass(frozen=True, kw_only=True)
 class CorpusDetails(OwnLanguage):
-    wsj: Annotated[
-        PathLike | None, Option("Your copy of the WSJ text, for the true cmu_wsj.", "PATH")
-    ] = None
+    wsj: PathLike | None = option(None, "Your copy of the WSJ text, for the true cmu_wsj.", "PATH")
 
 
-@dataclass(frozen=True)
 class CorpusSettings(CorpusDetails, ItemFile):
-    name: CorpusSource = CORPUS
-    _: KW_ONLY
+    name: CorpusSource = argument(default=CORPUS, kw_only=False)
     minimum: int = 50
 
 
-@dataclass(frozen=True)
 class PairSettings(OwnLanguage, TableFile):
-    path: PathLike
+    path: PathLike = argument(kw_only=False)
 
 
-@dataclass(frozen=True, kw_only=True)
 class WithLexicon(Settings):
-    lexicon: Annotated[
-        CorpusSource | None,
-        Option("The words that are neighbours. Default: common English, or the corpus.", "FILE"),
-    ] = None
+    lexicon: CorpusSource | None = option(
+        None, "The words that are neighbours. Default: common English, or the corpus.", "FILE"
+    )

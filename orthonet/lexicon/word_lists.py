@@ -9,10 +9,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.notes import Note, named, say
-from orthonet.core.wording import counted
+from orthonet.core import Note, OrthonetError, PathLike, counted, named, say
 from orthonet.responses import columns, headings, names
 from orthonet.responses.programs import recognise
 from orthonet.tables.carrying import other_columns

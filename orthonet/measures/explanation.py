@@ -6,9 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.progress import Progress, silent
-from orthonet.core.public import public
+from orthonet.core import OrthonetError, Progress, public, silent
 from orthonet.lexicon.ngrams import NgramModel
 from orthonet.lexicon.pairs import translates
 from orthonet.measures.catalogue.wordlikeness import blend, log_error, member_readings

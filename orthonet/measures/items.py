@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import named, say
+from orthonet.core import OrthonetError, named, say
 from orthonet.lexicon.word_lists import Strings, read_strings
 from orthonet.measures.settings import ItemSettings
 from orthonet.tables.settings import ItemFile

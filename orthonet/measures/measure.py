@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from orthonet.core.progress import Progress
+from orthonet.core import Progress
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.settings import CorpusSource

@@ -6,10 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
-from orthonet.core.progress import Progress, silent
-from orthonet.core.wording import counted, examples
+from orthonet.core import OrthonetError, Progress, counted, examples, say, silent
 from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
 from orthonet.measures.measure import Sample
 

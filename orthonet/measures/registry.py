@@ -4,10 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from orthonet.core import OrthonetError, Progress, say, silent
 from orthonet.core.discovery import declared
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
-from orthonet.core.progress import Progress, silent
 from orthonet.lexicon.pairs import translates
 from orthonet.measures.measure import Materials, Measure, Sample
 from orthonet.measures.translation import NO_TARGET

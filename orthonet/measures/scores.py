@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from orthonet.core.public import public
-from orthonet.core.settings import listed
+from orthonet.core import listed, public
 from orthonet.measures import readings, registry
 from orthonet.measures.items import given_strings
 from orthonet.measures.settings import ScoreSettings

@@ -1,10 +1,9 @@
 """The options of the jobs that measure or compare strings."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core.settings import Option, Tracked
+from orthonet.core import Tracked, argument, option
 from orthonet.lexicon.settings import WithLexicon
 from orthonet.measures.codes import CODES
 from orthonet.models.settings import MODEL_OPTION, ModelSource
@@ -25,46 +24,36 @@ def _measures() -> Collection[str]:
     return MEASURES
 
 
-@dataclass(frozen=True)
 class ItemSettings(ItemFile, Tracked):
-    items: Items
-    model: Annotated[ModelSource, MODEL_OPTION] = None
+    items: Items = argument(kw_only=False)
+    model: ModelSource = argument(MODEL_OPTION, default=None, kw_only=False)
 
 
-@dataclass(frozen=True, kw_only=True)
 class ScoreSettings(ItemSettings, WithLexicon):
-    measures: Annotated[
-        Sequence[str] | None,
-        Option("Compute only this column.", "NAME", choices=_measures, many=True, called="measure"),
-    ] = None
-    skip_unreadable: Annotated[
-        bool, Option("Leave a row empty, and go on, where the model cannot read a string.")
-    ] = False
+    measures: Sequence[str] | None = option(
+        None, "Compute only this column.", "NAME", choices=_measures, many=True, called="measure"
+    )
+    skip_unreadable: bool = option(
+        False, "Leave a row empty, and go on, where the model cannot read a string."
+    )
 
 
-@dataclass(frozen=True, kw_only=True)
 class NearestSettings(ItemSettings, WithLexicon):
-    count: Annotated[
-        int,
-        Option(
-            "List this many words that are most like each string.",
-            low=1,
-            high=1000,
-            called="nearest",
-        ),
-    ] = 10
+    count: int = option(
+        10,
+        "List this many words that are most like each string.",
+        low=1,
+        high=1000,
+        called="nearest",
+    )
 
 
-@dataclass(frozen=True)
 class SimilaritySettings(Tracked):
-    first: Iterable[str]
-    second: Iterable[str]
-    model: Annotated[ModelSource, MODEL_OPTION] = None
-    _: KW_ONLY
-    code: Annotated[
-        str,
-        Option(
-            "The model's bridge vectors, or a hand-made letter-position code.",
-            choices=("bridge", *CODES),
-        ),
-    ] = "bridge"
+    first: Iterable[str] = argument(kw_only=False)
+    second: Iterable[str] = argument(kw_only=False)
+    model: ModelSource = argument(MODEL_OPTION, default=None, kw_only=False)
+    code: str = option(
+        "bridge",
+        "The model's bridge vectors, or a hand-made letter-position code.",
+        choices=("bridge", *CODES),
+    )

@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from orthonet.core.progress import Progress, silent
+from orthonet.core import Progress, silent
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures.readings import batches, count_letters
 from orthonet.models.model import Model

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.progress import Progress, silent
-from orthonet.core.public import public
+from orthonet.core import OrthonetError, Progress, public, silent
 from orthonet.lexicon.alphabet import MAX_LETTERS, normalise, split_letters
 from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.lexicon.word_lists import Pairs, Strings

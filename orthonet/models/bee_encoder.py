@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.embeddings.pretrained import read_pretrained
 from orthonet.embeddings.tokenizer import read_tokenizer, tokenizer_file
 from orthonet.lexicon.corpus import Corpus

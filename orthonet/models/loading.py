@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from orthonet.core.files import PathLike
+from orthonet.core import PathLike
 from orthonet.models.model import Model
 from orthonet.models.settings import MODEL_FILE
 

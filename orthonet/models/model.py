@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
+from orthonet.core import OrthonetError, PathLike
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
 from orthonet.models.storage import Arrays, prefixed, under

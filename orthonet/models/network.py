@@ -10,8 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
+from orthonet.core import OrthonetError, say
 
 
 @dataclass(frozen=True)

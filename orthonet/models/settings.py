@@ -1,10 +1,8 @@
 """The option that chooses a model."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core.files import PathLike
-from orthonet.core.settings import Option, Settings
+from orthonet.core import Option, PathLike, Settings, option
 
 if TYPE_CHECKING:
     from orthonet.models.model import Model
@@ -17,6 +15,5 @@ MODEL_OPTION = Option(
 )
 
 
-@dataclass(frozen=True, kw_only=True)
 class WithModel(Settings):
-    model: Annotated[ModelSource, MODEL_OPTION] = None
+    model: ModelSource = option(None, MODEL_OPTION)

@@ -6,8 +6,7 @@ import numpy as np
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
+from orthonet.core import OrthonetError, say
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models.banks import PAD, Banks
 from orthonet.models.network import Network, Reading

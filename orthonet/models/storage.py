@@ -11,9 +11,7 @@ import numpy as np
 import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike, write_atomically
-from orthonet.core.notes import Note, say
+from orthonet.core import Note, OrthonetError, PathLike, say, write_atomically
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 

@@ -12,6 +12,7 @@ import numpy as np
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.text import Text
 from matplotlib.ticker import LogFormatter, LogFormatterMathtext
 from numpy.typing import ArrayLike
@@ -50,24 +51,20 @@ def panels(count: int, *, size: tuple[float, float] = (9.0, 3.4)) -> tuple[Figur
         return figure, list(figure.subplots(1, count, squeeze=False)[0])
 
 
-def lines(
-    x: ArrayLike,
-    series: Mapping[str, ArrayLike],
-    *,
-    xlabel: str,
-    ylabel: str,
-    intervals: Intervals | None = None,
-) -> Figure:
-    """A line for each series, in a band where it has intervals."""
+def line(axes: Axes, x: ArrayLike, y: ArrayLike, band: ArrayLike | None = None) -> Line2D:
+    """``band`` has the lower and the upper ends of its intervals."""
+    (drawn,) = axes.plot(x, np.asarray(y, float), marker="o" if np.size(x) <= 30 else "", ms=4)
+    if band is not None:
+        low, high = np.asarray(band, float)
+        axes.fill_between(x, low, high, color=drawn.get_color(), alpha=0.18, linewidth=0)
+    return drawn
+
+
+def lines(x: ArrayLike, series: Mapping[str, ArrayLike], *, xlabel: str, ylabel: str) -> Figure:
+    """A line for each series."""
     figure, axes = canvas(xlabel, ylabel)
     x = np.asarray(x)
-    handles = []
-    for name, y in series.items():
-        (line,) = axes.plot(x, np.asarray(y, float), marker="o" if len(x) <= 30 else "", ms=4)
-        handles.append(line)
-        if intervals and name in intervals:
-            low, high = np.asarray(intervals[name], float)
-            axes.fill_between(x, low, high, color=line.get_color(), alpha=0.18, linewidth=0)
+    handles = [line(axes, x, y) for y in series.values()]
     if x.dtype.kind in "iu":
         axes.xaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     _legend(figure, handles, list(series))

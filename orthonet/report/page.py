@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
+from orthonet.core import PathLike, check_writable, write_atomically
 from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
-from orthonet.core.files import PathLike, check_writable, write_atomically
 from orthonet.report.figures import render
 from orthonet.tables.writing import write_table
 from orthonet.version import __version__

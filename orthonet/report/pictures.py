@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from orthonet.core.files import PathLike, write_atomically
+from orthonet.core import PathLike, write_atomically
 from orthonet.report import figures
 
 MOST_LABELS, MOST_EXPLAINED = 150, 30

@@ -6,9 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice
-from orthonet.core.wording import examples
+from orthonet.core import Choice, OrthonetError, examples
 from orthonet.responses import names
 from orthonet.responses.headings import is_string
 from orthonet.responses.program import Program

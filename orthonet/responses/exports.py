@@ -7,9 +7,7 @@ from statistics import mode
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice, Note, named, say
-from orthonet.core.wording import counted, examples
+from orthonet.core import Choice, Note, OrthonetError, counted, examples, named, say
 from orthonet.responses import names
 from orthonet.responses.program import Program
 from orthonet.responses.prompts import families

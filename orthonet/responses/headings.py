@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.responses import names
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise

@@ -6,9 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import named, say
-from orthonet.core.wording import counted, examples
+from orthonet.core import OrthonetError, counted, examples, named, say
 from orthonet.responses import columns, exports, names, selection, wide
 from orthonet.responses.program import PLAIN, Program
 from orthonet.responses.programs import recognise

@@ -8,10 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice, named, say
-from orthonet.core.settings import listed
-from orthonet.core.wording import counted, examples
+from orthonet.core import Choice, OrthonetError, counted, examples, listed, named, say
 from orthonet.responses import headings, layouts, names, selection
 from orthonet.responses.columns import Scale
 from orthonet.responses.layouts import ITEM, KEPT, PARTICIPANT, RATING, SOURCE, TIME, Request, Tidy

@@ -4,8 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Note, say
+from orthonet.core import Note, OrthonetError, say
 from orthonet.tables.numbers import PLAIN, is_missing, is_number, settle, value_of
 
 _DRESSED = re.compile(

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Note, say
-from orthonet.core.settings import listed
-from orthonet.core.wording import examples
+from orthonet.core import Note, OrthonetError, examples, listed, say
 from orthonet.responses.scales import to_numbers
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import Table, distinct, each

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.wording import counted, examples
+from orthonet.core import OrthonetError, PathLike, counted, examples
 from orthonet.responses import headings, layouts
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise

@@ -8,9 +8,7 @@ from os.path import commonprefix
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice
-from orthonet.core.wording import examples
+from orthonet.core import Choice, OrthonetError, examples
 from orthonet.responses import names
 from orthonet.responses.columns import Scale, called, holds_responses
 from orthonet.responses.prompts import families, plain

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from scipy import linalg, stats
 from statsmodels.stats.weightstats import DescrStatsW
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 
 
 class Undefined(OrthonetError):

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.core.settings import SEED
 from orthonet.stats.estimates import varies
 

@@ -7,10 +7,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Note, say
-from orthonet.core.settings import listed
-from orthonet.core.wording import counted, examples, left_out
+from orthonet.core import Note, OrthonetError, counted, examples, left_out, listed, say
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.word_lists import Strings, read_strings

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice, named, say
+from orthonet.core import Choice, OrthonetError, named, say
 from orthonet.measures.registry import MEASURES, NUMERIC
 from orthonet.stimuli.settings import Ranges
 

@@ -6,9 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Note, joined, say
-from orthonet.core.wording import counted
+from orthonet.core import Note, OrthonetError, counted, joined, say
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.affixes import derived_from
 from orthonet.lexicon.corpora import read_words

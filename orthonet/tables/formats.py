@@ -16,9 +16,7 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.wording import examples
+from orthonet.core import OrthonetError, PathLike, examples
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import NothingToRead, Table
 from orthonet.tables.text import decode, label, read_bytes

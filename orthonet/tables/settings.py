@@ -1,23 +1,15 @@
 """The options that say how to read a user's file."""
 
-from dataclasses import dataclass
-from typing import Annotated
-
-from orthonet.core.settings import Option, Settings
+from orthonet.core import Settings, option
 
 
-@dataclass(frozen=True, kw_only=True)
 class Encoded(Settings):
-    encoding: Annotated[str | None, Option("The file's encoding, such as cp1251.", "NAME")] = None
+    encoding: str | None = option(None, "The file's encoding, such as cp1251.", "NAME")
 
 
-@dataclass(frozen=True, kw_only=True)
 class TableFile(Encoded):
-    sheet: Annotated[str | None, Option("The sheet of a workbook.", "NAME")] = None
+    sheet: str | None = option(None, "The sheet of a workbook.", "NAME")
 
 
-@dataclass(frozen=True, kw_only=True)
 class ItemFile(TableFile):
-    item: Annotated[str | None, Option("The column that holds the letter strings.", "COLUMN")] = (
-        None
-    )
+    item: str | None = option(None, "The column that holds the letter strings.", "COLUMN")

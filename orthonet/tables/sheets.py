@@ -3,9 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice, named
-from orthonet.core.wording import examples
+from orthonet.core import Choice, OrthonetError, examples, named
 from orthonet.tables.table import NothingToRead, Table, none_of
 
 _Result = TypeVar("_Result")

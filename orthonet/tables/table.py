@@ -9,9 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Choice, named, say
-from orthonet.core.wording import counted, examples
+from orthonet.core import Choice, OrthonetError, counted, examples, named, say
 from orthonet.tables.keys import key
 
 

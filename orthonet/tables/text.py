@@ -6,9 +6,7 @@ from pathlib import Path
 
 import chardet
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike
-from orthonet.core.notes import Note, say
+from orthonet.core import Note, OrthonetError, PathLike, say
 
 MAX_BYTES = 2 * 10**9
 

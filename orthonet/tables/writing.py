@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from orthonet.core.files import PathLike, write_atomically
+from orthonet.core import PathLike, write_atomically
 from orthonet.tables.numbers import PLAIN
 
 # Spreadsheets run a cell that starts like this, quoted or not. A number or a lone sign is harmless.

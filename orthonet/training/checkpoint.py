@@ -6,7 +6,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from orthonet.core.files import PathLike
+from orthonet.core import PathLike
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
 from orthonet.models.model import Member, pack_members, unpack_members

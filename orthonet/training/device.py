@@ -2,8 +2,7 @@
 
 import torch
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
+from orthonet.core import OrthonetError, say
 
 
 def find_device(name: str) -> torch.device:

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import torch
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
+from orthonet.core import OrthonetError, say
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.pairs import split_pairs, translates
 from orthonet.models import prediction, slots

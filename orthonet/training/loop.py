@@ -7,8 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.progress import Progress, silent
+from orthonet.core import OrthonetError, Progress, silent
 from orthonet.models.storage import prefixed, under
 from orthonet.training.device import keep_freed_memory
 

@@ -9,11 +9,8 @@ from typing import Any
 import numpy as np
 import torch
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import check_writable, is_stream, remove_partials
-from orthonet.core.notes import Note, named, say
-from orthonet.core.progress import Progress
-from orthonet.core.public import public
+from orthonet.core import Note, OrthonetError, Progress, check_writable, named, public, say
+from orthonet.core.files import is_stream, remove_partials
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.pairs import load_pairs, translates

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 from scipy import stats
+from statsmodels.stats.anova import AnovaRM
 
 from orthonet.analysis.compare import figures as compare_figures
 from orthonet.analysis.compare.document import describe
@@ -67,9 +68,7 @@ def r_squared(y, columns):
     return 1 - np.var(y - design @ np.linalg.lstsq(design, y, rcond=None)[0]) / np.var(y)
 
 
-def test_results_equal_scipy_and_pingouin_on_the_scores(plain, ratings, scores):
-    import pingouin
-
+def test_results_equal_scipy_and_statsmodels_on_the_scores(plain, ratings, scores):
     found, means = plain.to_dict(), ratings.groupby("item").rating.mean()
     line = stats.linregress(scores.P, means)
     assert (found["participants"], found["items"]) == (8, len(ITEMS))
@@ -77,9 +76,10 @@ def test_results_equal_scipy_and_pingouin_on_the_scores(plain, ratings, scores):
         [line.rvalue**2, line.slope, line.pvalue]
     )
     wide = ratings.pivot(index="item", columns="participant", values="rating")
-    assert found["alpha"] == approx(pingouin.cronbach_alpha(wide)[0])
+    assert found["alpha"] == approx(8 / 7 * (1 - wide.var().sum() / wide.sum(axis=1).var()))
     cells = ratings.join(scores.P, on="item").pivot_table("P", "participant", "rating").dropna()
-    assert found["anova"]["F"] == approx(pingouin.rm_anova(cells).F[0])
+    anova = AnovaRM(cells.stack().reset_index(name="P"), "P", "participant", ["rating"]).fit()
+    assert found["anova"]["F"] == approx(anova.anova_table["F Value"].iloc[0])
     assert found["length_r2"] == approx(
         {"predictor": r_squared(scores.P, scores.length), "rating": r_squared(means, scores.length)}
     )

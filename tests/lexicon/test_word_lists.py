@@ -63,7 +63,7 @@ def test_a_first_word_that_could_be_a_heading_never_goes_in_silence(save, first)
     assert read_strings(plain).items == read_strings(table, item="1").items == [first, "cat"]
     assert read_strings(table).items == read_strings(plain, item=first).items == ["cat"]
     assert f'item="{first}"' in read_strings(plain).notes[0]
-    assert "--item 1" in read_strings(table).notes[0]
+    assert 'item="1"' in read_strings(table).notes[0]
 
 
 @pytest.mark.parametrize("words", [["word", "item", "mean"], ["the", "word", "cat", "total"]])

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.compare.study import Study
-from orthonet.core.progress import Progress
+from orthonet.core import Progress
 from orthonet.measures.registry import MEASURES
 from orthonet.stats import reliability
 from orthonet.stats.anova import Anova, rating_anova

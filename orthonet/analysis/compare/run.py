@@ -6,11 +6,7 @@ from orthonet.analysis.compare.document import describe
 from orthonet.analysis.compare.results import Comparison, analyse
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import PathLike, check_writable
-from orthonet.core.notes import named, say
-from orthonet.core.public import public
-from orthonet.core.settings import listed
+from orthonet.core import OrthonetError, PathLike, check_writable, listed, named, public, say
 from orthonet.measures import registry
 from orthonet.models.loading import open_model
 from orthonet.models.model import Model

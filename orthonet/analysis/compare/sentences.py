@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from importlib import metadata
 
 from orthonet.analysis.compare.results import Comparison
-from orthonet.core.notes import say
-from orthonet.core.wording import counted, examples
+from orthonet.core import counted, examples, say
 from orthonet.measures.registry import MEASURES
 from orthonet.models.model import Model
 from orthonet.report.apa import decimal, estimate, number, p_value, percent, share

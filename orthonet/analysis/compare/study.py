@@ -7,11 +7,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.compare.settings import FLAGGED, CompareSettings
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import named, say
-from orthonet.core.progress import Progress
-from orthonet.core.settings import listed
-from orthonet.core.wording import counted, examples
+from orthonet.core import OrthonetError, Progress, counted, examples, listed, named, say
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
 from orthonet.measures import readings, registry

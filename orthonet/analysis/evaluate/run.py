@@ -5,7 +5,7 @@ import pandas as pd
 
 from orthonet.analysis.evaluate.results import SETS, Accuracy
 from orthonet.analysis.evaluate.settings import EvaluateSettings
-from orthonet.core.public import public
+from orthonet.core import public
 from orthonet.lexicon.pairs import split_pairs, translates
 from orthonet.lexicon.syllables import count_syllables
 from orthonet.measures import translation

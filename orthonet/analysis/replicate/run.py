@@ -8,7 +8,7 @@ from orthonet.analysis.replicate.document import describe
 from orthonet.analysis.replicate.published import table_1
 from orthonet.analysis.replicate.results import HIGHEST_P, Replication, beside_the_paper
 from orthonet.analysis.replicate.settings import ReplicateSettings
-from orthonet.core.public import public
+from orthonet.core import public
 from orthonet.measures.scores import score
 from orthonet.models.loading import load_model
 from orthonet.report.page import write_page

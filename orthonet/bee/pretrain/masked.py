@@ -11,10 +11,7 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from orthonet.bee.pretrain.settings import HEAD_WIDTH, Size
-from orthonet.core.errors import OrthonetError, import_extra
-from orthonet.core.files import write_atomically
-from orthonet.core.notes import say
-from orthonet.core.progress import Progress, silent
+from orthonet.core import OrthonetError, Progress, import_extra, say, silent, write_atomically
 from orthonet.embeddings.tokenizer import Vocabulary
 from orthonet.training.loop import GradientLearner, batch_rows, learn, warm_then_decay
 

@@ -13,11 +13,7 @@ from orthonet.bee.pretrain.spelled_embeddings import EPOCHS, learn_spellings
 from orthonet.bee.probe.metrics import METRICS
 from orthonet.bee.probe.run import probe_split
 from orthonet.bee.probe.settings import TRAIN_SIZE
-from orthonet.core.errors import OrthonetError, import_extra
-from orthonet.core.files import check_writable
-from orthonet.core.notes import say
-from orthonet.core.public import public
-from orthonet.core.settings import listed
+from orthonet.core import OrthonetError, check_writable, import_extra, listed, public, say
 from orthonet.embeddings.tokenizer import Vocabulary, read_tokenizer, train_tokenizer
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.report.page import write_page

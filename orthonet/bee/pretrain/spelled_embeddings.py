@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from orthonet.core.progress import Progress, silent
+from orthonet.core import Progress, silent
 from orthonet.models import lstm
 from orthonet.training import lstm_recipe
 from orthonet.training.loop import learn

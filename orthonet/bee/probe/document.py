@@ -117,10 +117,8 @@ def _curve(table: pd.DataFrame) -> list[Block]:
     def lines(metric: str) -> Figure:
         figure, axes = figures.canvas("Training tokens", METRICS[metric])
         for condition, rows in table.groupby("condition", sort=False):
-            x = rows["train_tokens"]
-            (line,) = axes.plot(x, rows[metric], marker="o", ms=4, label=condition)
-            low, high = rows[f"{metric}_low"], rows[f"{metric}_high"]
-            axes.fill_between(x, low, high, color=line.get_color(), alpha=0.18, linewidth=0)
+            band = rows[f"{metric}_low"], rows[f"{metric}_high"]
+            figures.line(axes, rows["train_tokens"], rows[metric], band).set_label(condition)
         axes.set_ylim(bottom=0)
         axes.xaxis.set_major_formatter("{x:,.0f}")
         axes.legend(frameon=False)

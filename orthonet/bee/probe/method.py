@@ -11,7 +11,7 @@ from orthonet.bee.probe.emphasis import emphasis
 from orthonet.bee.probe.metrics import score_spellings
 from orthonet.bee.probe.settings import SCHEDULES
 from orthonet.bee.probe.splits import Split
-from orthonet.core.progress import Progress, silent
+from orthonet.core import Progress, silent
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.models import lstm
 from orthonet.models.speller import Speller

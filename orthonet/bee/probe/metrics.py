@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 from rapidfuzz.distance import Indel
 
-from orthonet.core.errors import import_extra
+from orthonet.core import import_extra
 
 METRICS = {"em": "EM", "chrf": "chrF", "levenshtein": "Levenshtein ratio"}
 

@@ -15,9 +15,7 @@ from orthonet.bee.probe.results import CONTROL, Probing
 from orthonet.bee.probe.settings import EmbeddingSource, ProbeSettings
 from orthonet.bee.probe.sources import load_embeddings
 from orthonet.bee.probe.splits import Split, draw_split
-from orthonet.core.errors import import_extra
-from orthonet.core.progress import Progress
-from orthonet.core.public import public
+from orthonet.core import Progress, import_extra, public
 from orthonet.core.store import Store, digest
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.report.page import write_page

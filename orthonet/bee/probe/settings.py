@@ -1,13 +1,21 @@
 """The options of ``probe_embeddings``."""
 
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import TYPE_CHECKING, Annotated, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core.errors import OrthonetError, check_choice
-from orthonet.core.files import PathLike
-from orthonet.core.notes import say
-from orthonet.core.settings import Option, Seeded, Settings, Tracked, listed
+from orthonet.core import (
+    Option,
+    OrthonetError,
+    PathLike,
+    Seeded,
+    Settings,
+    Tracked,
+    argument,
+    listed,
+    option,
+    say,
+)
+from orthonet.core.errors import check_choice
 from orthonet.training.settings import OnDevice
 
 if TYPE_CHECKING:
@@ -24,64 +32,51 @@ FEWEST_TOKENS = 50
 """A probe that had fewer to learn from would say nothing about the embeddings."""
 
 
-@dataclass(frozen=True, kw_only=True)
 class Condition(Settings):
     """What a sweep of the probe may vary, besides the embeddings and the filter."""
 
-    control: Annotated[bool, Option("Probe random vectors in place of the embeddings.")] = False
-    probe: Annotated[
-        str, Option("The fast probe, or the authors' own.", choices=("lstm", "transformer"))
-    ] = "lstm"
-    train_size: Annotated[int, Option("Training tokens.", low=FEWEST_TOKENS)] = TRAIN_SIZE
-    test_size: Annotated[int, Option("Test tokens.", low=1)] = TEST_SIZE
-    steps: Annotated[int | None, Option("Updates, in place of the usual number.", low=1)] = None
+    control: bool = option(False, "Probe random vectors in place of the embeddings.")
+    probe: str = option(
+        "lstm", "The fast probe, or the authors' own.", choices=("lstm", "transformer")
+    )
+    train_size: int = option(TRAIN_SIZE, "Training tokens.", low=FEWEST_TOKENS)
+    test_size: int = option(TEST_SIZE, "Test tokens.", low=1)
+    steps: int | None = option(None, "Updates, in place of the usual number.", low=1)
 
 
-@dataclass(frozen=True)
 class ProbeSettings(Condition, Seeded, OnDevice, Tracked):
-    embeddings: Annotated[
-        EmbeddingSource,
+    embeddings: EmbeddingSource = argument(
         Option(
             "A Hugging Face name, a model's folder, word2vec, GloVe or fastText text, an orthonet "
             'model file, or "reference".',
             "SOURCE",
         ),
-    ]
-    _: KW_ONLY
-    filter: Annotated[
-        str | Sequence[str],
-        Option(
-            "Keep the test tokens' neighbours, or also their lemmas, out of training.",
-            choices=FILTERS,
-            many=True,
-        ),
-    ] = "none"
-    splits: Annotated[int, Option("Test sets to average over.", low=1)] = 10
-    schedule: Annotated[
-        str,
-        Option(
-            "Train the transformer as the paper states, or as the authors' code does (on a GPU).",
-            choices=SCHEDULES,
-        ),
-    ] = "paper"
-    script: Annotated[
-        str | None, Option("Use only tokens in a script, such as arabic.", "NAME")
-    ] = None
-    language: Annotated[str | None, Option("The language of the lemmas. Default: en.", "CODE")] = (
-        None
+        kw_only=False,
     )
-    max_tokens: Annotated[int, Option("Use only the first N tokens.", low=1)] = MAX_TOKENS
-    out: Annotated[
-        PathLike | None,
-        Option("A folder for report.html, its other files, and finished splits.", writes="folder"),
-    ] = None
-    report_splits: Annotated[
-        int, Option("With {out}, the splits that also get the control and smaller sizes.", low=0)
-    ] = 1
+    filter: str | Sequence[str] = option(
+        "none",
+        "Keep the test tokens' neighbours, or also their lemmas, out of training.",
+        choices=FILTERS,
+        many=True,
+    )
+    splits: int = option(10, "Test sets to average over.", low=1)
+    schedule: str = option(
+        "paper",
+        "Train the transformer as the paper states, or as the authors' code does (on a GPU).",
+        choices=SCHEDULES,
+    )
+    script: str | None = option(None, "Use only tokens in a script, such as arabic.", "NAME")
+    language: str | None = option(None, "The language of the lemmas. Default: en.", "CODE")
+    max_tokens: int = option(MAX_TOKENS, "Use only the first N tokens.", low=1)
+    out: PathLike | None = option(
+        None, "A folder for report.html, its other files, and finished splits.", writes="folder"
+    )
+    report_splits: int = option(
+        1, "With {out}, the splits that also get the control and smaller sizes.", low=0
+    )
     checkpoint: PathLike | None = None
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def check(self) -> None:
         if not self.filters:
             check_choice("filter", self.filter, FILTERS)
         if self.probe != "transformer" and self.schedule != "paper":

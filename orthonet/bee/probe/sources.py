@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from orthonet.bee.probe.settings import MAX_TOKENS, EmbeddingSource
-from orthonet.core.errors import OrthonetError
+from orthonet.core import OrthonetError
 from orthonet.embeddings.pretrained import read_pretrained
 from orthonet.embeddings.vector_text import read_vector_text
 from orthonet.embeddings.vectors import Embeddings

@@ -8,8 +8,7 @@ import torch
 from torch.nn import functional as F
 
 from orthonet.bee.probe.settings import FEWEST_TOKENS, TEST_SIZE, TRAIN_SIZE
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
+from orthonet.core import OrthonetError, say
 from orthonet.embeddings.vectors import Embeddings
 
 NEIGHBOURS = 20

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from orthonet.core.progress import Progress, silent
+from orthonet.core import Progress, silent
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.ngrams import NgramModel
 from orthonet.measures.measure import Measure, Sample
@@ -115,7 +115,7 @@ def blend(
 def _one_edit_away(spellings: Sequence[str], corpus: Corpus) -> np.ndarray:
     """How many corpus words are one substitution, insertion or deletion from each string."""
     words = defaultdict(list)
-    for word in map(corpus.alphabet.pack, corpus.words):
+    for word in corpus.alphabet.pack_all(corpus.words):
         words[len(word)].append(word)
     packed = np.array([corpus.alphabet.pack(spelling) for spelling in spellings], object)
     lengths, counts = np.array([len(item) for item in packed]), np.zeros(len(packed), int)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from orthonet.core import say
 from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
-from orthonet.core.notes import say
 from orthonet.measures.registry import label
 from orthonet.report import apa
 from orthonet.stimuli.match.balance import EQUIVALENCE_BOUND, FEWEST_PAIRS, Bias

@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from orthonet.core.progress import Progress
+from orthonet.core import Progress
 from orthonet.measures.registry import MEASURES, Columns, Measurer
 from orthonet.stimuli import spreading
 from orthonet.stimuli.assignment import choose

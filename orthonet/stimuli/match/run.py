@@ -7,11 +7,16 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import check_writable
-from orthonet.core.notes import joined, named, say
-from orthonet.core.public import public
-from orthonet.core.wording import counted, examples
+from orthonet.core import (
+    OrthonetError,
+    check_writable,
+    counted,
+    examples,
+    joined,
+    named,
+    public,
+    say,
+)
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import named, say
+from orthonet.core import OrthonetError, named, say
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.stimuli.limits import read_bounds
 from orthonet.stimuli.match.settings import Form

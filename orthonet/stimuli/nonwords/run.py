@@ -8,10 +8,7 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import Note, joined, named, say
-from orthonet.core.public import public
-from orthonet.core.wording import counted, examples
+from orthonet.core import Note, OrthonetError, counted, examples, joined, named, public, say
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from orthonet.core.files import check_writable, write_atomically
-from orthonet.core.wording import examples
+from orthonet.core import check_writable, examples, write_atomically
 from orthonet.tables.writing import write_table
 
 

@@ -10,10 +10,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.notes import say
-from orthonet.core.public import public
-from orthonet.core.wording import counted, examples
+from orthonet.core import OrthonetError, counted, examples, public, say
 from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.scripts import is_letter
 from orthonet.lexicon.word_lists import Columns, read_columns

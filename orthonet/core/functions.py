@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ForwardRef, ParamSpec, Protocol, TypeVar, cast, overload
+from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.notes import as_keywords, say, worded
@@ -70,7 +70,7 @@ def open_ended(
 
 def _present(function: Any, settings: Any, rest: str | None) -> None:
     """Have ``help`` and ``inspect`` show the settings as the function's own arguments."""
-    parameters = [_plain(it) for it in inspect.signature(settings).parameters.values()]
+    parameters = list(inspect.signature(settings).parameters.values())
     parameters += [inspect.Parameter(rest, inspect.Parameter.VAR_KEYWORD)] if rest else []
     result = function.__annotations__["return"]
     function.__signature__ = inspect.Signature(parameters, return_annotation=result)
@@ -78,9 +78,3 @@ def _present(function: Any, settings: Any, rest: str | None) -> None:
     with worded(as_keywords):
         lines = [f"{it.name}: {say(it.option.help)}" for it in options_of(settings)]
     function.__doc__ = "\n    ".join([f"{inspect.getdoc(function)}\n\nOptions:", *lines])
-
-
-def _plain(parameter: inspect.Parameter) -> inspect.Parameter:
-    kind = parameter.annotation
-    kind = kind.__origin__ if hasattr(kind, "__metadata__") else kind
-    return parameter.replace(annotation=kind.__forward_arg__ if type(kind) is ForwardRef else kind)
