@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pandas as pd
 from process_cost import cost
 from result_files import publish
@@ -47,10 +48,19 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, "in.txt").write_text("\n".join(many[:size]))
                 costs.append(used := cost("-m", "orthonet", *arguments, "in.txt", cwd=folder))
-            ratios = used.seconds / costs[0].seconds, used.peak_mb / costs[0].peak_mb
-            rows.append((job, size, used.seconds, used.peak_mb, *ratios))
+            ratios = np.divide(used[:3], costs[0][:3])
+            rows.append((job, size, *used[:3], *ratios))
             print(rows[-1], flush=True)
-    columns = ["job", "size", "seconds", "peak_mb", "time_ratio", "memory_ratio"]
+    columns = [
+        "job",
+        "size",
+        "seconds",
+        "cpu_seconds",
+        "peak_mb",
+        "time_ratio",
+        "cpu_ratio",
+        "memory_ratio",
+    ]
     publish("bench_scale", pd.DataFrame(rows, columns=columns).round(2))
 
 

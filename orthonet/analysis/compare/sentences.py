@@ -232,7 +232,7 @@ def methods(comparison: Comparison) -> str:
         or comparison.model_pairs,
     }
     sentences += [sentence for sentence, result in ran.items() if result]
-    libraries = ("torch", "numpy", "scipy", "pandas")
+    libraries = ("torch", "numpy", "scipy", "pandas", "statsmodels", "pingouin", "mixedlm")
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in libraries)
     sentences.append(f"Analyses used orthonet {__version__} ({versions}), seed {comparison.seed}.")
     return " ".join(sentences)
