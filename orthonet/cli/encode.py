@@ -57,5 +57,5 @@ def command(
     np.save(array, vectors)
     write_atomically(out, array.getvalue())
     output.note(f"Wrote {len(vectors):,} vectors to {out}.")
-    if others := list(strings.others):
+    if others := list(strings.others.columns):
         output.note(f"An array cannot hold your other columns ({examples(others)}). A table can.")

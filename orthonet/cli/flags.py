@@ -9,9 +9,9 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from orthonet.core import Option, Settings, check_writable, say
+from orthonet.core import check_writable, say
 from orthonet.core.notes import worded
-from orthonet.core.settings import Declared, options_of
+from orthonet.core.settings import Declared, Option, Settings, options_of
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,10 @@ def _option(declared: Declared) -> click.Option:
         help += f"  [default: {default}]"
     shape = {"file": "FILE", "folder": "DIR"}[option.writes] if option.writes else option.shape
     bare: dict[str, Any] = {"is_flag": False, "flag_value": option.alone} if option.alone else {}
+    limited = click.IntRange(option.low, option.high) if option.lenient else kind
     return click.Option(
         names,
-        type=click.Choice(list(option.allowed)) if option.choices else kind,
+        type=click.Choice(list(option.allowed)) if option.choices else limited,
         metavar=shape or ("N" if kind is int else None),
         multiple=option.many,
         required=default is MISSING,

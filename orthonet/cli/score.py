@@ -6,8 +6,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core import Option, OrthonetError
-from orthonet.core.settings import Declared
+from orthonet.core import OrthonetError
+from orthonet.core.settings import Declared, Option
 from orthonet.measures.settings import ScoreSettings
 
 OWN = [

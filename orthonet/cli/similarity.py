@@ -22,7 +22,7 @@ from orthonet.measures.settings import NearestSettings, SimilaritySettings
 def command(
     file: str,
     count: int | None,
-    code: str = "bridge",
+    code: str = SimilaritySettings.code,
     model: str | None = None,
     out: str | None = None,
     **given: Any,

@@ -7,8 +7,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, output
-from orthonet.core import Option, OrthonetError, counted
-from orthonet.core.settings import Declared
+from orthonet.core import OrthonetError, counted
+from orthonet.core.settings import Declared, Option
 from orthonet.jobs.settings import PLURALS, PROBE_AXES, TRAINING_AXES, SweepSettings
 
 

@@ -5,11 +5,11 @@ from orthonet.core.files import PathLike, check_writable, write_atomically
 from orthonet.core.functions import public
 from orthonet.core.notes import Choice, Note, joined, named, say
 from orthonet.core.progress import Progress, silent
-from orthonet.core.settings import Option, Seeded, Settings, Tracked, argument, listed, option
+from orthonet.core.settings import listed
 from orthonet.core.wording import counted, examples, left_out
 
 __all__ = [
-    "Choice", "Note", "Option", "OrthonetError", "PathLike", "Progress", "Seeded", "Settings",
-    "Tracked", "argument", "check_writable", "counted", "examples", "import_extra", "joined",
-    "left_out", "listed", "named", "option", "public", "say", "silent", "write_atomically",
+    "Choice", "Note", "OrthonetError", "PathLike", "Progress", "check_writable", "counted",
+    "examples", "import_extra", "joined", "left_out", "listed", "named", "public", "say", "silent",
+    "write_atomically",
 ]  # fmt: skip

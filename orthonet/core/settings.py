@@ -6,8 +6,8 @@ Modules of settings import nothing heavy, so that a list of the commands appears
 
 import math
 import os
-from collections.abc import Callable, Collection
-from dataclasses import MISSING, dataclass, field, fields
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import MISSING, dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
 
@@ -26,8 +26,10 @@ class Option:
     help: str
     #: What its value looks like, such as FILE.
     shape: str | None = None
-    low: float | None = None
-    high: float | None = None
+    low: int | None = None
+    high: int | None = None
+    #: Whether Python code may pass the limits, which then hold only for what a user types.
+    lenient: bool = False
     choices: Collection[object] | Callable[[], Collection[object]] = ()
     #: Whether it takes several values, and what a front end then calls one of them.
     many: bool = False
@@ -76,9 +78,11 @@ class Settings:
     def __post_init__(self) -> None:
         for name, kind, default, option in options_of(type(self)):
             value = getattr(self, name)
-            if value is default:
+            if value is default or (value is None and kind is float):
                 continue
-            if option.low is not None:
+            if isinstance(value, Iterator):
+                vars(self)[name] = value = list(value)
+            if option.low is not None and not option.lenient:
                 vars(self)[name] = _number(name, value, kind, option.low, option.high)
             for each in (listed(value) if option.many else [value]) if option.choices else ():
                 check_choice(name, each, option.allowed)
@@ -122,17 +126,17 @@ def listed(value: Any) -> list[Any]:
 def _number(name: str, value: Any, kind: type, low: float, high: float | None) -> Any:
     inside = isinstance(value, Real) and low <= float(value) < math.inf
     if inside and (high is None or value <= high) and (kind is float or value == int(value)):
-        return int(value) if kind is int else value
+        return kind(value)
     what = "a whole number" if kind is int else "a number"
     span = f", {low:,} or more" if high is None else f" from {low:,} to {high:,}"
     raise OrthonetError(say("{} must be {}{}; got {!r}.", named(name), what, span, value))
 
 
-SEED_HELP = "The same seed gives the same result."
+SEED_OPTION = Option("The same seed gives the same result.", low=0, high=2**32 - 1)
 
 
 class Seeded(Settings):
-    seed: int = option(SEED, SEED_HELP, low=0)
+    seed: int = option(SEED, replace(SEED_OPTION, lenient=True))
 
 
 class Tracked(Settings):

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from orthonet.bee.probe.settings import Condition, ProbeSettings
-from orthonet.core import Option, OrthonetError, PathLike, Tracked, option, say
-from orthonet.core.settings import Declared, options_of
+from orthonet.core import OrthonetError, PathLike, say
+from orthonet.core.settings import Declared, Option, Tracked, option, options_of
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION
 from orthonet.responses.settings import OptionalRatings
 from orthonet.training.settings import EMBEDDINGS, OnDevice, Plan

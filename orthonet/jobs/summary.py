@@ -17,7 +17,10 @@ def summarise(settings: pd.DataFrame, results: pd.DataFrame, folder: Path) -> No
     """Each condition's means and t intervals over its seeds or splits, as a table and a plot."""
     varied = settings.drop(columns=["seed", "split"], errors="ignore").astype(str)
     varied = varied.loc[:, varied.nunique() > 1]
-    labels = [", ".join(map("=".join, row.items())) or "all jobs" for _, row in varied.iterrows()]
+    labels = [
+        ", ".join(f"{name}={row[name]}" for name in varied.columns) or "all jobs"
+        for _, row in varied.iterrows()
+    ]
     measures = results.drop(columns=list(COUNTS), errors="ignore").astype(float)
     rows = []
     for condition, group in measures.groupby(pd.Series(labels), sort=False):

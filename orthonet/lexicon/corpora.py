@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from orthonet.core import Note, OrthonetError, PathLike, counted, left_out, named, public, say
 from orthonet.lexicon import dictionaries, pairs
@@ -13,10 +13,12 @@ from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.scripts import find_alphabet, is_letter
-from orthonet.lexicon.settings import CorpusSettings, CorpusSource
+from orthonet.lexicon.settings import CorpusDetails, CorpusSettings, CorpusSource
 from orthonet.tables.settings import ItemFile
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from orthonet.lexicon.word_lists import Strings
 
 PAPER_SIZE = 74_265
@@ -25,17 +27,19 @@ PAPER_LETTERS = 18
 
 @public(CorpusSettings)
 def load_corpus(settings: CorpusSettings) -> Corpus:
-    """A corpus by its name (``cmu_wsj``, ``cmu``, ``wordfreq:fr``), from a file, or from a list.
+    """A corpus by its name (``cmu_wsj``, ``cmu``, ``wordfreq:fr``), or from a file, table or list.
 
     One of fewer than ``minimum`` words is refused.
 
     >>> import orthonet
     >>> orthonet.load_corpus("cmu_wsj").words[:3]
-    ('of', 'you', 'i')
+    ('of', 'i', 'you')
     """
     name, wsj, vowels, minimum = settings.name, settings.wsj, settings.vowels, settings.minimum
     if isinstance(name, Corpus):
-        return name
+        template = "{} has no effect on a corpus that is already loaded."
+        idle = [say(template, named(it)) for it in settings.changed(CorpusDetails)]
+        return replace(name, notes=(*name.notes, *idle)) if idle else name
     label = name if isinstance(name, str) else ""
     language = language_code(settings.language)
     if wsj is not None and label != "cmu_wsj":
@@ -53,7 +57,7 @@ def load_corpus(settings: CorpusSettings) -> Corpus:
         corpus = frequent_words(
             label.removeprefix("wordfreq:").lower(), size=PAPER_SIZE, vowels=vowels
         )
-    elif isinstance(name, str | os.PathLike):
+    elif isinstance(name, str | os.PathLike) or hasattr(name, "columns"):
         corpus = _file(name, language, vowels, **settings.part(ItemFile))
     else:
         corpus = _own_list("your list", [str(word) for word in name], language, vowels)
@@ -72,7 +76,7 @@ def load_corpus(settings: CorpusSettings) -> Corpus:
     return corpus
 
 
-def read_words(source: CorpusSource, *, option: str) -> tuple[str, "Strings"]:
+def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[str, "Strings"]:
     """The name, and the entries as they stand, of a list that ``option`` was given."""
     import pandas as pd
 
@@ -95,11 +99,12 @@ def read_words(source: CorpusSource, *, option: str) -> tuple[str, "Strings"]:
         remedy = "Give {} a UTF-8 list with one word a line, or a table with a column called word."
         raise OrthonetError(error.cause, say(remedy, named(option))) from error
     notes = tuple(it.cause if it.option in reading else it for it in map(Note, strings.notes))
-    name = "your table" if isinstance(source, pd.DataFrame) else _file_name(source)
-    return name, replace(strings, notes=notes)
+    return _file_name(source), replace(strings, notes=notes)
 
 
-def _file_name(path: PathLike) -> str:
+def _file_name(path: "PathLike | pd.DataFrame") -> str:
+    if not isinstance(path, str | os.PathLike):
+        return "your table"
     return "standard input" if path == "-" else Path(path).name
 
 
@@ -152,10 +157,10 @@ def _by_frequency(words: Iterable[str]) -> tuple[str, ...]:
     return tuple(sorted(words, key=lambda word: (rank.get(word, len(bands)), word)))
 
 
-def _file(path: PathLike, language: str | None, vowels: str | None, **how: str | None) -> Corpus:
+def _file(path: Any, language: str | None, vowels: str | None, **how: str | None) -> Corpus:
     from orthonet.lexicon.word_lists import read_strings
 
-    if path != "-" and not Path(path).exists():
+    if isinstance(path, str | os.PathLike) and path != "-" and not Path(path).exists():
         raise OrthonetError(
             f"There is no corpus or file called {path}. Give cmu_wsj, cmu, wordfreq:LANGUAGE "
             "(such as wordfreq:fr), or the path of a word list."

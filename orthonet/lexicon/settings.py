@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from orthonet.core import Option, PathLike, Settings, argument, option
+from orthonet.core import PathLike
+from orthonet.core.settings import Option, Settings, argument, option
 from orthonet.lexicon.corpus import Corpus
 from orthonet.tables.settings import ItemFile, TableFile
 

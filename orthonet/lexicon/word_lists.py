@@ -42,6 +42,8 @@ class Columns:
     strings: dict[str, list[str]]
     notes: tuple[str, ...] = ()
     others: pd.DataFrame = field(default_factory=pd.DataFrame)
+    #: The rows' labels, if they came from a DataFrame.
+    index: pd.Index | None = None
 
 
 class Strings(Columns):
@@ -85,7 +87,9 @@ def read_columns(
         if wanted and not item and (grid.header or grid.cells.shape[1] > 1):
             table = grid if grid.header else _table(grid, None, own)
             among = set(columns.not_carried(table))
-            if found := [name for name in wanted if among.intersection(table.lookup(name))]:
+            found = [name for name in wanted if among.intersection(table.lookup(name))]
+            # Beside a first column of items, a lone column of words only describes them.
+            if found and (found, table.header[0]) != (["word"], "item"):
                 notes.extend(own)
                 return table, {name: table.find(name, "item") for name in found}
         return _strings(grid, item, tabular, notes)
@@ -106,7 +110,11 @@ def _read(
 ) -> Columns:
     notes: list[str] = []
     frame = with_index(source) if isinstance(source, pd.DataFrame) else None
-    grids = read_grids(source, sheet, encoding, notes) if frame is None else [from_frame(frame)]
+    grids = (
+        [from_frame(source)]
+        if isinstance(source, pd.DataFrame)
+        else read_grids(source, sheet, encoding, notes)
+    )
 
     def read(grid: Table, own: list[str]) -> Columns:
         table, chosen = find(headings.trimmed(grid), own)
@@ -120,7 +128,9 @@ def _read(
     strings = {
         kind: [it for part in parts for it in part.strings[kind]] for kind in parts[0].strings
     }
-    return Columns(strings, tuple(notes), pd.concat([it.others for it in parts], ignore_index=True))
+    others = pd.concat([part.others for part in parts])
+    index = source.index[others.index] if isinstance(source, pd.DataFrame) else None
+    return Columns(strings, tuple(notes), others.reset_index(drop=True), index)
 
 
 def _strings(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> _Found:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from pathlib import Path
 
 import pandas as pd
 
@@ -15,6 +16,8 @@ def given_strings(settings: ItemSettings) -> Strings:
     items = settings.items
     if isinstance(items, os.PathLike | pd.DataFrame):
         return read_strings(items, **settings.part(ItemFile))
+    if isinstance(items, str) and Path(items).suffix and os.path.isfile(items):  # noqa: PTH113
+        raise OrthonetError(f"{items!r} is taken for one string.", f"Give pathlib.Path({items!r}).")
     for name in settings.changed(ItemFile):
         cause = say("{} says how to read a table, and these are strings.", named(name))
         raise OrthonetError(cause, "Give a file as a pathlib.Path, or leave it out.")
@@ -23,6 +26,8 @@ def given_strings(settings: ItemSettings) -> Strings:
 
 def as_list(items: Iterable[str]) -> list[str]:
     """Strings from Python code, where a lone string is one item and not its letters."""
+    if isinstance(items, pd.DataFrame):
+        raise OrthonetError("These must be strings, not a table.", 'Give a column: table["prime"].')
     items = [items] if isinstance(items, str) else list(items)
     for number, item in enumerate(items, 1):
         if not isinstance(item, str):

@@ -44,7 +44,7 @@ def faults(spellings: Iterable[str], alphabet: Alphabet) -> dict[str, str]:
     return found
 
 
-def describe(found: dict[str, str]) -> str:
+def unreadable(found: dict[str, str]) -> str:
     named = examples([f"{spelling[:18]!r} ({reason})" for spelling, reason in found.items()])
     return f"{counted(len(found), 'string')} that the model cannot read: {named}"
 
@@ -57,7 +57,7 @@ def refusal(found: dict[str, str], alphabet: Alphabet) -> OrthonetError:
         remedy = say(
             "Correct or remove {}, or use a {model} with more letters than {}.", them, letters
         )
-    return OrthonetError(f"There {verb} {describe(found)}.", remedy)
+    return OrthonetError(f"There {verb} {unreadable(found)}.", remedy)
 
 
 def readable(items: Iterable[str], alphabet: Alphabet) -> list[str]:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from orthonet.core import listed, public
+from orthonet.core import OrthonetError, listed, public, say
 from orthonet.measures import readings, registry
 from orthonet.measures.items import given_strings
 from orthonet.measures.settings import ScoreSettings
@@ -20,8 +20,8 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
     >>> import orthonet
     >>> orthonet.score(["blick", "bnick"], "reference", measures=["n", "length"])
         item  n  length
-    0  blick  7       5
-    1  bnick  1       5
+    0  blick  8       5
+    1  bnick  3       5
     """
     strings, model = given_strings(settings), open_model(settings.model)
     alphabet, notes = model.corpus.alphabet, [*strings.notes, model.note]
@@ -36,8 +36,10 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
     distinct = [spelling for spelling in dict.fromkeys(spellings) if spelling not in faults]
     if faults:
         if not (settings.skip_unreadable and distinct):
-            raise readings.refusal(faults, alphabet)
-        notes.append(f"Left empty the rows of {readings.describe(faults)}.")
+            error = readings.refusal(faults, alphabet)
+            skip = say(" {skip_unreadable} leaves their rows empty.") if distinct else ""
+            raise OrthonetError(error.cause, say("{}{}", error.remedy, skip))
+        notes.append(f"Left empty the rows of {readings.unreadable(faults)}.")
 
     measurer = registry.Measurer(model.corpus, settings.lexicon, model)
     notes += measurer.lexicon_notes(names)
@@ -47,5 +49,7 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
     table = table.set_axis(distinct).reindex(spellings).reset_index(drop=True)
     table.insert(0, "item", strings.items)
     table = carry(table, strings.others)
+    if strings.index is not None:
+        table.index = strings.index
     table.attrs["notes"] = tuple(notes)
     return table

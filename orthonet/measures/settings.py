@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core import Tracked, argument, option
+from orthonet.core.settings import Tracked, argument, option
 from orthonet.lexicon.settings import WithLexicon
 from orthonet.measures.codes import CODES
 from orthonet.models.settings import MODEL_OPTION, ModelSource

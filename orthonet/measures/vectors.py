@@ -12,13 +12,7 @@ from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.lexicon.word_lists import Pairs, Strings
 from orthonet.measures.codes import CODES
 from orthonet.measures.items import as_list, given_strings
-from orthonet.measures.readings import (
-    BATCH,
-    batches,
-    count_letters,
-    faults,
-    readable,
-)
+from orthonet.measures.readings import BATCH, batches, count_letters, faults, readable
 from orthonet.measures.settings import ItemSettings, NearestSettings, SimilaritySettings
 from orthonet.measures.typical import Typical
 from orthonet.models.loading import open_model

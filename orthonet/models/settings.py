@@ -2,7 +2,8 @@
 
 from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core import Option, PathLike, Settings, option
+from orthonet.core import PathLike
+from orthonet.core.settings import Option, Settings, option
 
 if TYPE_CHECKING:
     from orthonet.models.model import Model

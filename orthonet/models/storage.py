@@ -16,7 +16,7 @@ from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 
 FORMAT_VERSION = 1
-REMEDY = "Copy it again, or make a new one with orthonet train."
+REMEDY = "Copy it again, or train a new one."
 
 Arrays = dict[str, np.ndarray]
 _Array = TypeVar("_Array")
@@ -43,7 +43,7 @@ def read(path: PathLike, content: str) -> tuple[dict[str, Any], Corpus, Arrays]:
     """The header, corpus and tensors that ``write`` stored."""
     if not Path(path).is_file():
         raise OrthonetError(
-            f"There is no {content} file at {path}. Check the name, or run orthonet train."
+            f"There is no {content} file at {path}. Check the name, or train a model."
         )
     try:
         with safe_open(path, "np") as file:
@@ -86,7 +86,7 @@ def _check_kind(path: PathLike, header: dict[str, Any] | None, content: str) -> 
     if header is None:
         raise OrthonetError(
             f"{path} is another program's file, not an orthonet {content}. "
-            "Name a file that orthonet train wrote."
+            "Name a file that orthonet wrote."
         )
     if header["format_version"] > FORMAT_VERSION:
         raise OrthonetError(f"{path} was written by a newer orthonet. Upgrade to open it.")

@@ -3,16 +3,15 @@
 from collections.abc import Callable
 
 
-def decimal(value: float) -> str:
+def decimal(value: float, places: int = 2) -> str:
     """A statistic that cannot pass 1, so has no leading zero: ``.38``."""
-    text = f"{value:z.2f}"
+    text = f"{value:z.{places}f}"
     return text.replace("0.", ".") if abs(float(text)) < 1 else text
 
 
 def share(value: float) -> str:
     """The same to three places, for R² and its like: ``.145``."""
-    text = f"{value:z.3f}"
-    return text.replace("0.", ".") if abs(float(text)) < 1 else text
+    return decimal(value, 3)
 
 
 def number(value: float) -> str:

@@ -18,11 +18,13 @@ from orthonet.tables.table import NothingToRead, Table, distinct, mostly
 
 Scale = Mapping[str, float]
 
-# How the headings of orthonet's own tables start, and how many of those columns are the stimuli.
+# Headings that only orthonet's own tables start with, and how many of them are the stimuli.
 _OUR_TABLES = {
-    "item,(correct|output|P|wordlikeness|ngram|old20|n|length|bigram|syllables|v1|lexicality),": 1,
-    "nonword,source,length,": 1,
-    "word,pseudoword,length,": 2,
+    "item,(correct,output|output|P|wordlikeness|ngram|old20|bigram),": 1,
+    "item,(v1,v2|position,letter,activation|rank,word,similarity),": 1,
+    "item,lexicality,(correct_key|pair_number|list_number),": 1,
+    "nonword,source,length,(?!word,$)": 1,
+    "word,pseudoword,length,edits,": 2,
 }
 
 
@@ -35,7 +37,7 @@ def free(table: Table, program: Program, taken: Collection[int | None] = ()) -> 
 def not_carried(table: Table) -> Sequence[int]:
     """The columns less, if the table is one of ours, those that may be carried from its input."""
     for signature, count in _OUR_TABLES.items():
-        if re.match(signature, ",".join(table.header[:3]) + ",") and holds_strings(table[0]):
+        if re.match(signature, ",".join(table.header) + ",") and holds_strings(table[0]):
             return range(count)
     return range(len(table.header))
 

@@ -11,6 +11,7 @@ from orthonet.core import Note, OrthonetError, examples, listed, say
 from orthonet.responses.scales import to_numbers
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import Table, distinct, each
+from orthonet.tables.writing import unguarded
 
 _UNSIGNED = r"\d+(?:\.\d*)?|\.\d+"
 
@@ -74,6 +75,7 @@ def choose(table: Table, condition: Condition, notes: list[str]) -> Table:
 
 
 def _comparable(cell: str) -> str:
+    cell = unguarded(cell)
     if is_number(cell) and len(cell) < 16:
         return f"{to_numbers([cell], {}, []).get(cell, np.inf):.15g}"
     return {"true": "1", "false": "0"}.get(cell.casefold(), cell.casefold())

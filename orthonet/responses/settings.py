@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core import OrthonetError, PathLike, named, option, say
+from orthonet.core import OrthonetError, PathLike, named, say
+from orthonet.core.settings import option
 from orthonet.tables.settings import ItemFile
 
 if TYPE_CHECKING:

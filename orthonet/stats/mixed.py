@@ -94,7 +94,7 @@ def _by_mixedlm(trials: Trials, design: np.ndarray, rating: np.ndarray) -> reml.
     if slow or np.linalg.cond(design) > 1e3:
         return None
     frame = pd.DataFrame(design[trials.item]).add_prefix("x")
-    formula = f"rating ~ 0 + {' + '.join(frame)} + (1 | rater) + (1 | item)"
+    formula = f"rating ~ 0 + {' + '.join(frame.columns)} + (1 | rater) + (1 | item)"
     frame = frame.assign(rating=rating, rater=trials.rater, item=trials.item)
     with quietly():
         try:

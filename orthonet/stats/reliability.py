@@ -130,7 +130,7 @@ def screen_raters(trials: Trials) -> pd.DataFrame:
     """
     cells = trials.cells
     answers = pd.Series(trials.rating).groupby(trials.rater)
-    table = answers.agg(ratings="size", mean="mean", sd="std")
+    table = pd.DataFrame({"ratings": answers.size(), "mean": answers.mean(), "sd": answers.std()})
     table.insert(0, "participant", trials.raters)
     others = np.bincount(cells.item)[cells.item] - 1
     rest = np.bincount(cells.item, cells.rating)[cells.item] - cells.rating

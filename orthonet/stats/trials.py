@@ -1,5 +1,6 @@
 """Ratings as arrays, in an order that depends on neither row order nor raters' names."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -32,7 +33,7 @@ class Trials:
         # Raters are numbered by a fingerprint of their answers, so that a seed picks the same
         # split halves whatever they are called and wherever the scale starts.
         rank = np.unique(rating, return_inverse=True)[1]
-        by_answers = np.argsort(np.bincount(rater, np.sin(1 + item + rank * np.e)), kind="stable")
+        by_answers = np.argsort(np.bincount(rater, np.sin(1 + item + rank * math.e)), kind="stable")
         rater = np.argsort(by_answers)[rater]
         order = np.argsort(rater, kind="stable")
         return cls(

@@ -27,7 +27,7 @@ class Sources:
 
     def carried(self, table: pd.DataFrame, column: str) -> pd.DataFrame:
         """The table with the user's other columns, for the source word that ``column`` names."""
-        return carry(table, self.others, self.others.index.get_indexer(table[column]))
+        return carry(table, self.others, self.others.index.get_indexer(pd.Index(table[column])))
 
 
 def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[str]) -> Sources:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from orthonet.core import Choice, OrthonetError, named, say
+from orthonet.core import Choice, OrthonetError, listed, named, say
 from orthonet.measures.registry import MEASURES, NUMERIC
 from orthonet.stimuli.settings import Ranges
 
@@ -82,5 +82,4 @@ def read_bounds(given: object, option: Choice, example: str = "") -> Bounds:
 def _entries(given: Mapping[str, object] | Iterable[str] | str) -> list[tuple[str, object]]:
     if isinstance(given, Mapping):
         return list(given.items())
-    texts = [given] if isinstance(given, str) else given
-    return [text.partition("=")[::2] for text in texts]
+    return [text.partition("=")[::2] for text in listed(given)]

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core import PathLike, Seeded, Tracked, option
+from orthonet.core import PathLike
+from orthonet.core.settings import Seeded, Tracked, option
 from orthonet.lexicon.settings import CorpusDetails, CorpusSource, WithLexicon
 from orthonet.models.settings import WithModel
 from orthonet.tables.settings import ItemFile

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from orthonet.tables.table import Table
+from orthonet.tables.writing import unguarded
 
 SUFFIX = "_input"
 
@@ -14,16 +16,14 @@ def other_columns(table: Table, used: Collection[int], frame: pd.DataFrame | Non
     """The columns that a job does not use, as text or as they are in the table's ``frame``."""
     columns = [column for column in range(len(table.header)) if column not in used]
     if frame is None:
-        others = pd.DataFrame(table.cells[:, columns], dtype=object)
+        others = pd.DataFrame(table.cells[:, columns], dtype=object).map(unguarded).astype(object)
     else:
-        others = frame.iloc[table.lines - 1, columns].reset_index(drop=True)
+        others = frame.iloc[table.lines - 1, columns].set_axis(table.lines - 1)
     names = [table.header[column] or f"column{column + 1}" for column in columns]
     return others.set_axis(_apart(names, ()), axis=1)
 
 
-def carry(
-    ours: pd.DataFrame, others: pd.DataFrame, rows: Sequence[int] | np.ndarray | None = None
-) -> pd.DataFrame:
+def carry(ours: pd.DataFrame, others: pd.DataFrame, rows: ArrayLike | None = None) -> pd.DataFrame:
     """Our table with the user's columns after its own. ``rows`` has each row's row of input."""
     if others.columns.empty:
         return ours
@@ -37,11 +37,11 @@ def merge_rows(others: pd.DataFrame, keys: Sequence[str]) -> tuple[pd.DataFrame,
     others = others.set_axis(list(keys))
     merged, repeated = others[~others.index.duplicated()], others.index.duplicated(keep=False)
     differing: dict[str, None] = {}
-    for name, column in others[repeated].items():
-        for key, cells in column.groupby(level=0, sort=False):
+    for name in others.columns:
+        for key, cells in others.loc[repeated, name].groupby(level=0, sort=False):
             if len(values := dict.fromkeys(map(str, cells))) > 1:
                 merged = merged.astype({name: object})
-                merged.loc[key, name], differing[key] = "; ".join(values), None
+                merged.loc[str(key), name], differing[str(key)] = "; ".join(values), None
     return merged, list(differing)
 
 

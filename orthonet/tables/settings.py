@@ -1,6 +1,6 @@
 """The options that say how to read a user's file."""
 
-from orthonet.core import Settings, option
+from orthonet.core.settings import Settings, option
 
 
 class Encoded(Settings):

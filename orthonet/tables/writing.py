@@ -4,6 +4,7 @@ import csv
 import re
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
@@ -20,7 +21,7 @@ def to_csv(frame: pd.DataFrame, *, separator: str = ",") -> str:
     for position, dtype in enumerate(frame.dtypes):
         if not is_numeric_dtype(dtype):
             cells = [_as_text(cell) for cell in frame.iloc[:, position]]
-            safe.isetitem(position, pd.Series(cells, index=frame.index, dtype=object))
+            safe.isetitem(position, np.array(cells, dtype=object))
     return safe.to_csv(index=False, sep=separator, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
 
 

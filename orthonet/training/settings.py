@@ -1,17 +1,7 @@
 """The options of ``train``."""
 
-from orthonet.core import (
-    Option,
-    OrthonetError,
-    PathLike,
-    Settings,
-    Tracked,
-    argument,
-    named,
-    option,
-    say,
-)
-from orthonet.core.settings import SEED, SEED_HELP
+from orthonet.core import OrthonetError, PathLike, named, say
+from orthonet.core.settings import SEED, SEED_OPTION, Option, Settings, Tracked, argument, option
 from orthonet.lexicon.settings import CORPUS_OPTION, CorpusDetails, CorpusSource
 from orthonet.tables.settings import ItemFile
 
@@ -41,7 +31,7 @@ class Plan(Settings):
 
     encoder: str = option("srn", "The kind of model.", choices=tuple(_USED))
     recipe: str = option("fast", RECIPE_OPTION)
-    seed: int = option(SEED, SEED_HELP, low=0, high=2**32 - 1)
+    seed: int = option(SEED, SEED_OPTION)
     steps: int | None = option(
         None, "Batches. Default: until 89% of words are exact.", low=1, high=10**8
     )

@@ -6,8 +6,9 @@ from torch import Tensor
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models.slots import SlotAutoencoder
 from orthonet.training.loop import GradientLearner, batch_rows
+from orthonet.training.stopping import CRITERION
 
-BATCH, RATE, MOST_STEPS, CHECK_EVERY, SAMPLE, CRITERION = 128, 1e-3, 10_000, 5, 2000, 0.89
+BATCH, RATE, MOST_STEPS, CHECK_EVERY, SAMPLE = 128, 1e-3, 10_000, 5, 2000
 
 
 class SlotLearner(GradientLearner):

@@ -8,6 +8,7 @@ import pytest
 
 import orthonet
 from orthonet.core.notes import Note, say
+from orthonet.training.settings import Plan
 
 TWO_RESPONSES = "participant,item,liking,fluency\n" + "".join(
     f"p{rater},{item},{(n + rater) % 5},{n * rater % 4}\n"
@@ -68,3 +69,18 @@ def test_a_number_outside_its_limits_is_refused(lists):
 def test_a_misspelt_argument_is_named():
     with pytest.raises(orthonet.OrthonetError, match=r"no argument 'hiden'.*hidden"):
         orthonet.train(hiden=3)
+
+
+def test_python_may_give_what_the_first_release_took():
+    for seed in (None, -1, 2**40):
+        assert len(orthonet.make_trials(["blark", "plim"], seed=seed)) == 2
+    assert list(orthonet.score("cat", measures=iter(["length"]))) == ["item", "length"]
+    assert Plan(noise=None).noise is None
+
+
+def test_a_typed_seed_has_limits(run):
+    assert "4294967295" in run("match", "-", "--seed", -1, input="cat").stderr
+
+
+def test_details_that_come_too_late_for_a_corpus_get_a_note(corpus):
+    assert "`vowels` has no effect" in orthonet.load_corpus(corpus, vowels="ae").notes[-1]

@@ -84,10 +84,16 @@ def test_a_dataframe_keeps_its_types_and_a_path_is_a_file(save):
     )
     table = orthonet.score(frame.set_axis([7, 3, 5]), measures=["length"])
     assert table.to_numpy().tolist() == [["blick", 5, 0.5, "007"], ["null", 4, 2.0, "NA"]]
+    assert table.index.tolist() == [7, 5]
     save("item,id\nblick,007\n")
     assert orthonet.score(Path("data.csv"), measures=["length"])["id"].tolist() == ["007"]
+    with pytest.raises(orthonet.OrthonetError, match=r"Path\('data.csv'\)"):
+        orthonet.score("data.csv")
     with pytest.raises(orthonet.OrthonetError, match="these are strings"):
-        orthonet.score("data.csv", item="item")
+        orthonet.score(["blick"], item="item")
+    with pytest.raises(orthonet.OrthonetError, match="not a table"):
+        orthonet.similarity(frame, frame)
+    assert orthonet.load_corpus(frame, minimum=1).words == ("blick", "null")
 
 
 def test_a_repeated_word_keeps_every_value(run, save):
@@ -121,3 +127,33 @@ def test_carried_columns_are_not_taken_for_the_stimuli_further_on(run, save, tin
     trials = pd.DataFrame(rows_of(run("trials", "scored.csv")))
     runs = pd.concat(trials.assign(participant=who, rating=[1, 2, 3, 5]) for who in "ab")
     assert set(read_ratings(runs).trials["item"]) == made
+
+
+@pytest.mark.parametrize("start", ["item,length,n", "item,n,correct", "nonword,source,length"])
+def test_a_users_table_that_starts_like_ours_is_still_read_as_theirs(run, save, start):
+    rows = ["first,3,1,cat,cag", "second,3,2,dog,dob"]
+    if start.startswith("item"):
+        save("\n".join([f"{start},word,pseudoword", *rows]))
+    else:
+        save(f"{start},word\ncag,cat,3,cat\ndob,dog,3,dog\n")
+    assert {row["item"] for row in rows_of(run("trials", "data.csv"))} == {
+        "cat",
+        "cag",
+        "dog",
+        "dob",
+    }
+    scored = rows_of(run("score", "data.csv", "--measure", "syllables", "--out", "-"))
+    assert [row["item"] for row in scored] == ["cag", "dob"]
+    save([list(scored[0]), *(row.values() for row in scored)])
+    assert {row["item"] for row in rows_of(run("trials", "data.csv"))} == {"cag", "dob"}
+
+
+def test_a_column_that_took_two_ways_into_the_lists_is_one_column_with_its_own_text(run, save):
+    save("word,length,code\nplanet,long,-ing\nriver,short,+A\n")
+    run("nonwords", "--from", "data.csv", "--out", "made.csv")
+    run("trials", "made.csv", "--words", "data.csv", "--out", "lists")
+    trials = json.loads(Path("lists/list1.json").read_text())
+    found = sorted((trial["length_input"], trial["code"]) for trial in trials)
+    assert found == [("long", "-ing")] * 2 + [("short", "+A")] * 2
+    recorded = pd.read_csv("lists/list1.csv").assign(participant="p", rating=[1, 2, 3, 4])
+    assert len(read_ratings(recorded, where="code=-ing").trials) == 2

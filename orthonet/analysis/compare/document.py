@@ -9,7 +9,7 @@ import pandas as pd
 
 from orthonet.analysis.compare import figures
 from orthonet.analysis.compare import sentences as text
-from orthonet.analysis.compare.results import Comparison, Measure
+from orthonet.analysis.compare.results import Agreement, Comparison
 from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.stats.anova import Anova
 
@@ -63,13 +63,17 @@ def _anova(comparison: Comparison) -> list[Block]:
     if found := comparison.anova:
         caption = "Means over raters, with 95% intervals (the paper's Figure 2)."
         caption += " Each grey line is a rater." * (len(found.means) <= figures.MOST_LINES)
-        means = found.means.rename_axis(index="participant", columns="level").stack()
+        means = found.means.rename_axis(index="participant", columns="level")
         blocks += [
             Plot("by_rating", partial(figures.by_rating, comparison.study, found), caption),
             Table("anova", _anova_table(found), "The ANOVA."),
-            Table("anova_means", means.reset_index(name="mean"), "The means it tests:", rows=0),
+            Table("anova_means", _long(means, "mean"), "The means it tests:", rows=0),
         ]
     return blocks
+
+
+def _long(wide: pd.DataFrame, name: str) -> pd.DataFrame:
+    return pd.Series(wide.stack(), name=name).reset_index()
 
 
 def _anova_table(found: Anova) -> pd.DataFrame:
@@ -127,7 +131,7 @@ def _measures(comparison: Comparison) -> list[Block]:
     return blocks
 
 
-def _measure_row(measure: Measure) -> dict[str, object]:
+def _measure_row(measure: Agreement) -> dict[str, object]:
     plain, given, against = measure.correlation, measure.given_length, measure.against_predictor
     return {
         "measure": measure.measure,
@@ -143,8 +147,8 @@ def _models(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [*text.models(comparison)]
     if pairs := comparison.model_pairs:
         rows = [{"first": it.first, "second": it.second} | asdict(it.difference) for it in pairs]
-        long = comparison.study.by_model.rename_axis(index="item", columns="model").stack()
-        scores = long.reset_index(name=comparison.study.compared)
+        wide = comparison.study.by_model.rename_axis(index="item", columns="model")
+        scores = _long(wide, comparison.study.compared)
         blocks += [
             Table("models", pd.DataFrame(rows), "The first correlation minus the second."),
             Table("model_scores", scores, "Each model's score for each item:", rows=0),

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
-from orthonet.analysis.compare.results import Measure
+from orthonet.analysis.compare.results import Agreement
 from orthonet.analysis.compare.study import Study
 from orthonet.report.figures import COLOURS, canvas
 from orthonet.stats.anova import Anova
@@ -57,7 +57,7 @@ def by_item(study: Study, fit: Regression) -> Figure:
     return figure
 
 
-def by_measure(measures: Sequence[Measure]) -> Figure:
+def by_measure(measures: Sequence[Agreement]) -> Figure:
     """Each measure's correlation with the item means. The first is the predictor."""
     found = {it.measure: it.correlation for it in measures if it.correlation}
     figure, axes = canvas("r with the mean ratings", size=(6.0, 0.9 + 0.3 * len(found)))

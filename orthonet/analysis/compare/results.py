@@ -29,7 +29,7 @@ _MEANS_ONLY = "The file holds item means, not each rater's responses."
 
 
 @dataclass(frozen=True)
-class Measure:
+class Agreement:
     """How one measure agrees with the item means.
 
     ``against_predictor`` compares the sizes of the two correlations, the predictor's first.
@@ -67,7 +67,7 @@ class Comparison:
     added: Increment | None = field(repr=False)
     controls: tuple[str, ...] = field(repr=False)
     length_r2: dict[str, float | None] = field(repr=False)
-    measures: tuple[Measure, ...] = field(repr=False)
+    measures: tuple[Agreement, ...] = field(repr=False)
     model_pairs: tuple[ModelPair, ...] | None = field(repr=False)
     rater_table: pd.DataFrame = field(repr=False)
     undefined: dict[str, str]
@@ -149,7 +149,9 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     """Run every analysis that the design allows."""
     trials, means, values = study.trials, study.trials.item_means, study.values
     length = study.measures["length"].to_numpy(float)
-    controls = [it for it in study.measures if it != study.predictor and not MEASURES[it].learned]
+    controls = [
+        it for it in study.measures.columns if it != study.predictor and not MEASURES[it].learned
+    ]
     whole = study.measures.notna().all(axis=1).to_numpy()
     of_raters: dict[str, Callable[[], Any]] = {
         "alpha": lambda: reliability.cronbach_alpha(trials),
@@ -191,7 +193,7 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     )
 
 
-def _measures(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple[Measure, ...]:
+def _measures(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple[Agreement, ...]:
     names = list(dict.fromkeys([predictor, *table.columns]))
     plain = {name: _unless_undefined(correlation, table[name], means) for name in names}
     # OLD20 falls as the others rise, so each is turned to correlate positively before comparing.
@@ -208,14 +210,14 @@ def _measures(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple[M
             against = _unless_undefined(
                 compare_correlations, means, turned[predictor], turned[name]
             )
-        measures.append(Measure(name, plain[name], partial, against))
+        measures.append(Agreement(name, plain[name], partial, against))
     return tuple(measures)
 
 
 def _model_pairs(study: Study) -> tuple[ModelPair, ...]:
     whole = study.by_model.notna().all(axis=1).to_numpy()
     means = study.trials.item_means[whole]
-    values = {name: column.to_numpy(float)[whole] for name, column in study.by_model.items()}
+    values = {name: study.by_model[name].to_numpy(float)[whole] for name in study.by_model.columns}
     return tuple(
         ModelPair(first, second, compare_correlations(means, values[first], values[second]))
         for first, second in combinations(values, 2)

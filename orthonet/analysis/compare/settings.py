@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from orthonet.core import OrthonetError, PathLike, Seeded, Tracked, argument, option, say
+from orthonet.core import OrthonetError, PathLike, say
+from orthonet.core.settings import Seeded, Tracked, argument, option
 from orthonet.lexicon.settings import WithLexicon
 from orthonet.models.settings import MODEL_OPTION, ModelSource
 from orthonet.responses.settings import RatingsFile, RatingsSource

@@ -163,7 +163,7 @@ def _readable(
             raise readings.refusal(faults, alphabet)
         if faults:
             fate = "left out" if needed else "there are no measures of"
-            notes.append(f"Warning: {fate} {readings.describe(faults)}.")
+            notes.append(f"Warning: {fate} {readings.unreadable(faults)}.")
     return items
 
 

@@ -1,6 +1,6 @@
 """The options of ``evaluate``."""
 
-from orthonet.core import Seeded, Tracked, argument, option
+from orthonet.core.settings import Seeded, Tracked, argument, option
 from orthonet.models.settings import MODEL_OPTION, ModelSource
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from orthonet.analysis.compare import document as ratings
-from orthonet.analysis.evaluate.results import SETS, Accuracy
+from orthonet.analysis.evaluate.results import PUBLISHED, SETS, Accuracy
 from orthonet.analysis.replicate.results import HIGHEST_P, Replication, whose_ratings
 from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
 from orthonet.models.model import Model
@@ -27,12 +27,10 @@ def _side_by_side(frame: pd.DataFrame) -> str:
 
 def _appendix(result: Replication) -> list[Section]:
     comparison, shares = result.comparison, result.accuracy.shares()
-    found = [
-        f"{shares[name]:.0%} of {SETS[name]}"
-        for name in ("words", "legal", "illegal")
-        if shares[name] is not None
-    ]
-    lead = f"The model reproduces {', '.join(found)}. The paper has 89%, 76% and 24%."
+    sets = ("words", "legal", "illegal")
+    found = ", ".join(f"{shares[it]:.0%} of {SETS[it]}" for it in sets if shares[it] is not None)
+    published = "{:.0%}, {:.0%} and {:.0%}".format(*map(PUBLISHED.get, sets))
+    lead = f"The model reproduces {found}. The paper has {published}."
     whose, sections = whose_ratings(comparison), ratings.describe(comparison).every_section()
     return [
         Section("", [Finding(lead), Bullets(result.notes)]),
@@ -64,7 +62,8 @@ def _training_section(model: Model, accuracy: Accuracy) -> Section:
 
 def _nonword_section(design: pd.DataFrame, published: pd.DataFrame, rho: float) -> Section:
     theirs, ours = {}, {}
-    for level, group in published.groupby("paper_P"):
+    for level in range(HIGHEST_P + 1):
+        group = published[published["paper_P"] == level]
         theirs[str(level)] = [f"{row.item} ({row.P:.1f})" for row in group.itertuples()]
         distance = (design["P"] - level).abs().sort_values(kind="stable").head(10)
         ours[str(level)] = pd.Series(

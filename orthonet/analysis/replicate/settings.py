@@ -1,6 +1,7 @@
 """The options of ``replicate``."""
 
-from orthonet.core import OrthonetError, PathLike, Seeded, Tracked, option, say
+from orthonet.core import OrthonetError, PathLike, say
+from orthonet.core.settings import Seeded, Tracked, option
 from orthonet.models.settings import ModelSource
 from orthonet.responses.settings import OptionalRatings
 from orthonet.training.settings import RECIPE_OPTION, OnDevice, Plan

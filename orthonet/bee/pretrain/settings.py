@@ -2,17 +2,8 @@
 
 from collections.abc import Sequence
 
-from orthonet.core import (
-    Option,
-    OrthonetError,
-    PathLike,
-    Seeded,
-    Settings,
-    Tracked,
-    argument,
-    option,
-    say,
-)
+from orthonet.core import OrthonetError, PathLike, say
+from orthonet.core.settings import Option, Seeded, Settings, Tracked, argument, option
 from orthonet.tables.settings import Encoded
 from orthonet.training.settings import OnDevice
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from operator import methodcaller
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -21,7 +22,7 @@ _KEY = (
 
 
 def describe(probing: Probing) -> Document:
-    layout = partial(pd.DataFrame.to_string, index=False, col_space=8)
+    layout = methodcaller("to_string", index=False, col_space=8)
     summary = Table("spelling_summary", _summary_table(probing), "Each condition.", layout=layout)
     sections = [Section("", [it]) for it in (Finding(_finding(probing)), summary, _method(probing))]
     title = f"Spelling in {probing.name}"

@@ -58,7 +58,7 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     ]
     notes = [*real.notes, *_shortfalls(runs, settings.train_size, settings.test_size)]
     if "lemma" in filters:
-        notes.append(f"Lemmas are simplemma's for the language {settings.language or 'en'}.")
+        notes.append(f"Lemmas are simplemma's for the language {settings.lemmas}.")
     if out is not None:
         runs += _for_report(runs, settings.report_splits)
     folder = settings.checkpoint if out is None else Path(out, "splits")
@@ -72,7 +72,8 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
         if store and key in store:
             scores = store.read(key)[0]
         else:
-            scores = _spell(run, real, method, settings.progress).to_dict("list")
+            table = _spell(run, real, method, settings.progress)
+            scores = {name: table[name].tolist() for name in table.columns}
             if store:
                 store.keep(key, labels, scores)
         frames.append(pd.DataFrame(labels | scores))
@@ -111,7 +112,7 @@ def _draw(real: Embeddings, settings: ProbeSettings, filter: str, number: int) -
         split=number,
         train_size=settings.train_size,
         test_size=settings.test_size,
-        language=settings.language or "en",
+        language=settings.lemmas,
     )
     seed = int(np.random.SeedSequence([settings.seed, number]).generate_state(1)[0])
     return Run(CONTROL if settings.control else filter, number, split, seed)

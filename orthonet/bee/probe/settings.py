@@ -3,19 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
-from orthonet.core import (
-    Option,
-    OrthonetError,
-    PathLike,
-    Seeded,
-    Settings,
-    Tracked,
-    argument,
-    listed,
-    option,
-    say,
-)
+from orthonet.core import OrthonetError, PathLike, listed, say
 from orthonet.core.errors import check_choice
+from orthonet.core.settings import Option, Seeded, Settings, Tracked, argument, option
 from orthonet.training.settings import OnDevice
 
 if TYPE_CHECKING:
@@ -93,3 +83,7 @@ class ProbeSettings(Condition, Seeded, OnDevice, Tracked):
     @property
     def filters(self) -> list[str]:
         return list(dict.fromkeys(listed(self.filter)))
+
+    @property
+    def lemmas(self) -> str:
+        return self.language or "en"

@@ -93,7 +93,7 @@ def _bias_lines(matches: Matches) -> list[str]:
         f"LD1NN, both in one list: {_bias(together)}.",
     ]
     if together.p < 0.05 and together.z < 0:
-        lines.append(say("Keep them apart, as orthonet trials does, or lower {keep}."))
+        lines.append(say("Keep them apart, as orthonet's trial lists do, or lower {keep}."))
     return lines
 
 

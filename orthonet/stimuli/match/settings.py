@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from orthonet.core import PathLike, Settings, argument, option
+from orthonet.core import PathLike
+from orthonet.core.settings import Settings, argument, option
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION, CorpusSource
 from orthonet.stimuli.settings import StimulusSettings, Words
 

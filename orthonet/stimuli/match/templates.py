@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from orthonet.core import OrthonetError, named, say
+from orthonet.core import OrthonetError, listed, named, say
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.stimuli.limits import read_bounds
 from orthonet.stimuli.match.settings import Form
@@ -104,7 +104,7 @@ class Templates:
         return read
 
     def _affixes(self, given: str | Iterable[str], option: str) -> list[list[str]]:
-        texts = ",".join([given] if isinstance(given, str) else given).split(",")
+        texts = ",".join(listed(given)).split(",")
         affixes = [self._alphabet.normalise(text.strip(" -")) for text in texts]
         for affix in affixes:
             if self._alphabet.foreign(affix):

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from orthonet.core import OrthonetError, Settings, argument, option, say
+from orthonet.core import OrthonetError, say
+from orthonet.core.settings import Settings, argument, option
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION, CorpusSource
 from orthonet.stimuli.settings import StimulusSettings, Words
 

@@ -20,7 +20,9 @@ def write_lists(table: pd.DataFrame, folder: Path, notes: list[str]) -> None:
         write_atomically(folder / f"list{number}.js", f"var list{number} = {records};\n")
     last = table["list_number"].max()
     notes.append(f"Wrote each list to {folder}: .csv for PsychoPy, and .js and .json for jsPsych.")
-    if unfit := [name for name in table if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)]:
+    if unfit := [
+        name for name in table.columns if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
+    ]:
         notes.append(
             "PsychoPy loads only headings made of letters, digits and _, with no digit first. "
             f"For it, rename your columns {examples(unfit)}."

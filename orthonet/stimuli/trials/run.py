@@ -18,7 +18,7 @@ from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.trials.files import write_lists
 from orthonet.stimuli.trials.lists import can_mix, deal, mix
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
-from orthonet.tables.carrying import carry
+from orthonet.tables.carrying import SUFFIX, carry
 from orthonet.tables.settings import ItemFile
 
 _COLUMNS = ("word", "pseudoword")
@@ -55,7 +55,10 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
         words = read_words(settings.words, option="words")[1]
         notes.extend(words.notes)
         loose["word"] += enumerate(map(_clean, words), len(others))
-        tables = [others, words.others.reindex(range(len(words.items)))]
+        # If the nonwords were made from these words, their table has already renamed some columns.
+        renamed = {it: it + SUFFIX for it in words.others.columns if it + SUFFIX in others}
+        renamed = {old: new for old, new in renamed.items() if new not in words.others}
+        tables = [others, words.others.rename(columns=renamed).reindex(range(len(words.items)))]
         others = pd.concat([table.astype(object) for table in tables], ignore_index=True)
     lists = settings.lists or (2 if pairs else 1)
 
@@ -92,6 +95,8 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
         table = table.drop(columns="correct_key")
     notes.append(_summary(table, bool(pairs), seed))
     table = carry(table, others, [trial.row for _, trial in trials])
+    if "correct" in table:
+        notes.append("The column correct comes with the stimuli. It is not participants' accuracy.")
     if settings.out is not None:
         write_lists(table, Path(settings.out), notes)
     table.attrs["notes"] = tuple(notes)
@@ -118,7 +123,7 @@ def _read(settings: TrialSettings, notes: list[str]) -> tuple[dict[str, list[str
     if not kinds:
         raise OrthonetError(
             "The table needs a column called pseudoword or nonword.",
-            say("{item} names another. To get pseudowords for your words, run orthonet match."),
+            say("{item} names another. Words need their pseudowords matched first."),
         )
     columns["pseudoword"] = columns[kinds[0]]
     others = found.others.reindex(range(len(columns["pseudoword"])))

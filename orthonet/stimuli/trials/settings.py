@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from orthonet.core import PathLike, Seeded, argument, option
+from orthonet.core import PathLike
+from orthonet.core.settings import Seeded, argument, option
 from orthonet.stimuli.settings import Words
 from orthonet.tables.settings import ItemFile
 
