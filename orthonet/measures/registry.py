@@ -29,10 +29,13 @@ class Measurer(Materials):
     ) -> Columns:
         if not strings:
             return {name: np.empty(0) for name in names}
-        places: dict[str, int] = {}
-        rows = [places.setdefault(string, len(places)) for string in strings]
-        sample = Sample(list(places), self, progress)
-        return {name: np.asarray(MEASURES[name].compute(sample))[rows] for name in names}
+        sample = Sample(list(dict.fromkeys(strings)), self, progress)
+        # The networks come last, since their readings stay in memory to the end.
+        order = sorted(names, key=lambda name: MEASURES[name].of_model)
+        found = {name: np.asarray(MEASURES[name].compute(sample)) for name in order}
+        places = {string: place for place, string in enumerate(sample.strings)}
+        rows = np.array([places[string] for string in strings])
+        return {name: found[name][rows] for name in names}
 
     def lexicon_notes(self, names: Iterable[str]) -> tuple[str, ...]:
         """Which lexicon is counted, if any of these measures counts one."""
