@@ -9,7 +9,7 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from orthonet.core import check_writable, say
+from orthonet.core import check_writable, listed, say
 from orthonet.core.notes import worded
 from orthonet.core.settings import Declared, Option, Settings, options_of
 
@@ -23,8 +23,9 @@ class Flags:
     def __call__(self, settings: Mapping[str, object]) -> str:
         words = []
         for name, value in settings.items():
-            words.append(self.known.get(name) or _dashed(name))
-            words += [] if value is None else [quoted(str(value))]
+            flag = self.known.get(name) or _dashed(name)
+            alone = value is None or isinstance(value, bool)
+            words += [flag] if alone else [f"{flag} {quoted(str(it))}" for it in listed(value)]
         return " ".join(words)
 
 

@@ -64,7 +64,7 @@ def read_ratings(
     if isinstance(sources, pd.DataFrame):
         tables: list[Table | NothingToRead] = [headings.trimmed(from_frame(sources))]
     else:
-        tables = load(listed(sources), request, how.sheet, how.encoding, notes)
+        tables = load(listed(sources), request, how, notes)
     parts = _tidy(tables, request, notes)
     table = join([part.table for part in parts])
     item_means = _are_means(parts, table)

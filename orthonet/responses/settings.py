@@ -25,6 +25,10 @@ class RatingsFile(ItemFile):
     trim: str | None = option(
         None, "Cut response times: 200-3000, 2.5sd or 200-3000,2.5sd.", "RULE"
     )
+    items: PathLike | None = option(
+        None, "A table that gives each item number its string, as DMDX's data need.", "FILE"
+    )
+    as_is: bool = option(False, "Analyse odd values as they stand, with a warning and no question.")
 
 
 class OptionalRatings(RatingsFile):

@@ -10,6 +10,7 @@ from orthonet.core import OrthonetError, PathLike, counted, examples
 from orthonet.responses import headings, layouts
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise
+from orthonet.responses.settings import RatingsFile
 from orthonet.tables import sheets
 from orthonet.tables.formats import MAX_ROWS, read_grids
 from orthonet.tables.table import NothingToRead, Table, join
@@ -20,8 +21,7 @@ _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", 
 def load(
     sources: Sequence[PathLike],
     request: layouts.Request,
-    sheet: str | None,
-    encoding: str | None,
+    how: RatingsFile,
     notes: list[str],
 ) -> list[Table | NothingToRead]:
     """A table for each set of like files, and the reason for each file that has none."""
@@ -30,9 +30,9 @@ def load(
     rows = 0
     for path in _files(sources, notes):
         try:
-            grids = read_grids(path, sheet, encoding, notes)
+            grids = read_grids(path, how.sheet, how.encoding, notes)
             read = partial(_table, request=request, probe=len(grids) > 1)
-            tables = sheets.readable(grids, read, sheet, notes)
+            tables = sheets.readable(grids, read, how.sheet, notes)
         except NothingToRead as error:
             passed.append(error)
             continue
