@@ -1,22 +1,22 @@
-"""Choosing the columns of items, raters and ratings: by heading first, and then by content."""
+"""The columns of items, raters and ratings. Headings propose them, and their cells decide."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
 
 from orthonet.core import Choice, OrthonetError, examples
 from orthonet.responses import names
+from orthonet.responses.evidence import Design, follows
 from orthonet.responses.headings import is_string
 from orthonet.responses.program import Program
 from orthonet.responses.prompts import bare
-from orthonet.responses.scales import is_response, to_numbers
+from orthonet.responses.scales import Scale, holds_responses, is_response, to_numbers, write_scale
+from orthonet.responses.times import time_columns
 from orthonet.tables.keys import matching
 from orthonet.tables.numbers import is_missing, is_number
 from orthonet.tables.table import NothingToRead, Table, distinct, mostly
-
-Scale = Mapping[str, float]
 
 # Headings that only orthonet's own tables start with, and how many of them are the stimuli.
 _OUR_TABLES = {
@@ -53,12 +53,6 @@ def holds_strings(cells: np.ndarray) -> bool:
     return mostly(distinct(cells), lambda cell: is_string(stress.sub("", bare(cell))))
 
 
-def holds_responses(cells: np.ndarray, scale: Scale) -> bool:
-    given = [cell for cell in cells[cells != ""][:: len(cells) // 5000 + 1] if not is_missing(cell)]
-    given = given or [cell for cell in distinct(cells) if not is_missing(cell)]
-    return mostly(given, lambda cell: is_response(cell, scale))
-
-
 def named_item(
     table: Table, among: Sequence[int], tiers: Sequence[str] = names.ITEMS
 ) -> int | None:
@@ -73,12 +67,31 @@ def named_item(
     return None
 
 
-def likely_item(table: Table, among: Sequence[int]) -> int | None:
+def likely_item(table: Table, among: Sequence[int], raters: np.ndarray | None = None) -> int | None:
     """The column of letter strings, when no heading says which it is."""
-    design = called(table, names.DESIGN, among)
-    found = [it for it in among if holds_strings(table[it]) and not _is_category(table[it])]
-    found = [it for it in found if it not in design] or found
+    found = strings(table, among, raters)
+    found = [it for it in found if it not in called(table, names.DESIGN, among)] or found
     return _one_item(table, found) if found else None
+
+
+def strings(table: Table, among: Sequence[int], raters: np.ndarray | None) -> list[int]:
+    """The columns of letter strings that vary from trial to trial."""
+    found = [it for it in among if holds_strings(table[it]) and not _is_category(table[it])]
+    return [it for it in found if raters is None or not follows(table[it], raters)]
+
+
+def check_item(table: Table, item: int, among: Sequence[int], raters: np.ndarray) -> None:
+    """A few values that come again and again, beside a column of many, may be conditions."""
+    size = len(distinct(table[item]))
+    if size > 6 or (table[item] != "").sum() < 2 * size * len(distinct(raters)):
+        return
+    among = [
+        it for it in among if it not in called(table, rf"{names.DESIGN}|{names.RATING}", among)
+    ]
+    rivals = [it for it in strings(table, among, raters) if len(distinct(table[it])) > 2 * size]
+    if rivals:
+        cause = f"In {table.name}, several columns could hold the items."
+        raise OrthonetError(cause, "Choose one", table.offer("item", [*rivals, item]))
 
 
 def _is_category(cells: np.ndarray) -> bool:
@@ -159,11 +172,50 @@ def _groups_items(cells: np.ndarray, items: np.ndarray) -> bool:
 
 
 def rating_column(
-    table: Table, program: Program, among: Sequence[int], scale: Scale, *, has_raters: bool
+    table: Table,
+    program: Program,
+    among: Sequence[int],
+    scale: Scale,
+    design: Design,
+    notes: list[str],
+    *,
+    has_raters: bool,
 ) -> int:
     """The one column that can be the response."""
     among = [it for it in among if any(not is_missing(cell) for cell in pd.unique(table[it]))]
-    times = time_columns(table, program)
+    headed = matching(table.keys, f"{'|'.join(names.RATINGS)}|{program.response}")
+    empty = set(matching(table.keys, f"{names.RATING}|{program.response}")) - set(among)
+    numeric = [it for it in among if holds_responses(table[it], scale)]
+    described = called(table, f"{names.DESIGN}|{names.MEASURE}", among)
+    proposed = [it for it in numeric if it in headed or it not in described]
+    objections = {it: design.objection(it, certain=len(proposed) < 2) for it in proposed}
+    refuted = {column: why for column, why in objections.items() if why}
+    doubts = " ".join(f"{table.title(it)} is {refuted[it]}." for it in refuted if it in headed)
+    among = [it for it in among if it not in refuted]
+    found = _headed_rating(table, program, among, scale, has_raters=has_raters)
+    numeric = [it for it in numeric if it in among and len(distinct(table[it])) > 1]
+    others = [it for it in numeric if it not in described]
+    if found is None and len(others) == 1 and not (empty or refuted):
+        return others[0]
+    if found is not None:
+        if doubts:
+            notes.append(f"Not taken for the response: {doubts}")
+        return found
+    if len(others) > 1 and not doubts:
+        raise _which_rating(table, others, [], has_raters)
+    options = table.offer("rating", others or numeric or among[: 12 * (not refuted)])
+    options += [Choice({"rating": table.title(it)}, refuted[it]) for it in list(refuted)[:6]]
+    cause = f"Found no ratings in {table.name}. {doubts}".strip()
+    # A file that has a column for them is not one to pass over.
+    error = OrthonetError if refuted and (others or doubts) else NothingToRead
+    raise error(cause, "Name their column" if options else "", options)
+
+
+def _headed_rating(
+    table: Table, program: Program, among: Sequence[int], scale: Scale, *, has_raters: bool
+) -> int | None:
+    """The column whose heading and cells both say that it holds responses."""
+    times = [it for it in time_columns(table, program) if it in among]
     answers = [it for it in among if it not in times]
     answers = called(table, r"(?!.*(prac|train|example)).*", answers) or answers
     for pattern in (f"{names.RATINGS[0]}|{program.response}", names.RATINGS[1]):
@@ -176,21 +228,10 @@ def rating_column(
         if readable and alike and not keys:
             return readable[0]
         if readable or keys:
-            measures = called(table, r".*corr(ect)?|correct.*|acc(uracy)?", among) + times
+            measures = called(table, rf"{names.ACCURACY}|correct.*", among) + times
             others = [it for it in measures if holds_responses(table[it], {})]
             raise _which_rating(table, readable + (others if keys else []), keys, has_raters)
-    numeric = [it for it in among if holds_responses(table[it], scale)]
-    numeric = [it for it in numeric if len(distinct(table[it])) > 1]
-    described = called(table, f"{names.DESIGN}|{names.MEASURE}", numeric)
-    found = [it for it in numeric if it not in described]
-    empty = set(matching(table.keys, f"{names.RATING}|{program.response}")) - set(among)
-    if len(found) == 1 and not empty:
-        return found[0]
-    if len(found) > 1:
-        raise _which_rating(table, found, [], has_raters)
-    options = table.offer("rating", found or numeric or among)
-    remedy = "Name their column" if options else ""
-    raise NothingToRead(f"Found no ratings in {table.name}.", remedy, options)
+    return None
 
 
 def _which_rating(
@@ -198,7 +239,9 @@ def _which_rating(
 ) -> OrthonetError:
     choices = table.offer("rating", readable)
     for column in keys:
-        labels = ",".join(sorted(cell for cell in distinct(table[column]) if not is_missing(cell)))
+        labels = write_scale(
+            sorted({it.lower() for it in distinct(table[column]) if not is_missing(it)})
+        )
         hint = "with these labels put in order, lowest first"
         choices.append(Choice({"rating": table.title(column), "scale": labels}, hint))
     if len(readable) > 1 and not keys:
@@ -212,12 +255,6 @@ def _which_rating(
         return OrthonetError(cause, "Use", choices)
     cause = f"In {table.name}, several columns could be the rating."
     return OrthonetError(cause, "Choose one", choices)
-
-
-def time_columns(table: Table, program: Program) -> list[int]:
-    """The columns of response times."""
-    found = matching(table.keys, f"{names.TIME}|{program.time}")
-    return [column for column in found if holds_responses(table[column], {})]
 
 
 def _pairs(first: np.ndarray, second: np.ndarray) -> set[tuple[str, str]]:

@@ -7,13 +7,12 @@ from statistics import mode
 
 import numpy as np
 
-from orthonet.core import Choice, Note, OrthonetError, counted, examples, named, say
+from orthonet.core import Note, counted, named, say
 from orthonet.responses import names
 from orthonet.responses.program import Program
 from orthonet.responses.prompts import families
-from orthonet.responses.scales import is_response
-from orthonet.tables.keys import matching
-from orthonet.tables.numbers import is_missing, is_number
+from orthonet.tables.keys import key, matching
+from orthonet.tables.numbers import is_number
 from orthonet.tables.table import Table, distinct, each
 
 
@@ -28,6 +27,17 @@ def questions(table: Table) -> tuple[Table, list[str]]:
             wording = [cell or name for cell, name in zip(cells, table.header, strict=True)]
         rows += 1
     return table.take(slice(rows, None)), wording
+
+
+def bookkeeping(table: Table, wording: list[str], program: Program) -> set[int]:
+    """The program's own columns. A question's wording may name one too, but not a second time:
+    that is an item such as "status".
+    """
+    own = set(matching(table.keys, program.own))
+    keys = [key(text) for text in wording]
+    worded = [it for it in matching(keys, program.own) if keys.index(keys[it]) == it]
+    # One word alone is an item, unless the headings are only V1, V2 and so on.
+    return own | {it for it in worded if not own or not wording[it].isalpha()}
 
 
 def tidy(table: Table, program: Program, notes: list[str]) -> Table:
@@ -98,47 +108,15 @@ def shown_items(table: Table, candidates: list[int]) -> tuple[int, np.ndarray] |
     found = [(it, family) for it in candidates for family in families(distinct(table[it]))[:1]]
     if not found:
         return None
-    column, family = max(found, key=lambda pair: len(set(pair[1].values())))
+    column, shown = max(found, key=lambda pair: len(set(pair[1].values())))
+    family, words = dict(shown), set(shown.values())
+    # Another screen about the same items may be another question.
+    for other in families(distinct(table[column]))[1:]:
+        if 2 * len(words.intersection(other.values())) > len(set(other.values())):
+            family |= other
     items = each(table[column], lambda cell: family.get(cell, ""))
     if table.keys[column] == "question" and "trialtype" in table.keys:
         # Questions such as "age" have one-word names too, but come from another kind of page.
         kinds = table[table.keys.index("trialtype")]
         items[kinds != mode(kinds[items != ""])] = ""
     return column, items
-
-
-def one_task(
-    table: Table, program: Program, item: int, chosen: list[int], notes: list[str]
-) -> Table:
-    """Make sure that responses to different questions about an item are not pooled."""
-    responses = matching(table.keys, f"{names.RATING}|{program.response}")
-    for column in matching(table.keys, program.tasks) if responses else []:
-        answered = np.zeros(len(table), dtype=bool)
-        for each_column in responses + chosen:
-            answered |= ~each(table[each_column], is_missing, bool)
-        kinds = distinct(table[column][answered])
-        if column == item or not 1 < len(kinds) <= 20:
-            continue
-        rows = {kind: answered & (table[column] == kind) for kind in kinds}
-        given = {kind: distinct(table.cells[rows[kind]][:, responses].ravel()) for kind in kinds}
-        idle = [
-            kind
-            for kind, values in given.items()
-            if len(values) < 2 and not any(is_response(value, {}) for value in values)
-        ]
-        tasks = [kind for kind in kinds if kind not in idle]
-        items = sorted((set(table[item][rows[kind]]) for kind in tasks), key=len, reverse=True)
-        title = table.title(column)
-        if any(2 * len(items[0] & other) > len(items[0]) for other in items[1:]):
-            raise OrthonetError(
-                f"In {table.name}, the same items get several kinds of response.",
-                "Choose one",
-                [Choice({"where": f"{title}={kind}"}, examples(given[kind], 4)) for kind in tasks],
-            )
-        if len(tasks) > 1:
-            sizes = examples(f"{kind} ({counted(int(rows[kind].sum()), 'row')})" for kind in tasks)
-            notes.append(say("The column {} has {}; {where} can choose.", title, sizes))
-        if idle and tasks:
-            what = f"from screens that only wait to go on: {title} {examples(idle)}"
-            table = table.without(np.isin(table[column], idle), what, notes)
-    return table

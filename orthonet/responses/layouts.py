@@ -1,43 +1,35 @@
 """From a table in any layout to one row a rating, still as text."""
 
-from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
-from orthonet.core import OrthonetError, counted, examples, named, say
-from orthonet.responses import columns, exports, names, selection, wide
+from orthonet.core import Choice, OrthonetError, counted, examples, say
+from orthonet.responses import columns, exports, names, selection, times, wide
+from orthonet.responses.evidence import Design
 from orthonet.responses.program import PLAIN, Program
 from orthonet.responses.programs import recognise
+from orthonet.responses.request import (
+    ITEM,
+    KEPT,
+    PARTICIPANT,
+    RATING,
+    SOURCE,
+    TIME,
+    Reading,
+    Request,
+    Tidy,
+    no_column,
+)
+from orthonet.responses.scales import holds_responses
+from orthonet.responses.tasks import Screens
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, distinct, each
 
-#: The columns of a tidy table. SOURCE is the heading that the rating stood under.
-PARTICIPANT, ITEM, RATING, SOURCE, TIME, KEPT = range(6)
-
-
-@dataclass(frozen=True)
-class Request:
-    """What the user has said about the files."""
-
-    item: str | None
-    rating: str | None
-    participant: str | None
-    scale: columns.Scale
-    where: Sequence[selection.Condition]
-    trim: selection.Trim | None
-    keep: Sequence[str]
-    optional: bool
-
-
-@dataclass(frozen=True)
-class Tidy:
-    table: Table
-    rating_name: str
-    #: Whether it could be item means: nothing says that these are one rater's trials.
-    anonymous: bool = False
+_ROLES = ["participant", "item", "rating"]
 
 
 def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
@@ -45,37 +37,37 @@ def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
     program, wording = recognise(table.keys), table.header
     if program.questionnaire:
         table, wording = exports.questions(table)
-    table = exports.tidy(table, program, notes)
-    later = [it for it in request.where if not table.lookup(it.column)]
-    for condition in request.where:
-        if condition not in later and len(table):
-            table = selection.choose(table, condition, notes)
-    if not len(table):
-        raise NothingToRead(f"{table.name} has no responses.")
+    whole = exports.tidy(table, program, notes)
+    if not len(whole):
+        raise NothingToRead(f"{whole.name} has no responses.")
+    later = [it for it in request.where if _must_wait(whole, it)]
+    now = [it for it in request.where if it not in later]
+    ids = whole.lookup(request.participant or "")
+    table = selection.choose(whole, now, notes, ids=ids, blank=program.blank)
     exports.flag(table, program, notes)
     wording = [*wording, *table.header[len(wording) :]]
-    result = _Reader(table, program, wording, request, notes).read()
+    result = _Reader(table, whole, program, wording, request, notes).read()
     for condition in later:
-        if key(condition.column) not in result.table.keys[:SOURCE]:
-            raise _no_column(table, condition.column, "where")
-        result = replace(result, table=selection.choose(result.table, condition, notes))
-    return result
+        if key(condition.column) not in _ROLES:
+            raise no_column(table, condition.column, "where")
+    return replace(result, later=later)
 
 
-class NoSuchColumn(OrthonetError):
-    """Unlike ``NothingToRead``, this never has a file of ratings passed over."""
-
-
-def _no_column(table: Table, name: str, option: str) -> NoSuchColumn:
-    return NoSuchColumn(
-        say("{} has no column {!r} for {}.", table.name, name, named(option)),
-        f"It has {examples(filter(None, table.header), 60)}.",
-    )
+def _must_wait(table: Table, condition: selection.Condition) -> bool:
+    """Whether a condition is about the tidy table, where raters may be named after their files."""
+    found = table.lookup(condition.column)
+    if found and key(condition.column) == "participant" and all(condition.values):
+        return not any(map(selection.matcher(table, found[0]), condition.values))
+    return not found
 
 
 @dataclass
 class _Reader:
+    """Proposes a table's readings in turn, and takes the one that its cells bear out."""
+
     table: Table
+    #: The table before ``where``, which shows better what each column is.
+    whole: Table
     program: Program
     wording: list[str]
     request: Request
@@ -89,16 +81,18 @@ class _Reader:
         chosen = wide.select(table, self.wording, request.rating) if request.rating else []
         item = table.find(request.item, "item") if request.item else None
         if item is None and self.wording == table.header:
-            item = columns.named_item(table, self.free(rater, *chosen))
-        item = self.shown_item(item)
+            item = self.named_item(self.free(rater, *chosen))
+        shown = matching(table.keys, "|".join(self.program.shown))
+        if found := exports.shown_items(table, shown if item is None else [item] * (item in shown)):
+            return self.by_item(*found, rater, chosen)
         if item is not None:
-            return self.by_item(item, rater, chosen)
+            return self.by_item(item, table[item], rater, chosen)
         if rater is None and not self.by_file:
             rater = columns.named_participant(table, self.program, None)
         if len(chosen) > 1 and (rater is not None or self.program.questionnaire):
             return self.by_rater(rater, wide.items_of(self.wording, chosen))
         among = self.free(rater, *chosen)
-        answered = any(columns.holds_responses(table[it], request.scale) for it in among)
+        answered = any(holds_responses(table[it], request.scale) for it in among)
         if rater is None and not chosen and not answered:
             raise NothingToRead(f"Found no ratings in {table.name}.")
         if len(chosen) != 1 and (result := self.perhaps_by_rater(rater, chosen)):
@@ -111,12 +105,18 @@ class _Reader:
                     "{rating} must name them all, as in {rating:Q2_*}."
                 ),
             )
-        item = columns.likely_item(table, among)
+        empty = [it for it in columns.called(table, names.ITEM, among) if not distinct(table[it])]
+        item = None if empty else columns.likely_item(table, among, self.people(table, rater))
         if item is None:
-            options = table.offer("item", [it for it in self.free() if distinct(table[it])])
+            among = columns.strings(table, among, None) or among
+            options = table.offer("item", [it for it in among if distinct(table[it])])
             cause = f"Found no column of letter strings in {table.name}."
-            raise NothingToRead(cause, "If it has one, name it", options)
-        return self.by_item(item, rater, chosen)
+            if empty:
+                cause = f"Column {table.title(empty[0])} of {table.name} is empty."
+            raise NothingToRead(
+                cause, "If a column holds the items, name it" * bool(options), options
+            )
+        return self.by_item(item, table[item], rater, chosen)
 
     @property
     def by_file(self) -> bool:
@@ -125,19 +125,21 @@ class _Reader:
     def free(self, *taken: int | None) -> list[int]:
         table = self.table
         kept = [column for name in self.request.keep for column in table.lookup(name)]
-        own = matching([key(text) for text in self.wording], self.program.own)
-        return columns.free(table, self.program, {*taken, *kept, *own})
+        own = exports.bookkeeping(table, self.wording, self.program)
+        return [it for it in range(len(table.header)) if it not in {*taken, *kept, *own}]
 
-    def shown_item(self, item: int | None) -> int | None:
-        """Cut the item out of the screen's text, if no column holds it alone."""
-        shown = matching(self.table.keys, "|".join(self.program.shown))
-        candidates = shown if item is None else [item] * (item in shown)
-        if not (found := exports.shown_items(self.table, candidates)):
-            return item
-        cells = self.table.cells.copy()
-        cells[:, found[0]] = found[1]
-        self.table = replace(self.table, cells=cells)
-        return found[0]
+    def people(self, table: Table, rater: int | None) -> np.ndarray:
+        """Who gave each row, as far as is known."""
+        return table.files if rater is None else table[rater]
+
+    def named_item(self, among: list[int]) -> int | None:
+        """The column headed as the items, even if ``where`` has left only one or two of them."""
+        if len(self.table) < len(self.whole):
+            with suppress(OrthonetError):
+                item = columns.named_item(self.whole, among)
+                if item is not None and 0 < len(distinct(self.table[item])) <= 4:
+                    return item
+        return columns.named_item(self.table, among)
 
     def perhaps_by_rater(self, rater: int | None, chosen: list[int]) -> Tidy | None:
         """No heading says "item", so the items may be the headings."""
@@ -159,13 +161,30 @@ class _Reader:
                 "Choose one",
                 table.offer("item", [label]) + table.offer("participant", [label]),
             )
-        # A long table with unfamiliar headings has more strings down a column than along the top.
-        strings = [table[it] for it in among if columns.holds_strings(table[it])]
-        if not (once or chosen) and any(len(distinct(it)) > len(items) for it in strings):
+        if items and not (once or chosen) and self.is_long(label, among, items):
             return None
         if items and chosen:
             items = wide.items_of(self.wording, chosen)
         return self.by_rater(label, items) if items else None
+
+    def is_long(self, label: int | None, among: list[int], items: dict[int, str]) -> bool:
+        """Whether the rows are trials, so that the headings are no items, however they look."""
+        table = self.table
+        raters = None if label is None else table[label]
+        found = columns.strings(table, among, raters)
+        sizes = {it: len(distinct(table[it])) for it in found}
+        if any(size > len(items) for size in sizes.values()):
+            return True
+        found = [
+            it for it in found if sizes[it] > 3 and not columns.called(table, names.DESIGN, [it])
+        ]
+        if raters is not None and len(table) > 3 * len(distinct(raters)):
+            return True
+        if found and not self.program.questionnaire:
+            every = Choice({"rating": wide.spec(table, self.wording, list(items))}, "the headings")
+            cause = f"In {table.name}, the items could be in a column or be the headings."
+            raise OrthonetError(cause, "Choose one", [*table.offer("item", found), every])
+        return False
 
     def by_rater(self, rater: int | None, items: dict[int, str]) -> Tidy:
         """A row for each rater, and a column for each item."""
@@ -178,50 +197,92 @@ class _Reader:
             pairs = zip(table.files, table.lines, strict=True)
             raters = np.array([f"{Path(file).stem} {line}" for file, line in pairs], dtype=object)
             source = f"named after its {table.unit}"
-        self.say(
-            f"a row for each rater, {source}, and a column for each of the items "
-            f"{examples(items.values(), 4)}"
-        )
+        strings = examples(items.values(), 4)
+        reading = self.say(
+            f"a row for each rater, {source}, and a column for each of the items {strings}",
+            f"the headings {strings}", "a column for each item", f"a row each, {source}",
+        )  # fmt: skip
         rows, positions = self.melt(list(items), rater, raters)
-        strings = np.array(list(items.values()), dtype=object)[positions]
-        return Tidy(self.build(rows, list(items), positions, raters[rows], strings), "rating")
+        shown = np.array(list(items.values()), dtype=object)[positions]
+        return Tidy(self.build(rows, list(items), positions, raters[rows], shown), reading)
 
-    def by_item(self, item: int, rater: int | None, chosen: list[int]) -> Tidy:
-        """A column holds the items. The table is long, or has a column for each rater."""
-        program, scale = self.program, self.request.scale
-        table = self.table.without(self.table[item] == "", "with no item", self.notes)
-        if not len(table):
+    def by_item(self, item: int, items: np.ndarray, rater: int | None, chosen: list[int]) -> Tidy:
+        """A column holds or shows the items. The table is long, or has a column for each rater."""
+        program, request = self.program, self.request
+        table = self.table = self.table.without(items == "", "with no item", self.notes)
+        if not len(items := items[items != ""]):
             raise NothingToRead(f"Column {table.title(item)} of {table.name} is empty.")
-        table = self.table = exports.one_task(table, program, item, chosen, self.notes)
         if rater is None and not self.by_file:
             rater = columns.named_participant(table, program, item)
         anonymous = rater is None and program is PLAIN and not self.by_file
         among = self.free(item, rater)
+        if not request.item:
+            columns.check_item(self.whole, item, among, self.people(self.whole, rater))
         if anonymous and not chosen and not columns.items_repeat(table, item):
-            chosen = wide.rater_columns(table, among, scale)
+            chosen = wide.rater_columns(table, among, request.scale)
         if anonymous and len(chosen) > 1:
-            raters = np.array([table.title(column) for column in chosen], dtype=object)
-            self.say(
-                f"a row for each item, in column {table.title(item)}, and a column for each "
-                f"of the raters {examples(raters, 4)}"
-            )
-            rows, positions = self.melt(chosen, item, table[item])
-            return Tidy(
-                self.build(rows, chosen, positions, raters[positions], table[item][rows]), "rating"
-            )
-        if not chosen:
-            chosen = [columns.rating_column(table, program, among, scale, has_raters=not anonymous)]
-        if rater is None and not self.by_file and program is PLAIN:
+            return self.by_column(item, chosen)
+        if not (anonymous or chosen):
+            items = self.one_task(item, items, rater, chosen)
+        chosen = self.response(item, rater, chosen, has_raters=not anonymous)
+        if anonymous:
             rater = columns.likely_participant(table, self.free(item, *chosen), item)
-        return self.long(item, rater, chosen, anonymous and rater is None)
-
-    def long(self, item: int, rater: int | None, chosen: list[int], anonymous: bool) -> Tidy:
-        table = self.table
         if len({item, rater, *chosen}) < 2 + len(chosen):
             raise OrthonetError(
                 say("{item}, {rating} and {participant} must name different columns.")
             )
-        positions = np.zeros(len(table), dtype=int)
+        items = self.one_task(item, items, rater, chosen)
+        return self.long(item, items, rater, chosen, anonymous and rater is None)
+
+    def response(
+        self, item: int, rater: int | None, chosen: list[int], *, has_raters: bool
+    ) -> list[int]:
+        """The columns of ratings. One that the user named is taken, if need be with a warning."""
+        whole, people = self.whole, self.people(self.whole, rater)
+        if not has_raters and columns.items_repeat(whole, item):
+            people = np.arange(len(whole))
+        design = Design(whole, whole[item], people)
+        for column in chosen:
+            if why := design.objection(column, certain=True):
+                self.notes.append(f"Warning: {whole.title(column)} is {why}, unlike a response.")
+        among, scale = self.free(item, rater), self.request.scale
+        return chosen or [
+            columns.rating_column(
+                self.table, self.program, among, scale, design, self.notes, has_raters=has_raters
+            )
+        ]
+
+    def one_task(
+        self, item: int, items: np.ndarray, rater: int | None, chosen: list[int]
+    ) -> np.ndarray:
+        """Keep the screens that ask the one question, and give their items."""
+        table, request = self.table, self.request
+        asked = [it.column for it in request.where if it.equal]
+        pooled = {it for name in (*asked, *request.keep) for it in table.lookup(name)} - {rater}
+        people = self.people(table, rater)
+        idle = Screens(table, self.program, item, items, people, chosen, pooled).idle(self.notes)
+        self.table = table.take(~idle) if idle.any() else table
+        return items[~idle]
+
+    def by_column(self, item: int, chosen: list[int]) -> Tidy:
+        """A row for each item, and a column for each rater."""
+        table = self.table
+        raters = np.array([table.title(column) for column in chosen], dtype=object)
+        column, some = f"column {table.title(item)}", examples(raters, 4)
+        reading = self.say(
+            f"a row for each item, in {column}, and a column for each of the raters {some}",
+            column, "a column for each rater", f"the headings {some}",
+        )  # fmt: skip
+        rows, positions = self.melt(chosen, item, table[item])
+        return Tidy(
+            self.build(rows, chosen, positions, raters[positions], table[item][rows]), reading
+        )
+
+    def long(
+        self, item: int, items: np.ndarray, rater: int | None, chosen: list[int], anonymous: bool
+    ) -> Tidy:
+        table, program = self.table, self.program
+        positions, rows = np.zeros(len(table), dtype=int), np.arange(len(table))
         if len(chosen) > 1:
             given = np.column_stack([~each(table[it], is_missing, bool) for it in chosen])
             for row in np.flatnonzero(given.sum(axis=1) > 1):
@@ -230,10 +291,22 @@ class _Reader:
             positions = given.argmax(axis=1)
         name = examples(map(table.title, chosen))
         raters = f"raters in {table.title(rater)}" if rater is not None else "no column of raters"
-        self.say(f"items in column {table.title(item)}, ratings in {name}, {raters}")
+        reading = self.say(
+            f"items in column {table.title(item)}, ratings in {name}, {raters}",
+            f"column {table.title(item)}",
+            f"column {name}",
+            "no column" if rater is None else f"column {table.title(rater)}",
+        )
         ids = np.full(len(table), "", dtype=object) if rater is None else table[rater]
-        result = self.build(np.arange(len(table)), chosen, positions, ids, table[item])
-        return Tidy(result, table.header[chosen[0]] or "rating", anonymous)
+        result = self.build(rows, chosen, positions, ids, items)
+        for position, column in enumerate(chosen):
+            if times.is_time(table, program, column):
+                missed = (positions == position) & times.unanswered(table, program, column)
+                table.tell(missed, "with no response, and so no response time", self.notes)
+                rows = rows[~missed[rows]]
+        timed = all(times.is_measured(table, program, column) for column in chosen)
+        result = result if len(rows) == len(table) else result.take(rows)
+        return Tidy(result, reading, table.header[chosen[0]] or "rating", anonymous, timed)
 
     def melt(
         self, answers: list[int], label: int | None, labels: np.ndarray
@@ -253,7 +326,7 @@ class _Reader:
                     say("Left out {} {}: {}.", counted(len(found), "column"), what, titles)
                 )
         blank = ~filled.any(axis=1)
-        table.without(blank, f"with no rating: {examples(labels[blank])}", self.notes)
+        table.tell(blank, f"with no rating: {examples(labels[blank])}", self.notes)
         return np.nonzero(filled)
 
     def build(
@@ -269,38 +342,19 @@ class _Reader:
         cells[:, PARTICIPANT], cells[:, ITEM] = raters, items
         cells[:, RATING] = table.cells[rows, np.array(answers)[positions]]
         cells[:, SOURCE] = np.array([table.title(it) for it in answers], dtype=object)[positions]
-        time = self.time_column(answers, self.request.trim) if self.request.trim else None
+        trim = self.request.trim
+        time = times.trimmed_by(table, self.program, answers, trim, self.notes) if trim else None
         cells[:, TIME] = cells[:, RATING] if time is None else table[time][rows]
         for position, name in enumerate(self.request.keep, KEPT):
             if table.lookup(name):
                 cells[:, position] = table[table.find(name, "predictor")][rows]
             elif not self.request.optional:
-                raise _no_column(table, name, "predictor")
+                raise no_column(table, name, "predictor")
         kept = [f"kept {position}" for position in range(len(self.request.keep))]
-        header = ["participant", "item", "rating", "source", "time", *kept]
+        header = [*_ROLES, "source", "time", *kept]
         return Table(table.name, header, cells, table.files[rows], table.lines[rows], table.unit)
 
-    def time_column(self, answers: list[int], trim: selection.Trim) -> int | None:
-        """The column that trials are trimmed by, or None for the rating itself."""
-        table, name = self.table, trim.column
-        found = table.lookup(name) if name else columns.time_columns(table, self.program)
-        if name and not found:
-            raise _no_column(table, name, "trim")
-        if not name and (not found or set(found) & set(answers) or len(answers) > 1):
-            self.notes.append(say("{trim} goes by the ratings themselves."))
-            return None
-        # PsychoPy names a component's columns alike, as slider.response and slider.rt.
-        component = table.header[answers[0]].partition(".")[0] + "."
-        found = [it for it in found if table.header[it].startswith(component)] or found
-        if any((table[it] != table[found[0]]).any() for it in found):
-            raise OrthonetError(
-                f"{table.name} has several columns of response times.",
-                "Choose one",
-                [named("trim", f"{table.title(it)}={trim.rules}") for it in found],
-            )
-        self.notes.append(say("{trim} goes by column {}.", table.title(found[0])))
-        return found[0]
-
-    def say(self, layout: str) -> None:
+    def say(self, layout: str, item: str, rating: str, participant: str) -> Reading:
         program = f" as written by {self.program.name}" if self.program.name else ""
         self.notes.append(f"Read {self.table.name}{program}: {layout}.")
+        return Reading(self.table.name, self.program.name, item, rating, participant)

@@ -26,6 +26,7 @@ MEAN = rf"m|({_RATING}|item)?(mean|average|avg|median|mittelwert|moyenne)({_RATI
 TIME = (
     r"(mean|log|z)?rt(ms|s|z)?|.*(meanrt|(reaction|response)times?|latency)(ms|s)?|responsetime.+"
 )
+ACCURACY = r".*corr(ect)?|.*acc(uracy)?|(is)?errors?|hits?|richtig"
 RATING = rf"({_RATING})s?"
 RATINGS = (
     RATING,

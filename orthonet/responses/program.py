@@ -24,6 +24,8 @@ class Program:
     shown: tuple[str, ...] = ()
     #: What it writes for a variable that has no value.
     blank: tuple[str, ...] = ()
+    #: Whether an empty response with a time is the space bar, since a miss has no time.
+    blank_is_space: bool = False
     #: Rows that are not trials: column, value, reason.
     skip: tuple[tuple[str, str, str], ...] = ()
     #: Rows that stay, though the user should know of them: column, value, remark.

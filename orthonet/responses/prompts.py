@@ -5,10 +5,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-_TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
+import regex
+
 _MARKUP = re.compile(r"<(style|script)\b.*?</\1>|</?[A-Za-z][^<>]*>", re.DOTALL)
-_WRAPPED = re.compile(
-    r"\*\*(.+)\*\*|['\"“](.+)['\"”]|(?:.*[/\\])?([^\W\d_]+)\.(?i:wav|mp3|ogg|png|jpe?g|bmp)"
+# Unlike re, regex knows combining marks, such as the vowel signs of Devanagari.
+_LETTER = r"\p{L}\p{M}\u200c\u200d"
+_TOKEN = regex.compile(rf"[{_LETTER}\p{{N}}]+(?:['’][{_LETTER}\p{{N}}]+)*")
+_MEDIA = "wav|mp3|ogg|m4a|flac|aiff?|mp4|webm|png|jpe?g|bmp|gif|svg"
+_WRAPPED = regex.compile(
+    rf"\*\*(.+)\*\*|['\"“](.+)['\"”]|(?:.*[/\\])?([{_LETTER}]+)(?:\.(?i:{_MEDIA}))+"
 )
 _LONGEST = 1000
 

@@ -1,29 +1,25 @@
 """Ratings, from whatever the experiment software wrote."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Choice, OrthonetError, counted, examples, listed, named, say
-from orthonet.responses import headings, layouts, names, selection
-from orthonet.responses.columns import Scale
-from orthonet.responses.layouts import ITEM, KEPT, PARTICIPANT, RATING, SOURCE, TIME, Request, Tidy
+from orthonet.core import Choice, OrthonetError, counted, examples, listed, say
+from orthonet.responses import doubts, headings, layouts, names, selection, trimming, values
 from orthonet.responses.prompts import bare
-from orthonet.responses.scales import parse_scale, to_numbers
+from orthonet.responses.request import ITEM, KEPT, PARTICIPANT, RATING, TIME, Reading, Request, Tidy
+from orthonet.responses.scales import parse_scale
 from orthonet.responses.settings import RatingsFile, RatingsSource
 from orthonet.responses.sources import load, rater_names
 from orthonet.tables.formats import from_frame
 from orthonet.tables.keys import key, matching
-from orthonet.tables.numbers import is_missing, is_number
+from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, distinct, each, join, none_of
 from orthonet.tables.writing import unguarded
-
-# What SPSS users and Qualtrics write for "no answer".
-_CODES = (99, 999, 9999, -99, -999, -9999)
 
 
 @dataclass(frozen=True)
@@ -38,6 +34,7 @@ class Ratings:
     notes: tuple[str, ...]
     item_means: bool
     rating_name: str
+    readings: tuple[Reading, ...] = ()
 
 
 def read_ratings(
@@ -56,9 +53,10 @@ def read_ratings(
         how.participant,
         parse_scale(how.scale) if how.scale else {},
         selection.parse_where(how.where),
-        selection.parse_trim(how.trim) if how.trim else None,
+        trimming.parse_trim(how.trim) if how.trim else None,
         [name for name in keep if name not in ("participant", "item", "rating")],
         optional,
+        how.as_is,
     )
     notes: list[str] = []
     if isinstance(sources, pd.DataFrame):
@@ -69,11 +67,19 @@ def read_ratings(
     table = join([part.table for part in parts])
     item_means = _are_means(parts, table)
     table = _named(table, request, item_means, notes)
-    trials = _numeric(table, request, notes)
+    later = dict.fromkeys(condition for part in parts for condition in part.later)
+    table = selection.choose(table, list(later), notes)
+    trials = _numeric(table, request, notes, timed=all(part.timed for part in parts))
     by = "as item means" if item_means else f"by {counted(len(set(trials.participant)), 'rater')}"
     items = counted(trials["item"].str.lower().nunique(), "item")
     notes.append(f"Read {counted(len(trials), 'rating')} of {items}, {by}.")
-    return Ratings(trials, tuple(dict.fromkeys(notes)), item_means, parts[0].rating_name)
+    return Ratings(
+        trials,
+        tuple(dict.fromkeys(notes)),
+        item_means,
+        parts[0].rating_name,
+        tuple(part.reading for part in parts),
+    )
 
 
 def _tidy(tables: list[Table | NothingToRead], request: Request, notes: list[str]) -> list[Tidy]:
@@ -151,24 +157,17 @@ def _check_shared_ids(raters: np.ndarray, table: Table, request: Request, notes:
         notes.append(f"In several files, and taken for one rater each: {examples(shared)}.")
 
 
-def _numeric(table: Table, request: Request, notes: list[str]) -> pd.DataFrame:
+def _numeric(table: Table, request: Request, notes: list[str], *, timed: bool) -> pd.DataFrame:
     everyone = table
-    ratings = _numbers(table, RATING, None, request.scale, notes)
+    ratings = values.ratings(table, request.scale, notes)
     given = ~np.isnan(ratings)
     if not given.any():
         raise OrthonetError(
             f"Every rating in {table.name} is missing.", say("Check {rating} and {where}.")
         )
     table, ratings = table.without(~given, "with no rating", notes), ratings[given]
-    _check_range(table, ratings, notes)
-    if request.trim:
-        own = (table[TIME] == table[RATING]).all()
-        times = ratings if own else _numbers(table, TIME, "of response times", {}, notes)
-        cut = np.zeros(len(table), dtype=bool)
-        for rows, what in selection.outliers(times, table[PARTICIPANT], request.trim):
-            table.without(rows, what, notes)
-            cut |= rows
-        table, ratings = table.take(~cut), ratings[~cut]
+    kept = _checked(table, ratings, request, notes, timed=timed)
+    table, ratings = (table, ratings) if kept.all() else (table.take(kept), ratings[kept])
     for column, noun in ((PARTICIPANT, "rater"), (ITEM, "item")):
         left = set(distinct(table[column]))
         if lost := [name for name in distinct(everyone[column]) if name not in left]:
@@ -177,56 +176,44 @@ def _numeric(table: Table, request: Request, notes: list[str]) -> pd.DataFrame:
         {"participant": table[PARTICIPANT], "item": table[ITEM], "rating": ratings}
     )
     for column, name in enumerate(request.keep, KEPT):
-        trials[name] = _numbers(table, column, name, {}, notes)
+        trials[name] = values.numbers(table, column, name, notes)
     return trials.dropna(axis=1, how="all") if request.optional else trials
 
 
-def _numbers(
-    table: Table, column: int, name: str | None, scale: Scale, notes: list[str]
+def _checked(
+    table: Table, ratings: np.ndarray, request: Request, notes: list[str], *, timed: bool
 ) -> np.ndarray:
-    codes, cells = pd.factorize(table[column])
-    values = to_numbers(cells, scale, notes)
-    unread = [position for position, cell in enumerate(cells) if cell not in values]
-    if not unread:
-        return np.array([values[cell] for cell in cells], dtype=float)[codes]
-    rows = np.flatnonzero(np.isin(codes, unread))
-    row, labels = rows[0], [" ".join(cells[position].split()) for position in unread]
-    remedy = "Correct it, or empty the cell."
-    if len(rows) > 1:
-        scaling = ""
-        typos = any(re.search(r"\d", label) and len(label) < 5 for label in labels)
-        if column == RATING and not typos and len(labels) < 12:
-            mixed = any(map(is_number, cells)) or scale
-            example = ",".join(f"{label}=N" if mixed else label for label in labels)
-            order = "with their numbers for N" if mixed else "with every label, lowest first"
-            scaling = say(", or use {} {}", named("scale", example), order)
-        remedy = say(
-            "{:,} cells are unreadable ({}). Correct them{}, or leave their rows out with {where}.",
-            len(rows), examples(labels, 7), scaling,
-        )  # fmt: skip
-    raise OrthonetError(
-        f"{table.place(row)}, column {name or table[SOURCE][row]}: "
-        f"cannot read {labels[0][:60]!r} as a number.",
-        remedy,
-    )
-
-
-def _check_range(table: Table, ratings: np.ndarray, notes: list[str]) -> None:
-    """On a short scale, a far-off value is a code for "missing" or a slip of the finger."""
-    on_scale = np.abs(ratings) <= 11
-    off = np.unique(ratings[~on_scale])
-    points = np.unique(ratings[on_scale])
-    if not 0 < len(off) <= 3 or on_scale.mean() < 0.6 or len(points) > 12 or (points % 1).any():
-        return
-    span = f"the other ratings run from {points[0]:g} to {points[-1]:g}"
-    for code in off[np.isin(off, _CODES)]:
-        row = int(np.argmax(ratings == code))
-        raise OrthonetError(
-            f"{table.place(row)}, column {table[SOURCE][row]}: {code:g} looks like a code for a "
-            f"missing rating, as {span}.",
-            "To leave such ratings out, add",
-            [named("where", f"rating!={code:g}")],
+    """The trials that ``trim`` keeps. Its bounds answer doubts about single values, but they must
+    not hide a second unit, and a code for "missing" must not enter its means.
+    """
+    settle, trim = partial(doubts.settle, as_is=request.as_is, notes=notes), request.trim
+    settle(doubts.mixed_units(table, ratings, timed=timed))
+    kept, times = np.ones(len(table), dtype=bool), ratings
+    if trim:
+        if (table[TIME] != table[RATING]).any():
+            times = values.numbers(table, TIME, "of response times", notes)
+            settle(doubts.mixed_units(table, times, timed=True))
+        for rows, what in trimming.outside(times, trim):
+            table.tell(rows, what, notes)
+            kept &= ~rows
+    inside = table if kept.all() else table.take(kept)
+    if not request.scale:
+        settle(doubts.off_scale(inside, ratings[kept], timed=timed))
+        settle(
+            doubts.odd_times(inside, ratings[kept], trim)
+            if timed
+            else doubts.mixed_scales(inside, ratings[kept])
         )
-    if np.abs(off).min() > 2 * np.abs(points).max():
-        values = ", ".join(f"{value:g}" for value in off)
-        notes.append(f"Check the rating {values} ({table.places(~on_scale)}): {span}.")
+    if trim and trim.deviations:
+        far = trimming.deviant(np.where(kept, times, np.nan), table[PARTICIPANT], trim.deviations)
+        table.tell(far, f"over {trim.deviations:g} SD from the rater's mean", notes)
+        kept &= ~far
+    if trim and (untimed := np.isnan(times)).any():
+        number = counted(int(untimed.sum()), "trial")
+        notes.append(
+            say("Warning: {trim} kept {} with no time ({}).", number, table.places(untimed))
+        )
+    if trim and kept.all():
+        span = np.nanmin(times), np.nanmax(times)
+        notes.append(say("{trim} cut nothing: the values run from {:g} to {:g}.", *span))
+    return kept

@@ -2,11 +2,25 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+
+import numpy as np
 
 from orthonet.core import Note, OrthonetError, say
 from orthonet.tables.numbers import PLAIN, is_missing, is_number, settle, value_of
+from orthonet.tables.table import distinct, mostly
 
+Scale = Mapping[str, float]
+
+_MONTH = (
+    r"(?:j[aä]n(?:v|uary?)?|f[eé][bv](?:r|ruary?)?|m[aä]r(?:s|ch|z)?|mr[zt]|a[pbv]r(?:il)?|ma[yi]|mei"
+    r"|ju[nl][eiy]?|jui[nl]|aug(?:ust)?|août|ago|sep(?:t|tember)?|o[ck]t(?:ober)?|nov(?:ember)?"
+    r"|d[eéi][cz](?:ember)?|ene)\.?"
+)
+_DATE = re.compile(
+    rf"\d+[-./ ]*{_MONTH}([-./ ]+\d+)?|{_MONTH}[-./ ]*\d+|\d+[-./]\d+[-./]\d+([ T][\d:.]+)?",
+    re.IGNORECASE,
+)
 _DRESSED = re.compile(
     rf"({PLAIN})(?:\s*[-–—=:.)(]\s*|\s+)\(?[^\W\d_]{{2}}\D*"  # 1 - Not at all
     rf"|\D+\(({PLAIN})\)"  # Not at all (1)
@@ -44,23 +58,30 @@ def parse_scale(text: str) -> dict[str, float]:
                 "List the labels from lowest to highest, as in "
                 '"bad,fair,good", or give their numbers, as in "j=0,f=1".',
             )
-        scale[_label(name if equals else value)] = value_of(value.strip()) if equals else rank
+        label = _label(name if equals else value)
+        if label in scale:
+            raise OrthonetError(say("{scale} has {!r} twice.", label), "List each label once.")
+        scale[label] = value_of(value.strip()) if equals else rank
     return scale
 
 
-def is_response(cell: str, scale: Mapping[str, float]) -> bool:
+def is_response(cell: str, scale: Scale) -> bool:
     """Whether a cell could be read as a rating."""
-    return _digits(cell) is not None or _label(cell) in scale or _label(cell) in _LABELS
+    return has_number(cell) or _label(cell) in scale or _label(cell) in _LABELS
 
 
-def to_numbers(
-    cells: Iterable[str], scale: Mapping[str, float], notes: list[str]
-) -> dict[str, float]:
+def holds_responses(cells: np.ndarray, scale: Scale) -> bool:
+    given = [cell for cell in cells[cells != ""][:: len(cells) // 5000 + 1] if not is_missing(cell)]
+    given = given or [cell for cell in distinct(cells) if not is_missing(cell)]
+    return mostly(given, lambda cell: is_response(cell, scale))
+
+
+def to_numbers(cells: Iterable[str], scale: Scale, notes: list[str]) -> dict[str, float]:
     """The number in each of a column's distinct cells: NaN if missing, absent if unreadable."""
     values, digits, words = {}, {}, []
     for cell in cells:
-        if scale and _label(cell) in scale:
-            values[cell] = scale[_label(cell)]
+        if scale and (point := point_of(cell, scale)) is not None:
+            values[cell] = point
         elif (found := _digits(cell)) is not None:
             digits[cell] = found
         elif is_missing(cell):
@@ -68,8 +89,7 @@ def to_numbers(
         else:
             words.append(cell)
     if words and not digits and not scale:
-        # The closest scale is taken, so that the error names a stray label and not a good one.
-        known = max(_SCALES, key=lambda each: sum(_label(word) in each for word in words))
+        known = usual_scale(words)
         read = {word: known[_label(word)] for word in words if _label(word) in known}
         pairs = [f"{word} = {read[word]:g}" for word in sorted(read, key=read.__getitem__)]
         notes.append(Note(f"Labels were read as {', '.join(pairs)}.", say("{scale} changes that.")))
@@ -78,16 +98,41 @@ def to_numbers(
     return values | {cell: numbers[it] for cell, it in digits.items() if math.isfinite(numbers[it])}
 
 
+def point_of(cell: str, scale: Scale) -> float | None:
+    """The number that a scale gives a cell, which it may know by its label or by its number."""
+    return scale.get(_label(cell), scale.get(_label(_digits(cell) or cell)))
+
+
+def usual_scale(words: Collection[str]) -> Scale:
+    """The usual scale that has most of these labels, so that a stray one is the one unread."""
+    return max(_SCALES, key=lambda each: sum(_label(word) in each for word in words))
+
+
+def write_scale(parts: Collection[str]) -> str:
+    """Labels, or labels with their numbers, as ``parse_scale`` reads them."""
+    return (";" if any("," in part for part in parts) else ",").join(parts)
+
+
+def has_number(cell: str) -> bool:
+    return _digits(cell) is not None
+
+
+def is_date(cell: str) -> bool:
+    return bool(_DATE.fullmatch(cell)) and not is_number(cell)
+
+
 def _digits(cell: str) -> str | None:
     cell = cell.replace("−", "-")
     if is_number(cell):
         return cell
-    dressed = _DRESSED.fullmatch(cell) if len(cell) < 200 else None
+    dressed = _DRESSED.fullmatch(cell) if len(cell) < 200 and not is_date(cell) else None
     return dressed[dressed.lastindex or 0] if dressed else None
 
 
 def _label(cell: str) -> str:
     label = " ".join(cell.casefold().strip("[]'\" ").split())
+    if is_number(number := label.replace("−", "-")):
+        return f"{value_of(number):.15g}"
     return "neutral" if label.startswith("neither ") else label
 
 

@@ -1,19 +1,21 @@
-"""Choosing trials by their columns, and trimming response times."""
+"""Choosing trials by their columns."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Note, OrthonetError, examples, listed, say
-from orthonet.responses.scales import to_numbers
-from orthonet.tables.numbers import is_number
-from orthonet.tables.table import Table, distinct, each
+from orthonet.core import Choice, Note, OrthonetError, examples, listed, say
+from orthonet.responses import names
+from orthonet.responses.prompts import bare
+from orthonet.tables.numbers import is_number, value_of
+from orthonet.tables.table import Table, distinct
 from orthonet.tables.writing import unguarded
 
-_UNSIGNED = r"\d+(?:\.\d*)?|\.\d+"
+_IDS = rf"{names.PARTICIPANT}|{names.PERHAPS_PARTICIPANT}|.*(?<!val)id|subjectnr"
 
 
 @dataclass(frozen=True)
@@ -21,15 +23,6 @@ class Condition:
     column: str
     equal: bool
     values: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class Trim:
-    column: str | None
-    rules: str
-    low: float
-    high: float
-    deviations: float | None
 
 
 def parse_where(where: str | Sequence[str]) -> list[Condition]:
@@ -49,72 +42,106 @@ def parse_where(where: str | Sequence[str]) -> list[Condition]:
     return [Condition(column, equal, tuple(it)) for (column, equal), it in values.items()]
 
 
-def choose(table: Table, condition: Condition, notes: list[str]) -> Table:
-    """The rows that meet a condition. Case does not matter, and 1, 1.0 and TRUE are equal."""
-    column = table.find(condition.column, "where")
-    title, present = table.title(column), distinct(table[column])
-    # Ids are text: rater 007 is not rater 7.
-    exact = set(condition.values) <= set(present) and any(it[:1] == "0" != it for it in present)
-    comparable = str if exact and not any("." in it for it in present) else _comparable
-    wanted = {comparable(value) for value in condition.values}
-    meets = each(table[column], lambda cell: comparable(cell) in wanted, bool)
-    either = " or ".join(value or "empty" for value in condition.values)
-    values = f"Its values are {examples(present, 12) or 'all empty'}."
-    if condition.equal and not meets.any():
-        raise OrthonetError(
-            say("{where} leaves nothing: in {}, {} is never {}.", table.name, title, either), values
-        )
-    for value in wanted - {comparable(cell) for cell in [*present, ""]}:
-        notes.append(Note(say("{where}: {} is never {}.", title, value), values))
-    if not condition.equal and meets.all():
-        raise OrthonetError(
-            say("{where} leaves nothing: in {}, {} is always {}.", table.name, title, either)
-        )
-    what = f"where {title} is {'not ' * condition.equal}{either}"
-    return table.without(meets != condition.equal, what, notes)
+def where(conditions: Iterable[str], hint: str = "") -> Choice:
+    """The choice of adding these conditions."""
+    every = list(conditions)
+    return Choice({"where": every if len(every) > 1 else every[0]}, hint)
 
 
-def _comparable(cell: str) -> str:
+def name_for(table: Table, column: int) -> str:
+    """What a condition calls a column."""
+    title = table.title(column)
+    return str(column + 1) if re.search(r"[=<>]|!$", title) else title
+
+
+def choose(
+    table: Table,
+    conditions: Sequence[Condition],
+    notes: list[str],
+    *,
+    ids: Collection[int] = (),
+    blank: Collection[str] = (),
+) -> Table:
+    """The rows that meet every condition.
+
+    ``ids`` are columns that name raters, whatever their headings. ``blank`` has what the program
+    wrote in the cells that are now empty.
+    """
+    kept = np.ones(len(table), dtype=bool)
+    for condition in conditions:
+        column = table.find(condition.column, "where")
+        title, find = table.title(column), matcher(table, column, is_id=column in ids)
+        empty = {"", *map(str.casefold, blank)} if (table[column] == "").any() else set()
+        found = {
+            value: find(value) | ({""} if value.casefold() in empty else set())
+            for value in condition.values
+        }
+        meets = pd.Series(table[column]).isin(set().union(*found.values())).to_numpy()
+        either = " or ".join(value or "empty" for value in condition.values)
+        values = f"Its values are {examples(distinct(table[column]), 12) or 'all empty'}."
+        if not (meets == condition.equal).any():
+            how = "never" if condition.equal else "always"
+            cause = say(
+                "{where} leaves nothing: in {}, {} is {} {}.", table.name, title, how, either
+            )
+            raise OrthonetError(cause, values)
+        for value in (value for value, matches in found.items() if not matches):
+            cause = say(
+                "Warning: {where} matches nothing, as {} is never {}.", title, value or "empty"
+            )
+            notes.append(Note(cause, values))
+        unwanted = kept & (meets != condition.equal)
+        if not (kept := kept & ~unwanted).any():
+            raise OrthonetError(
+                say("{where} leaves nothing: no row of {} meets all the conditions.", table.name),
+                f"Where the earlier ones hold, {title} is "
+                f"{examples(distinct(table[column][unwanted]), 12) or 'empty'}.",
+            )
+        table.tell(unwanted, f"where {title} is {'not ' * condition.equal}{either}", notes)
+    return table if kept.all() else table.take(kept)
+
+
+def matcher(table: Table, column: int, *, is_id: bool = False) -> Callable[[str], set[str]]:
+    """A function from a condition's value to the cells that it stands for.
+
+    Ids are text, so 1.10 is not 1.1 and 007 is not 7. Elsewhere 1, 1.0 and TRUE are equal, unless
+    the column itself tells such spellings apart.
+    """
+    cells, heading = distinct(table[column]), table.keys[column]
+    is_id = is_id or bool(re.fullmatch(_IDS, heading))
+    is_text = is_id or bool(re.fullmatch(names.ITEM, heading))
+    texts = {cell: _text(cell) for cell in cells}
+    numbers = {} if is_text else {cell: _number(text) for cell, text in texts.items()}
+
+    def find(value: str) -> set[str]:
+        text = _text(value)
+        alike = {cell for cell in cells if texts[cell] == text}
+        if is_id:
+            return {cell for cell in alike if unguarded(cell) == value} or alike or starred(value)
+        number = _number(text)
+        equal = {cell for cell, it in numbers.items() if it is not None and it == number}
+        spellings = {texts[cell].replace(",", ".") for cell in equal if is_number(texts[cell])}
+        return alike if alike and len(spellings) > 1 else alike | equal or starred(value)
+
+    def starred(value: str) -> set[str]:
+        return {cell for cell in cells if "*" in value and fits(cell, value)}
+
+    return find
+
+
+def fits(text: str, pattern: str) -> bool:
+    """Whether a text has the pattern's form, in any case, with * for any run of characters."""
+    return fnmatchcase(text.casefold(), re.sub(r"[\[?]", r"[\g<0>]", pattern.casefold()))
+
+
+def _text(cell: str) -> str:
+    """A cell without its case, its markup, or the .0 that a whole number may have gained."""
     cell = unguarded(cell)
-    if is_number(cell) and len(cell) < 16:
-        return f"{to_numbers([cell], {}, []).get(cell, np.inf):.15g}"
-    return {"true": "1", "false": "0"}.get(cell.casefold(), cell.casefold())
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", (bare(cell) or cell).casefold().replace("−", "-"))
 
 
-def parse_trim(text: str) -> Trim:
-    """``200-3000``, ``2.5sd`` or both, with a comma; ``COLUMN=`` in front names the times."""
-    column, _, rules = text.rpartition("=")
-    parts = re.fullmatch(
-        rf"(?:(-?(?:{_UNSIGNED}))?[-:,](-?(?:{_UNSIGNED}))?(?:,|$))?(?:({_UNSIGNED})sd)?",
-        re.sub(r"\s", "", rules.lower()),
-    )
-    if parts and any(parts.groups()) and not re.fullmatch(r"\d,\d+ ?sd", rules.lower()):
-        low, high = float(parts[1] or "-inf"), float(parts[2] or "inf")
-        deviations = float(parts[3]) if parts[3] else None
-        if low < high and deviations != 0:
-            return Trim(column.strip() or None, rules.strip(), low, high, deviations)
-    raise OrthonetError(
-        say("Cannot read {trim} {!r}.", text),
-        "Give bounds (200-3000), standard deviations from each "
-        "rater's mean (2.5sd), or both (200-3000,2.5sd).",
-    )
-
-
-def outliers(times: np.ndarray, raters: np.ndarray, trim: Trim) -> list[tuple[np.ndarray, str]]:
-    """The trials past the bounds, then those too far from the mean of a rater's remaining ones."""
-    outside = (times < trim.low) | (times > trim.high)
-    if outside.sum() == np.isfinite(times).sum() > 0:
-        span = np.nanmin(times), np.nanmax(times)
-        raise OrthonetError(
-            say("{trim} leaves nothing: the values run from {:g} to {:g}.", *span),
-            "Give the bounds in the file's own unit.",
-        )
-    found = [(times < trim.low, f"below {trim.low:g}"), (times > trim.high, f"above {trim.high:g}")]
-    if trim.deviations:
-        inside = pd.Series(np.where(outside, np.nan, times))
-        by_rater = inside.groupby(pd.factorize(raters)[0])
-        distance = (inside - by_rater.transform("mean")).abs()
-        # The margin keeps rounding from cutting a rater whose times are all the same.
-        far = distance > trim.deviations * by_rater.transform("std") + 1e-12 * inside.abs()
-        found.append((far.to_numpy(), f"over {trim.deviations:g} SD from the rater's mean"))
-    return found
+def _number(text: str) -> float | None:
+    # Longer runs of digits are ids, which a float would round together.
+    if is_number(text) and len(text.partition(".")[0]) < 16:
+        return value_of(text)
+    return {"true": 1, "false": 0}.get(text)

@@ -10,6 +10,7 @@ from orthonet.core import OrthonetError, PathLike, counted, examples
 from orthonet.responses import headings, layouts
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise
+from orthonet.responses.request import Request
 from orthonet.responses.settings import RatingsFile
 from orthonet.tables import sheets
 from orthonet.tables.formats import MAX_ROWS, read_grids
@@ -20,7 +21,7 @@ _SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods", ".json", 
 
 def load(
     sources: Sequence[PathLike],
-    request: layouts.Request,
+    request: Request,
     how: RatingsFile,
     notes: list[str],
 ) -> list[Table | NothingToRead]:
@@ -52,7 +53,7 @@ def _kind(table: Table) -> object:
     return tuple(sorted(table.keys)) if program is PLAIN else program
 
 
-def _table(grid: Table, notes: list[str], *, request: layouts.Request, probe: bool) -> Table:
+def _table(grid: Table, notes: list[str], *, request: Request, probe: bool) -> Table:
     table = headings.trimmed(grid)
     if not table.header:
         asked = [request.item, request.rating, request.participant]

@@ -10,9 +10,9 @@ import pandas as pd
 
 from orthonet.core import Choice, OrthonetError, examples
 from orthonet.responses import names
-from orthonet.responses.columns import Scale, called, holds_responses
+from orthonet.responses.columns import called
 from orthonet.responses.prompts import families, plain
-from orthonet.responses.scales import to_numbers
+from orthonet.responses.scales import Scale, holds_responses, to_numbers
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import Table, distinct, mostly
@@ -46,14 +46,14 @@ def _matches(table: Table, wording: Sequence[str], spec: str) -> list[int]:
     return [it for it, name in enumerate(table.header) if match(name) or match(wording[it])]
 
 
-def _spec(table: Table, wording: Sequence[str], columns: list[int]) -> str:
+def spec(table: Table, wording: Sequence[str], columns: list[int]) -> str:
     """A value of ``rating`` that picks exactly these columns."""
     specs = []
     for texts in ([table.header[it] for it in columns], [wording[it] for it in columns]):
         start, end = commonprefix(texts), commonprefix([it[::-1] for it in texts])[::-1]  # noqa: RUF071
         specs.append(f"{start}*{end}")
     specs.insert(1, f"{table.title(columns[0])}:{table.title(columns[-1])}")
-    exact = (spec for spec in specs if _matches(table, wording, spec) == columns)
+    exact = (it for it in specs if _matches(table, wording, it) == columns)
     return next(exact, ",".join(map(table.title, columns)))
 
 
@@ -79,10 +79,10 @@ def item_columns(
         return {}
     rivals = [group for group in groups if 2 * len(group) >= len(groups[0]) and len(group) > 2]
     if len(rivals) > 1:
-        specs = [_spec(table, wording, list(group)) for group in rivals]
+        specs = [spec(table, wording, list(group)) for group in rivals]
         choices = [
-            Choice({"rating": spec}, f"{len(group)} like: {plain(wording[min(group)]):.90}")
-            for spec, group in zip(specs, rivals, strict=True)
+            Choice({"rating": it}, f"{len(group)} like: {plain(wording[min(group)]):.90}")
+            for it, group in zip(specs, rivals, strict=True)
         ]
         choices.append(Choice({"rating": ",".join(specs)}, "all of them, as one question"))
         raise OrthonetError(f"{table.name} has several sets of questions.", "Choose one", choices)
@@ -205,7 +205,7 @@ def _with_or_without(
     table: Table, wording: Sequence[str], problem: str, every: list[int], fewer: list[int]
 ) -> OrthonetError:
     ways = {"without": fewer, "with": every}
-    choices = [Choice({"rating": _spec(table, wording, it)}, how) for how, it in ways.items()]
+    choices = [Choice({"rating": spec(table, wording, it)}, how) for how, it in ways.items()]
     return OrthonetError(problem, "Choose", choices)
 
 

@@ -53,11 +53,14 @@ class Table:
         return replace(self, cells=self.cells[rows], files=self.files[rows], lines=self.lines[rows])
 
     def without(self, rows: np.ndarray, what: str, notes: list[str]) -> "Table":
-        """The table less the marked rows. The note counts them, and says where they are."""
-        if not rows.any():
-            return self
-        notes.append(f"Left out {counted(int(rows.sum()), 'row')} {what} ({self.places(rows)}).")
-        return self.take(~rows)
+        """The table less the marked rows, with a note."""
+        self.tell(rows, what, notes)
+        return self.take(~rows) if rows.any() else self
+
+    def tell(self, rows: np.ndarray, what: str, notes: list[str]) -> None:
+        """Note that the marked rows are left out, how many they are and where."""
+        if count := int(rows.sum()):
+            notes.append(f"Left out {counted(count, 'row')} {what} ({self.places(rows)}).")
 
     def place(self, row: int | np.integer) -> str:
         return f"{self.files[row]}, {self.unit} {self.lines[row]}"

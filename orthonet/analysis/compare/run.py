@@ -11,8 +11,8 @@ from orthonet.measures import registry
 from orthonet.models.loading import open_model
 from orthonet.models.model import Model
 from orthonet.report.page import write_page
-from orthonet.responses.layouts import NoSuchColumn
 from orthonet.responses.ratings import Ratings, read_ratings
+from orthonet.responses.request import NoSuchColumn
 from orthonet.responses.settings import RatingsFile
 
 # The names in a report that a lab's own files may well have too.

@@ -11,6 +11,7 @@ JSPSYCH = Program(
     r"|sliderstart|viewhistory|success|timeout|stimulus|question",
     shown=("stimulus", "question"),
     blank=("undefined",),
+    blank_is_space=True,
     tasks="trialtype|question",
     key_codes="keypress",
 )

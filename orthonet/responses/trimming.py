@@ -1,0 +1,71 @@
+"""Trimming response times."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from orthonet.core import OrthonetError, say
+
+_UNSIGNED = r"\d+(?:\.\d*)?|\.\d+"
+
+
+@dataclass(frozen=True)
+class Trim:
+    column: str | None
+    rules: str
+    low: float
+    high: float
+    deviations: float | None
+
+    def starting_at(self, low: float) -> str:
+        """The same rule with another lower bound."""
+        column, high = f"{self.column}=" * bool(self.column), f"{self.high:g}".replace("inf", "")
+        return (
+            f"{column}{low:f}".rstrip("0").rstrip(".")
+            + f"-{high}"
+            + (f",{self.deviations:g}sd" if self.deviations else "")
+        )
+
+
+def parse_trim(text: str) -> Trim:
+    """``200-3000``, ``2.5sd`` or both, with a comma; ``COLUMN=`` in front names the times."""
+    column, _, rules = text.rpartition("=")
+    parts = re.fullmatch(
+        rf"(?:(-?(?:{_UNSIGNED}))?[-:,](-?(?:{_UNSIGNED}))?(?:,|$))?(?:({_UNSIGNED})sd)?",
+        re.sub(r"\s", "", rules.lower()),
+    )
+    if parts and any(parts.groups()) and not re.fullmatch(r"\d,\d+ ?sd", rules.lower()):
+        low, high = float(parts[1] or "-inf"), float(parts[2] or "inf")
+        deviations = float(parts[3]) if parts[3] else None
+        if low < high and deviations != 0:
+            return Trim(column.strip() or None, rules.strip(), low, high, deviations)
+    raise OrthonetError(
+        say("Cannot read {trim} {!r}.", text),
+        "Give bounds (200-3000), standard deviations from each "
+        "rater's mean (2.5sd), or both (200-3000,2.5sd).",
+    )
+
+
+def outside(times: np.ndarray, trim: Trim) -> list[tuple[np.ndarray, str]]:
+    """The trials past each bound."""
+    below, above = times < trim.low, times > trim.high
+    if not np.isfinite(times).any():
+        raise OrthonetError(say("{trim} cannot apply: no trial has a time."), "Leave it out.")
+    if (below | above).sum() == np.isfinite(times).sum():
+        span = np.nanmin(times), np.nanmax(times)
+        raise OrthonetError(
+            say("{trim} leaves nothing: the values run from {:g} to {:g}.", *span),
+            "Give the bounds in the file's own unit.",
+        )
+    return [(below, f"below {trim.low:g}"), (above, f"above {trim.high:g}")]
+
+
+def deviant(times: np.ndarray, raters: np.ndarray, deviations: float) -> np.ndarray:
+    """The trials too far from their rater's mean."""
+    series = pd.Series(times)
+    by_rater = series.groupby(pd.factorize(raters)[0])
+    distance = (series - by_rater.transform("mean")).abs()
+    # The margin keeps rounding from cutting a rater whose times are all the same.
+    return (distance > deviations * by_rater.transform("std") + 1e-12 * series.abs()).to_numpy()
