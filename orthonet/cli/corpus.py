@@ -1,12 +1,16 @@
 """``orthonet corpus``."""
 
+import csv
+import io
+from pathlib import Path
 from typing import Any
 
 import click
 
 from orthonet.cli import flags, output
 from orthonet.core import write_atomically
-from orthonet.lexicon.settings import CorpusSettings
+from orthonet.core.suffixes import TABLES, format_of
+from orthonet.lexicon.settings import CorpusSettings, unread
 
 
 @click.command(
@@ -29,13 +33,21 @@ def command(out: str | None = None, **given: Any) -> None:
     from orthonet.lexicon.corpora import load_corpus
 
     corpus = load_corpus(minimum=1, **given)
-    output.note(*corpus.notes)
-    lines = corpus.words
+    settings = CorpusSettings(**given)
+    output.note(*corpus.notes, *unread(settings.name, settings))
+    columns = {"word": corpus.words}
     if corpus.targets is not None and corpus.targets != corpus.words:
-        lines = tuple(map("\t".join, zip(corpus.words, corpus.targets, strict=True)))
-    text = "".join(f"{line}\n" for line in lines)
+        columns = {"input": corpus.words, "target": corpus.targets}
+    if out is not None and format_of(out, TABLES) not in ("csv", "tsv", "tab"):
+        import pandas as pd
+
+        output.print_table(pd.DataFrame(columns), out)
+        return
+    text, separator = io.StringIO(), "," if Path(out or "").suffix.lower() == ".csv" else "\t"
+    rows = zip(*columns.values(), strict=True)
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
     if out is None:
-        click.echo(text, nl=False)
+        output.print_text(text.getvalue())
     else:
-        write_atomically(out, text)
-        output.note(f"Wrote {len(lines):,} words to {out}.")
+        write_atomically(out, text.getvalue())
+        output.note(f"Wrote {len(corpus.words):,} words to {out}.")

@@ -8,11 +8,12 @@ import click
 import orthonet
 from orthonet.cli import flags, inputs, output
 from orthonet.core import examples, write_atomically
+from orthonet.core.suffixes import PICTURES, TABLES, VECTORS, format_of
 from orthonet.measures.settings import ItemSettings
 
 OWN = [
-    flags.writing("Draw a map of the strings, as .png or .pdf.", "plot"),
-    flags.writing("Write the vectors here: a NumPy array if the name ends in .npy, or a table."),
+    flags.writing("Draw a map of the strings, as .png, .pdf or .svg.", PICTURES, "plot"),
+    flags.writing("Write the vectors here: as .npy or .npz for NumPy, or as a table.", VECTORS),
 ]
 
 
@@ -50,11 +51,14 @@ def command(
         if out is None:
             return
     vectors = output.tracking(orthonet.encode, strings, opened)
-    if out is None or not out.lower().endswith(".npy"):
+    if out is None or (kind := format_of(out, VECTORS)) in TABLES:
         output.print_table(vector_table(strings, vectors), out)
         return
     array = io.BytesIO()
-    np.save(array, vectors)
+    if kind == "npz":
+        np.savez(array, vectors=vectors, items=np.array(strings.items, dtype=str))
+    else:
+        np.save(array, vectors)
     write_atomically(out, array.getvalue())
     output.note(f"Wrote {len(vectors):,} vectors to {out}.")
     if others := list(strings.others.columns):

@@ -7,7 +7,6 @@ import click
 import orthonet
 from orthonet.analysis.evaluate.settings import EvaluateSettings
 from orthonet.cli import flags, output
-from orthonet.core.settings import SEED
 
 
 @click.command("evaluate", flags.Command, settings=EvaluateSettings, also=[flags.AS_JSON])
@@ -19,7 +18,12 @@ def command(model: str | None = None, as_json: bool = False, **given: Any) -> No
       orthonet evaluate --model reference
     """
     from orthonet.analysis.evaluate.document import describe
+    from orthonet.lexicon.pairs import translates
 
-    opened, seed = orthonet.load_model(model), given.get("seed", SEED)
-    output.note(opened.note, *opened.corpus.notes, f"Nonwords drawn with seed {seed}.")
+    opened, settings = orthonet.load_model(model), EvaluateSettings(**given)
+    output.note(opened.note, *opened.corpus.notes)
+    if translates(opened.corpus):
+        output.note(*settings.idle(["count", "seed"], "on a model of pairs, which has no nonwords"))
+    else:
+        output.note(f"Nonwords drawn with seed {settings.seed}.")
     output.show(describe(output.tracking(orthonet.evaluate, opened, **given)), as_json=as_json)

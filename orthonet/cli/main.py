@@ -1,6 +1,7 @@
 """The ``orthonet`` command."""
 
 import atexit
+import errno
 import gc
 import importlib
 import sys
@@ -8,6 +9,7 @@ from typing import Any
 
 import click
 
+from orthonet.cli import output
 from orthonet.core import OrthonetError
 from orthonet.version import __version__
 
@@ -28,11 +30,26 @@ class Commands(click.Group):
             return None
         return importlib.import_module(f"orthonet.cli.{cmd_name.replace('-', '_')}").command
 
+    def main(self, *args: Any, **given: Any) -> Any:
+        try:
+            # On Windows click would turn a value such as "*s" into file names, even in quotes.
+            return super().main(*args, **{"windows_expand_args": False, **given})
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            output.drop_output()
+            sys.exit(f"Error: {error.strerror}. Free some space, and try again.")
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
         except OrthonetError as error:
             raise click.ClickException(str(error)) from error
+        except UnicodeEncodeError as error:
+            if error.reason != "surrogates not allowed":
+                raise
+            # Some libraries take only names that are valid Unicode.
+            raise click.ClickException(f"{error.object!r:.200} is not UTF-8. Rename it.") from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -52,4 +69,4 @@ def main() -> None:
     # Windows would write redirected output in a code page that lacks most alphabets.
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
-            stream.reconfigure(encoding="utf-8")
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -1,14 +1,15 @@
 """Results go to standard output; notes and progress go to standard error."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from orthonet.core import Progress
+from orthonet.core import OrthonetError, Progress
 from orthonet.core.document import Document
 from orthonet.report.text import to_json, to_text
 
@@ -24,6 +25,23 @@ def note(*lines: str) -> None:
         click.echo(line, err=True)
 
 
+def print_text(text: str) -> None:
+    try:
+        click.echo(text, nl=False)
+    except BrokenPipeError:
+        raise  # click ends quietly when a reader such as head has had enough.
+    except OSError as error:
+        drop_output()
+        cause = f"Cannot write to standard output: {error.strerror}."
+        raise OrthonetError(cause, "Free some space, or send it elsewhere.") from error
+
+
+def drop_output() -> None:
+    """Python would try to write what is left once more at exit, and fail aloud."""
+    with suppress(OSError), open(os.devnull, "w") as nowhere:  # noqa: PTH123
+        os.dup2(nowhere.fileno(), sys.stdout.fileno())
+
+
 def tracking(job: Callable[..., _Result], /, *args: Any, **given: Any) -> _Result:
     """Run a job under a progress bar, and show its result's notes."""
     with progress_bar() as progress:
@@ -36,7 +54,7 @@ def tracking(job: Callable[..., _Result], /, *args: Any, **given: Any) -> _Resul
 
 def show(document: Document, *, as_json: bool = False, folder: str | None = None) -> None:
     """Print a result, and say where its page is if the job has written one to ``folder``."""
-    click.echo(to_json(document) if as_json else to_text(document))
+    print_text((to_json(document) if as_json else to_text(document)) + "\n")
     note_page(folder)
 
 
@@ -50,7 +68,7 @@ def print_table(table: "pd.DataFrame", out: str | None) -> None:
     from orthonet.tables.writing import to_csv, write_table
 
     if out is None:
-        click.echo(to_csv(table), nl=False)
+        print_text(to_csv(table))
     else:
         write_table(table, out)
         note(f"Wrote {len(table):,} rows to {out}.")

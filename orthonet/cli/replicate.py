@@ -21,6 +21,11 @@ def command(**given: Any) -> None:
       orthonet replicate --out replication
     """
     from orthonet.analysis.replicate.document import describe
+    from orthonet.training.run import Interrupted
 
-    result = output.tracking(orthonet.replicate, **given)
+    try:
+        result = output.tracking(orthonet.replicate, **given)
+    except Interrupted as stop:
+        output.note(f"{stop} Run the same command to go on.")
+        raise SystemExit(130) from None
     output.show(describe(result), folder=given.get("out", ReplicateSettings.out))

@@ -6,15 +6,18 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core import OrthonetError
+from orthonet.core import OrthonetError, check_writable
 from orthonet.core.settings import Declared, Option
+from orthonet.core.suffixes import PICTURES
 from orthonet.measures.settings import ScoreSettings
 
 OWN = [
     Declared(
         "explain", bool, False, Option("A row for each letter, and a picture of the odd ones.")
     ),
-    flags.writing("Where {explain} draws, as .png or .pdf.  [default: explain.png]", "plot"),
+    flags.writing(
+        "Where {explain} draws, as .png, .pdf or .svg.  [default: explain.png]", PICTURES, "plot"
+    ),
     flags.TABLE_OUT,
 ]
 
@@ -37,13 +40,15 @@ def command(
         raise OrthonetError(
             "--plot goes with --explain, and --measure, --lexicon and --skip-unreadable do not."
         )
+    if explain:
+        check_writable(plot := plot or "explain.png")
     strings = inputs.strings(file, given)
     table = output.tracking(orthonet.explain if explain else orthonet.score, strings, **given)
     output.print_table(table, out)
-    if explain:
+    if plot:
         from orthonet.report import pictures
 
-        pictures.save(pictures.oddness(table), plot := plot or "explain.png")
+        pictures.save(pictures.oddness(table), plot)
         most = pictures.MOST_EXPLAINED
         shown = f"the first {most}" if len(strings.items) > most else "the"
         output.note(f"Drew {shown} strings in {plot}.")

@@ -8,6 +8,7 @@ import click
 
 import orthonet
 from orthonet.cli import flags, output
+from orthonet.core.files import check_writable, is_stream
 from orthonet.models.settings import MODEL_FILE
 from orthonet.training.settings import OnDevice, Plan, TrainSettings
 
@@ -31,12 +32,15 @@ def command(out: str, as_json: bool = False, **given: Any) -> None:
     """
     from orthonet.analysis.evaluate.document import describe
     from orthonet.report import pictures
-    from orthonet.training.run import Interrupted, training_corpus
+    from orthonet.training.run import Interrupted, idle_options, training_corpus
 
+    picture = f"{out.removesuffix('.safetensors')}-curve.png"
+    if not is_stream(out):
+        check_writable(picture)
     if not given.get("resume"):
         # What a list lost is worth knowing before an hour's training.
         corpus = training_corpus(settings := TrainSettings(**given))
-        output.note(*corpus.notes)
+        output.note(*corpus.notes, *idle_options(settings))
         given = settings.part(Plan) | settings.part(OnDevice) | {"corpus": corpus}
     try:
         training = output.tracking(orthonet.train, out=out, **given)
@@ -44,7 +48,7 @@ def command(out: str, as_json: bool = False, **given: Any) -> None:
         where = "" if out == MODEL_FILE else f" --out {flags.quoted(out)}"
         output.note(f"{stop} To go on, run: orthonet train --resume{where}")
         raise SystemExit(130) from None
-    model, picture = training.model, f"{out.removesuffix('.safetensors')}-curve.png"
+    model = training.model
     output.note(f"Trained in {training.seconds:.1f} s. {model.note}")
     if Path(out).is_file():
         pictures.save(pictures.learning_curve(model.info["curve"]), picture)

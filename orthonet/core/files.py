@@ -1,35 +1,118 @@
-"""Writing files so that a failure never damages what was there."""
+"""Writing files so that nothing is lost: no input, no protected file, and nothing to a failure."""
 
+import errno
 import glob
 import os
-import tempfile
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from orthonet.core.errors import OrthonetError
 
 PathLike = str | os.PathLike[str]
+_Identity = tuple[int, int]
+
+
+class ReplacesInput(OrthonetError):
+    """The fault of the whole job, and not of the file whose reading showed it."""
+
+
+@dataclass
+class _Job:
+    """Files go by device and inode, which every spelling of a path and every link share."""
+
+    inputs: dict[_Identity, str] = field(default_factory=dict)
+    outputs: dict[_Identity, PathLike] = field(default_factory=dict)
+    reserved: set[str] = field(default_factory=set)
+
+
+_JOB: ContextVar[_Job | None] = ContextVar("job", default=None)
+
+
+@contextmanager
+def one_job() -> Iterator[None]:
+    """Nothing that is read inside may be written inside. A job within a job is part of it."""
+    token = _JOB.set(_job())
+    try:
+        yield
+    finally:
+        _JOB.reset(token)
+
+
+def reading(path: PathLike | int) -> None:
+    """Declare a file, or an open descriptor, an input. If it is to be replaced, refuse now."""
+    job, name = _job(), "standard input" if isinstance(path, int) else str(path)
+    if identity := _identity(path):
+        if identity in job.outputs:
+            raise _replaces_input(job.outputs[identity], name)
+        job.inputs[identity] = name
+
+
+def reserve(path: PathLike) -> None:
+    """As ``check_writable``, for a file that none of the job's other results may share."""
+    check_writable(path)
+    place, reserved = os.path.normcase(os.path.realpath(path)), _job().reserved
+    if place in reserved and not is_stream(path):
+        raise OrthonetError(f"Two results would be written to {path}.", "Give each its own name.")
+    reserved.add(place)
+
+
+def check_writable(path: PathLike, *, folder: bool = False) -> None:
+    """Refuse, before any long work, a file or a folder that could not be written afterwards."""
+    with _writing(path):
+        if Path(path).exists() and Path(path).is_dir() != folder:
+            raise _unwritable(path, "it is a file" if folder else "it is a folder")
+        if is_stream(path):
+            return
+        _check_replaceable(path)
+        if identity := _identity(path):
+            _job().outputs[identity] = path
+        target = Path(os.path.realpath(path)) / ("file" if folder else "")
+        home = next(filter(Path.exists, target.parents))
+        # tempfile would try other names almost for ever in a protected folder on Windows.
+        (trial := _partial(home / target.name)).touch()
+        trial.unlink()
 
 
 def write_atomically(path: PathLike, content: bytes | str) -> None:
     """Replace ``path`` with the whole of ``content`` (UTF-8 if text), or leave it as it was."""
-    data = content.encode("utf-8") if isinstance(content, str) else content
-    try:
+    with _writing(path):
         if is_stream(path):
-            Path(path).write_bytes(data)
+            Path(path).write_bytes(as_bytes(content))
             return
-        target = Path(path).resolve()
+        _check_replaceable(path)
+        target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        partial = target.with_name(f".{target.name}.{os.getpid()}.partial")
+        partial = _partial(target)
         try:
             with partial.open("wb") as file:
-                file.write(data)
+                file.write(as_bytes(content))
                 file.flush()
                 os.fsync(file.fileno())
+            with suppress(OSError):
+                shutil.copymode(target, partial)
+            if identity := _identity(target):
+                _job().outputs.pop(identity, None)  # Another file may get its inode.
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise _unwritable(path, error.strerror) from error
+
+
+def as_bytes(content: bytes | str) -> bytes:
+    """Text may quote a file name that is not UTF-8, whose odd bytes are then spelt out."""
+    return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+
+
+def remove(path: PathLike) -> bool:
+    """Delete a file unless it could not have been replaced, and say whether it is gone."""
+    with suppress(OSError, OrthonetError):
+        _check_replaceable(path)
+        Path(path).unlink(missing_ok=True)
+    return not os.path.lexists(path)
 
 
 def remove_partials(path: PathLike) -> None:
@@ -39,23 +122,82 @@ def remove_partials(path: PathLike) -> None:
         partial.unlink(missing_ok=True)
 
 
-def check_writable(path: PathLike, *, folder: bool = False) -> None:
-    """Refuse, before any long work, a file or a folder that could not be written afterwards."""
-    target = Path(path)
+@contextmanager
+def sole_writer(path: PathLike, refusal: OrthonetError) -> Iterator[None]:
+    """Keep others that ask from ``path``. The system frees the lock if this process is killed."""
+    from filelock import FileLock, Timeout
+
+    target = Path(os.path.realpath(path))
+    lock = FileLock(name := target.with_name(f".{target.name}.lock"))
+    # Some clusters' file systems have no locks, and work must go on there too.
+    with _writing(path), suppress(NotImplementedError):
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise refusal from None
     try:
-        if target.exists() and target.is_dir() != folder:
-            raise _unwritable(path, "it is a file" if folder else "it is a folder")
-        if not is_stream(path):
-            home = target if folder else target.parent
-            home.mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=home).close()
-    except OSError as error:
-        raise _unwritable(path, error.strerror) from error
+        yield
+    finally:
+        with suppress(OSError):
+            name.unlink()
+        lock.release()
 
 
 def is_stream(path: PathLike) -> bool:
     """Whether it is a device or a pipe, which renaming a file over it would replace."""
     return Path(path).is_char_device() or Path(path).is_fifo()
+
+
+def _job() -> _Job:
+    return _JOB.get() or _Job()
+
+
+def _identity(path: PathLike | int) -> _Identity | None:
+    try:
+        found = os.stat(path)  # noqa: PTH116
+    except (OSError, ValueError):
+        return None
+    if not stat.S_ISREG(found.st_mode):
+        return None
+    # Some network drives give every file the inode 0.
+    unknown = 0 if isinstance(path, int) else hash(os.path.normcase(os.path.realpath(path)))
+    return found.st_dev, found.st_ino or unknown
+
+
+def _check_replaceable(path: PathLike) -> None:
+    if (identity := _identity(path)) is None:
+        return
+    if identity in _job().inputs:
+        raise _replaces_input(path, _job().inputs[identity])
+    # Renaming a file over another asks nothing of that one's permissions.
+    if not (Path(path).stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise OrthonetError(f"{path} is read-only.", "Choose another name, or make it writable.")
+    try:
+        os.close(os.open(path, os.O_WRONLY))
+    except PermissionError as error:
+        cause = f"Cannot write {path}: another program, such as Excel, may have it open."
+        raise OrthonetError(cause, "Close it there, or choose another name.") from error
+
+
+def _partial(target: Path) -> Path:
+    return target.with_name(f".{target.name}.{os.getpid()}.partial")
+
+
+@contextmanager
+def _writing(path: PathLike) -> Iterator[None]:
+    try:
+        if Path(path).is_symlink() and Path(os.path.realpath(path)).is_symlink():
+            raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))
+        yield
+    except OSError as error:
+        raise _unwritable(path, error.strerror) from error
+
+
+def _replaces_input(path: PathLike, name: str) -> OrthonetError:
+    same = "" if str(path) == name else f" ({name})"
+    cause = f"Writing {path} would replace an input of this run{same}."
+    return ReplacesInput(cause, "Choose another place for the results.")
 
 
 def _unwritable(path: PathLike, reason: str | None) -> OrthonetError:

@@ -1,13 +1,15 @@
 """Public functions, whose arguments are the fields of a class of settings."""
 
 import inspect
+import os
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from orthonet.core.errors import OrthonetError
+from orthonet.core.files import one_job, reading
 from orthonet.core.notes import as_keywords, say, worded
-from orthonet.core.settings import Settings, options_of
+from orthonet.core.settings import Settings, listed, options_of
 
 _Arguments = ParamSpec("_Arguments")
 _Settings = TypeVar("_Settings", bound=Settings)
@@ -31,7 +33,8 @@ def public(
                 raise OrthonetError(
                     f"{run.__name__} has no argument {name!r}.", f"It takes {', '.join(names)}."
                 )
-            return run(settings(*args, **given))
+            with one_job():
+                return run(_declared(settings(*args, **given)))
 
         _present(function, settings, rest)
         return function
@@ -60,12 +63,24 @@ def open_ended(
                 name: given.pop(name)
                 for name in given.keys() & inspect.signature(settings).parameters
             }
-            return run(cast(Any, settings)(**own), given)
+            with one_job():
+                return run(_declared(cast(Any, settings)(**own)), given)
 
         _present(function, settings, rest)
         return function
 
     return decorate
+
+
+def _declared(settings: _Settings) -> _Settings:
+    """The files that options name are inputs from the start, though they be read late or never."""
+    for it in options_of(type(settings)):
+        value = getattr(settings, it.name) if it.option.shape == "FILE" else None
+        for path in listed(value) if it.option.many else [value]:
+            if isinstance(path, str | os.PathLike):
+                reading(path)
+                reading(str(path).rpartition("::")[0])  # FILE::COLUMN
+    return settings
 
 
 def _present(function: Any, settings: Any, rest: str | None) -> None:

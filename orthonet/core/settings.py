@@ -6,10 +6,10 @@ Modules of settings import nothing heavy, so that a list of the commands appears
 
 import math
 import os
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import MISSING, dataclass, field, fields, replace
 from numbers import Real
-from typing import Any, Literal, NamedTuple, Self, TypeVar, dataclass_transform
+from typing import Any, Literal, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 from orthonet.core.errors import OrthonetError, check_choice
 from orthonet.core.notes import named, say
@@ -36,7 +36,8 @@ class Option:
     called: str | None = None
     #: Its value when it is given with none.
     alone: str | None = None
-    writes: Literal["file", "folder"] | None = None
+    #: What it names a place for: a folder, or a file in one of these formats (``core.suffixes``).
+    writes: Literal["folder"] | tuple[str, ...] | None = None
 
     @property
     def allowed(self) -> Collection[object]:
@@ -91,6 +92,12 @@ class Settings:
 
     def check(self) -> None:
         """Refuse values that cannot go together."""
+
+    def idle(self, names: Iterable[str], reason: str) -> list[str]:
+        """A warning for each of these options that was given a value which cannot apply."""
+        defaults = {it.name: it.default for it in fields(cast(Any, self))}
+        found = [name for name in names if listed(vars(self)[name]) != listed(defaults[name])]
+        return [say("{} has no effect {}.", named(name), reason) for name in found]
 
     @property
     def given(self) -> tuple[str, ...]:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from orthonet.core import OrthonetError, import_extra
+from orthonet.core.files import reading
 
 _REMEDY = (
     "Give a Hugging Face name such as FacebookAI/roberta-base, a model's folder, "
@@ -12,6 +13,12 @@ _REMEDY = (
 
 def find_file(source: str, filename: str) -> Path | None:
     """The file, downloaded if need be, or None if the model has no such file."""
+    if path := _find(source, filename):
+        reading(path)
+    return path
+
+
+def _find(source: str, filename: str) -> Path | None:
     if Path(source).is_dir():
         path = Path(source, filename)
         return path if path.is_file() else None

@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from orthonet.core import OrthonetError
+from orthonet.core.files import reading
 from orthonet.embeddings.vectors import Embeddings
 
 _HEADER = re.compile(r"([0-9]+) ([0-9]+)")
@@ -23,6 +24,7 @@ _FORMAT = (
 
 def read_vector_text(path: Path, *, limit: int | None = None) -> Embeddings:
     """The first ``limit`` vectors of a file, or all. It may be compressed with gzip."""
+    reading(path)
     opener = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         # These files run to gigabytes, so they are read a line at a time.

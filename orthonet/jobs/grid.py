@@ -8,7 +8,8 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from orthonet.core import OrthonetError, PathLike, listed, named, say
-from orthonet.jobs.settings import PLURALS, PROBE_AXES, TRAINING_AXES
+from orthonet.core.settings import options_of
+from orthonet.jobs.settings import PLURALS, PROBE_AXES, TRAINING_AXES, SweepSettings
 from orthonet.tables.text import read_text
 
 MOST_JOBS = 10_000
@@ -37,16 +38,41 @@ def base_job(axes: Collection[str]) -> Job:
 def read_grid(path: PathLike) -> dict[str, Any]:
     """A TOML file's settings, under the names that ``sweep`` takes."""
     try:
-        return {_name(key): value for key, value in tomllib.loads(read_text(path)).items()}
+        grid = _renamed(tomllib.loads(read_text(path)))
     except tomllib.TOMLDecodeError as error:
         raise OrthonetError(
             f'{path} is not TOML: {error}. Write lines like hidden = [250, 500] and seeds = "1-5".'
         ) from error
+    for name, value in grid.items():
+        if expected := _misfit(name, value):
+            raise OrthonetError(f"In {path}, {name} is {value!r}.", f"Write {expected}.")
+    return grid
+
+
+def _misfit(name: str, value: Any) -> str | None:
+    """What a setting of the file should be, if it is of another type."""
+    own, each = {it.name: it for it in options_of(SweepSettings)}, listed(value)
+    if name == "slurm":
+        return None if isinstance(value, dict) else "a [slurm] table, with its settings below it"
+    if name == "progress":
+        return "no such setting"
+    if name not in own:
+        plain = not isinstance(value, dict) and not any(isinstance(it, dict | list) for it in each)
+        if name in _FILES and not (plain and all(isinstance(it, str) for it in each)):
+            return "text in quotes, or a list of such"
+        return None if plain else "a value, or a list of values"
+    kind, many = own[name].kind, own[name].option.many
+    if kind is bool:
+        return None if value in (True, False) else "true or false, without quotes"
+    if kind is not str:
+        return None if type(value) in (int, float) else "a number, without quotes"
+    each = value if many and isinstance(value, list) else [value]
+    return None if all(isinstance(it, str) for it in each) else "text in quotes"
 
 
 def expand(grid: Mapping[str, Any]) -> list[Job]:
     """Every combination of the grid's values. A grid that has ``splits`` is of the probe."""
-    axes = {_name(key): value for key, value in grid.items()}
+    axes = _renamed(grid)
     base, kinds = base_job(axes), {axis.name: axis.kind for axis in TRAINING_AXES + PROBE_AXES}
     for name, given in axes.items():
         if name not in base:
@@ -63,8 +89,13 @@ def expand(grid: Mapping[str, Any]) -> list[Job]:
     return [base | dict(zip(names, values, strict=True)) for values in combinations]
 
 
-def _name(key: str) -> str:
-    return _SINGULARS.get(key.lower(), key.lower().replace("-", "_"))
+def _renamed(grid: Mapping[str, Any]) -> dict[str, Any]:
+    keys: dict[str, str] = {}
+    for key in grid:
+        name = _SINGULARS.get(key.lower(), key.lower().replace("-", "_"))
+        if keys.setdefault(name, key) != key:
+            raise OrthonetError(f"{keys[name]} and {key} are one setting.", "Give it once.")
+    return {name: grid[key] for name, key in keys.items()}
 
 
 def _values(name: str, kind: type, given: Any) -> list[Any]:

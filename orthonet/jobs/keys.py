@@ -5,6 +5,7 @@ import json
 from functools import cache, lru_cache
 from pathlib import Path
 
+from orthonet.core.files import reading
 from orthonet.core.store import digest
 from orthonet.jobs.grid import Job, base_job
 from orthonet.lexicon.corpus import Corpus
@@ -47,6 +48,7 @@ def _corpus_digest(corpus: Corpus) -> str:
 def _files_digest(path: Path) -> str:
     digests = []
     for file in filter(Path.is_file, sorted(path.iterdir()) if path.is_dir() else [path]):
+        reading(file)
         with file.open("rb") as stream:
             digests.append(hashlib.file_digest(stream, "sha256").hexdigest())
     return digest(*digests)

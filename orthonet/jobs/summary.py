@@ -1,26 +1,27 @@
 """A sweep's conditions side by side, as a table and a plot."""
 
-from pathlib import Path
-
 import pandas as pd
 from matplotlib.figure import Figure
 
-from orthonet.report import figures, pictures
+from orthonet.core.files import as_bytes
+from orthonet.report import figures
 from orthonet.stats.estimates import mean_interval
-from orthonet.tables.writing import write_table
+from orthonet.tables.writing import to_csv
 
 MOST_CONDITIONS_DRAWN = 60
 COUNTS = ("steps_taken", "items", "train_tokens")
+COLUMNS = ["condition", "measure", "jobs", "mean", "low", "high"]
 
 
-def summarise(settings: pd.DataFrame, results: pd.DataFrame, folder: Path) -> None:
-    """Each condition's means and t intervals over its seeds or splits, as a table and a plot."""
+def summarise(settings: pd.DataFrame, results: pd.DataFrame) -> dict[str, bytes | str]:
+    """Each condition's means and t intervals over its seeds or splits, as files by name."""
     varied = settings.drop(columns=["seed", "split"], errors="ignore").astype(str)
     varied = varied.loc[:, varied.nunique() > 1]
     labels = [
         ", ".join(f"{name}={row[name]}" for name in varied.columns) or "all jobs"
         for _, row in varied.iterrows()
     ]
+    labels = [as_bytes(it).decode() for it in labels]  # A font cannot draw a file name's odd bytes.
     measures = results.drop(columns=list(COUNTS), errors="ignore").astype(float)
     rows = []
     for condition, group in measures.groupby(pd.Series(labels), sort=False):
@@ -28,12 +29,9 @@ def summarise(settings: pd.DataFrame, results: pd.DataFrame, folder: Path) -> No
             if values.notna().any():
                 mean = mean_interval(values.dropna())
                 rows.append((condition, measure, values.count(), mean.value, mean.low, mean.high))
-    summary = pd.DataFrame(rows, columns=["condition", "measure", "jobs", "mean", "low", "high"])
-    write_table(summary, folder / "summary.csv")
-    if rows:
-        pictures.save(_plot(summary), folder / "summary.png")
-    else:
-        (folder / "summary.png").unlink(missing_ok=True)
+    summary = pd.DataFrame(rows, columns=COLUMNS)
+    plot = {"summary.png": figures.render(_plot(summary), "png")} if rows else {}
+    return {"summary.csv": to_csv(summary), **plot}
 
 
 def _plot(summary: pd.DataFrame) -> Figure:

@@ -1,25 +1,28 @@
 """Many trainings or probe splits, as one table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from orthonet.core import OrthonetError, PathLike, check_writable, counted, say, write_atomically
+from orthonet.core import OrthonetError, counted, say, write_atomically
+from orthonet.core.files import ReplacesInput
+from orthonet.core.folders import Folder, text_of
 from orthonet.core.functions import open_ended
 from orthonet.core.store import Store
 from orthonet.jobs.grid import Job, expand
 from orthonet.jobs.keys import Keys
 from orthonet.jobs.settings import SweepSettings
-from orthonet.jobs.summary import COUNTS, summarise
+from orthonet.jobs.summary import COLUMNS, COUNTS, summarise
 from orthonet.jobs.tasks import Outcome, Task
 from orthonet.jobs.workers import run_tasks
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
 from orthonet.responses.ratings import read_ratings
 from orthonet.responses.settings import RatingsFile
-from orthonet.tables.writing import write_table
+from orthonet.tables.writing import to_csv
 
 
 @open_ended(SweepSettings, rest="grid")
@@ -39,11 +42,15 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     if "split" in jobs[0] and (settings.ratings is not None or keep_models):
         remedy = say("Leave out {ratings} and {keep_models}.")
         raise OrthonetError("A probe sweep makes no models.", remedy)
+    folder = Folder(Path(out), "sweep", _tables)
+    folder.reserve(["results.csv", "summary.csv", "summary.png"])
+    if settings.scheduler is not None:
+        notes += settings.idle(["workers"], say("with {scheduler}, whose cluster has its own"))
     ratings = None
     if settings.ratings is not None:
         ratings = read_ratings(settings.ratings, **settings.part(RatingsFile))
         notes.extend(ratings.notes)
-    store, key_of, corpora = _store(out), Keys(ratings), _corpora(jobs, notes)
+    store, key_of, corpora = Store(Path(out, "jobs")), Keys(ratings), _corpora(jobs, notes)
 
     tasks, keys, models, outcomes = {}, {}, {}, {}
     for number, job in enumerate(jobs):
@@ -75,20 +82,22 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
         paths = {n: str(path) for n, path in models.items() if not outcomes[n].error}
         table["model"] = pd.Series(paths, dtype=object)
     table["error"] = [outcome.error for outcome in ordered]
-    write_table(table, Path(out, "results.csv"))
-    summarise(conditions, results, Path(out))
+    folder.write({"results.csv": to_csv(table), **summarise(conditions, results)})
     notes += [note for outcome in ordered for note in outcome.notes]
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     return table
 
 
-def _store(out: PathLike) -> Store:
-    check_writable(out, folder=True)
-    tables = (Path(out, f"{name}.csv") for name in ("results", "summary"))
-    if not Path(out, "jobs").is_dir() and any(map(Path.exists, tables)):
-        cause = f"A sweep would replace tables in {out}."
-        raise OrthonetError(cause, say("Give {out} a folder of its own."))
-    return Store(Path(out, "jobs"))
+def _tables(folder: Path) -> Iterator[str]:
+    """A sweep's own files, by their headings."""
+    results, summary = (
+        text_of(folder / name).partition("\n")[0].split(",")
+        for name in ("results.csv", "summary.csv")
+    )
+    if {"seed", "steps", "embeddings", "error"} <= set(results):
+        yield "results.csv"
+    if summary == COLUMNS:
+        yield from ("summary.csv", "summary.png")
 
 
 def _corpora(jobs: list[Job], notes: list[str]) -> dict[str, Corpus | str]:
@@ -98,6 +107,8 @@ def _corpora(jobs: list[Job], notes: list[str]) -> dict[str, Corpus | str]:
         try:
             corpora[name] = corpus = load_corpus(name)
             notes.extend(corpus.notes)
+        except ReplacesInput:
+            raise
         except OrthonetError as error:
             corpora[name] = str(error)
     return corpora

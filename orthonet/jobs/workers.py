@@ -12,6 +12,7 @@ from typing import Any
 
 from orthonet.core import OrthonetError, import_extra
 from orthonet.jobs.settings import SweepSettings
+from orthonet.jobs.slurm import LOOPBACK, slurm_cluster
 from orthonet.jobs.tasks import Outcome, Task, perform
 
 CONNECT_SECONDS, POLL_SECONDS = 10, 0.1
@@ -34,7 +35,10 @@ def run_tasks(
         return
     distributed = import_extra("distributed", "cluster")
     with ExitStack() as stack:
-        cluster = scheduler or stack.enter_context(_cluster(workers or 1, slurm, stack))
+        if slurm is not None:
+            cluster = stack.enter_context(slurm_cluster(slurm, workers or 1, notes))
+        else:
+            cluster = scheduler or stack.enter_context(_local_cluster(workers or 1, stack))
         try:
             client = distributed.Client(cluster, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -61,28 +65,20 @@ def _hand_out(client: Any, tasks: Mapping[int, Task]) -> Iterator[tuple[int, Out
             yield number, outcome
 
 
-def _cluster(workers: int, slurm: Mapping[str, Any] | None, stack: ExitStack) -> Any:
-    if slurm is None:
-        # Dask would have workers return freed memory at once, and fault it in again at each step.
-        keep = {"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None}
-        stack.enter_context(import_extra("dask", "cluster").config.set(keep))
-        return import_extra("distributed", "cluster").LocalCluster(
-            n_workers=workers,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            scheduler_kwargs={"dashboard": False},
-            memory_limit=0,
-            local_directory=stack.enter_context(tempfile.TemporaryDirectory()),
-            silence_logs=logging.ERROR,
-        )
-    settings = {"cores": 1, "memory": "2GB"} | dict(slurm)
-    try:
-        cluster = import_extra("dask_jobqueue", "cluster").SLURMCluster(**settings)
-    except (TypeError, ValueError) as error:
-        raise OrthonetError(f"Check the [slurm] table: {error}") from error
-    cluster.scale(jobs=workers)
-    return cluster
+def _local_cluster(workers: int, stack: ExitStack) -> Any:
+    # Dask would have workers return freed memory at once, and fault it in again at each step.
+    keep = {"distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None}
+    stack.enter_context(import_extra("dask", "cluster").config.set(keep))
+    return import_extra("distributed", "cluster").LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host="127.0.0.1",
+        dashboard_address=LOOPBACK,
+        scheduler_kwargs={"dashboard": False},
+        memory_limit=0,
+        local_directory=stack.enter_context(tempfile.TemporaryDirectory()),
+        silence_logs=logging.ERROR,
+    )
 
 
 def _cores() -> int:

@@ -1,5 +1,6 @@
 """The options that choose a corpus or a lexicon."""
 
+import re
 from collections.abc import Iterable
 
 from orthonet.core import PathLike
@@ -8,6 +9,7 @@ from orthonet.lexicon.corpus import Corpus
 from orthonet.tables.settings import ItemFile, TableFile
 
 CORPUS = "cmu_wsj"
+BUILT_IN = re.compile(r"cmu(_wsj|_g2p|_phonemes)?|wordfreq:.*")
 
 CorpusSource = PathLike | Iterable[str] | Corpus
 CORPUS_OPTION = Option(
@@ -31,6 +33,16 @@ class CorpusSettings(CorpusDetails, ItemFile):
 
 class PairSettings(OwnLanguage, TableFile):
     path: PathLike = argument(kw_only=False)
+
+
+def unread(source: CorpusSource, settings: Settings) -> list[str]:
+    """Warnings for the options that say how to read a file, if the corpus is not from one."""
+    name = source if isinstance(source, str) else ""
+    if not BUILT_IN.fullmatch(name):
+        return []
+    idle = ["item", "sheet", *["encoding"] * (vars(settings)["wsj"] is None)]
+    idle += ["vowels"] * (name in ("cmu_g2p", "cmu_phonemes"))
+    return settings.idle(idle, f"on the built-in corpus {name}")
 
 
 class WithLexicon(Settings):

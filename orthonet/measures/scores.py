@@ -1,8 +1,11 @@
 """Measures of a list of strings, as one table."""
 
+import os
+
 import pandas as pd
 
 from orthonet.core import OrthonetError, listed, public, say
+from orthonet.lexicon.settings import BUILT_IN
 from orthonet.measures import readings, registry
 from orthonet.measures.items import given_strings
 from orthonet.measures.settings import ScoreSettings
@@ -42,7 +45,7 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
         notes.append(f"Left empty the rows of {readings.unreadable(faults)}.")
 
     measurer = registry.Measurer(model.corpus, settings.lexicon, model)
-    notes += measurer.lexicon_notes(names)
+    notes += measurer.lexicon_notes(names) or _idle_lexicon(settings)
     table = pd.DataFrame(measurer(distinct, names, settings.progress))
     if faults:
         table = table.astype(dict.fromkeys(table.select_dtypes("integer"), "Int64"))
@@ -53,3 +56,12 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
         table.index = strings.index
     table.attrs["notes"] = tuple(notes)
     return table
+
+
+def _idle_lexicon(settings: ScoreSettings) -> list[str]:
+    """The warning for a lexicon that no measure counts."""
+    source, reason = settings.lexicon, "on these measures, which count no neighbours"
+    if isinstance(source, str | os.PathLike) and not BUILT_IN.fullmatch(name := str(source)):
+        found = any(map(os.path.exists, (name, name.rpartition("::")[0])))
+        reason += "" if found else f", and there is no file {name}"
+    return settings.idle(["lexicon"], reason)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from orthonet.core import OrthonetError, PathLike
+from orthonet.core.files import reading
+from orthonet.core.suffixes import MODELS, format_of
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models import storage
 from orthonet.models.storage import Arrays, prefixed, under
@@ -71,12 +73,14 @@ class Model:
 
     def save(self, path: PathLike) -> None:
         """Write the model file. What was at ``path`` survives a failure."""
+        format_of(path, MODELS)
         described, arrays = pack_members(self.members)
         arrays |= prefixed("norms/", self.norms)
         storage.write(path, "model", self.info | {"networks": described}, self.corpus, arrays)
 
     @classmethod
     def open(cls, path: PathLike, name: str) -> "Model":
+        reading(path)
         header, corpus, arrays = storage.read(path, "model")
         members = unpack_members(header.pop("networks", None), corpus, arrays)
         model = cls(name, corpus, members, header)

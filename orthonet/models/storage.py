@@ -3,6 +3,7 @@
 import hashlib
 import json
 import zlib
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,11 +13,13 @@ import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
 from orthonet.core import Note, OrthonetError, PathLike, say, write_atomically
+from orthonet.core.suffixes import MODELS, format_of
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
 
 FORMAT_VERSION = 1
 REMEDY = "Copy it again, or train a new one."
+_LONGEST_HEADER = 10**8  # The format's own limit.
 
 Arrays = dict[str, np.ndarray]
 _Array = TypeVar("_Array")
@@ -26,6 +29,8 @@ def write(
     path: PathLike, content: str, header: dict[str, Any], corpus: Corpus, tensors: Arrays
 ) -> None:
     """Store a ``"model"`` or a ``"checkpoint"`` with its corpus, whole or not at all."""
+    if (found := peek(path)) is not None and not found:
+        raise _not_ours(path)
     tensors = {name: np.asarray(array, order="C") for name, array in tensors.items()}
     tensors["corpus"] = _compressed(corpus)
     header = header | {
@@ -69,17 +74,34 @@ def read(path: PathLike, content: str) -> tuple[dict[str, Any], Corpus, Arrays]:
     return header, corpus, tensors
 
 
-def check_replaceable(path: PathLike) -> None:
-    """Refuse to put a model in the place of some other kind of file, such as its own word list."""
-    if Path(path).is_file():
-        with Path(path).open("rb") as file:
-            start = file.read(9)
+def peek(path: PathLike) -> dict[str, Any] | None:
+    """Our header in a safetensors file: empty if it has none, and None if it is no such file.
+
+    Unlike the library, this also reads a file that is cut off, which is still ours to replace.
+    """
+    if not Path(path).is_file():
+        return None
+    with suppress(OSError), Path(path).open("rb") as file:
         # A safetensors file opens with its header's length in eight bytes, then that header.
-        if start and not start.endswith(b"\0\0\0{"):
-            raise OrthonetError(
-                f"{path} exists and is not an orthonet model.",
-                say("Delete it, or choose another {out}."),
-            )
+        length = int.from_bytes(file.read(8), "little")
+        if length > _LONGEST_HEADER or not (text := file.read(length)).startswith(b"{"):
+            return None
+        with suppress(ValueError, KeyError, TypeError):
+            return dict(json.loads(json.loads(text)["__metadata__"]["orthonet"]))
+    return {}
+
+
+def check_replaceable(path: PathLike) -> None:
+    """Refuse to put a model in the place of anything but another of our models."""
+    format_of(path, MODELS)
+    found = Path(path).is_file() and Path(path).stat().st_size
+    if found and (peek(path) or {}).get("content") != "model":
+        raise _not_ours(path)
+
+
+def _not_ours(path: PathLike) -> OrthonetError:
+    cause = f"{path} exists and is not an orthonet model."
+    return OrthonetError(cause, "Move it, or choose another name.")
 
 
 def _check_kind(path: PathLike, header: dict[str, Any] | None, content: str) -> None:

@@ -130,7 +130,7 @@ def render(figure: Figure, kind: str) -> bytes:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         for text in figure.findobj(Text):
             text.set_parse_math(False)
-        undated = {"CreationDate": None} if kind == "pdf" else {}
+        undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}.get(kind)
         figure.savefig(buffer, format=kind, dpi=200, metadata=undated)
     return buffer.getvalue()
 

@@ -1,29 +1,53 @@
 """A document as one HTML page with its files beside it."""
 
 import base64
-from collections.abc import Mapping
+import re
+from collections.abc import Iterable, Mapping
 from importlib import resources
 from pathlib import Path
+from urllib.parse import unquote
 
 import jinja2
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
-from orthonet.core import PathLike, check_writable, write_atomically
+from orthonet.core import PathLike
 from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
+from orthonet.core.folders import Folder, text_of
 from orthonet.report.figures import render
-from orthonet.tables.writing import write_table
+from orthonet.tables.writing import to_csv
 from orthonet.version import __version__
 
+PAGE = "report.html"
 
-def write_page(document: Document, out: PathLike) -> Path:
+
+def reserve_page(
+    out: PathLike,
+    tables: Iterable[str],
+    plots: Iterable[str],
+    others: Iterable[str] = (),
+    option: str = "out",
+) -> None:
+    """Refuse, before the work, a folder where a page with blocks of these names cannot go."""
+    names = [f"{name}.csv" for name in tables]
+    names += [f"{name}.{kind}" for name in plots for kind in ("png", "pdf")]
+    _folder(out, option).reserve([*names, *others, PAGE])
+
+
+def page_files(folder: Path) -> list[str]:
+    """The page that orthonet wrote in a folder, if it did, and the files that it links to."""
+    page = text_of(folder / PAGE)
+    links = re.findall(r'<a href="([^"#]+\.(?:csv|png|pdf|R))">', page)
+    return [PAGE, *map(unquote, links)] if "<footer>Made by orthonet " in page else []
+
+
+def write_page(document: Document, out: PathLike, option: str = "out") -> Path:
     """Write the page, with its figures and tables, to the folder ``out``, and return its path.
 
     The page holds its own images and style, so it can be mailed alone.
     """
-    folder, sections = Path(out), document.every_section()
-    check_writable(folder, folder=True)
+    sections, files = document.every_section(), dict[str, bytes | str]()
     blocks = [block for section in sections for block in section.blocks]
     names = [(type(block), block.name) for block in blocks if isinstance(block, Table | Plot)]
     if len(set(names)) < len(names):
@@ -32,21 +56,25 @@ def write_page(document: Document, out: PathLike) -> Path:
     shown = [
         (section.title, parts)
         for section in sections
-        if (parts := [_place(it, folder) for it in section.blocks if not isinstance(it, Finding)])
+        if (parts := [_place(it, files) for it in section.blocks if not isinstance(it, Finding)])
     ]
     source = resources.files("orthonet.report").joinpath("page.html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    page = folder / "report.html"
-    write_atomically(
-        page, template.render(title=document.title, lead=lead, sections=shown, version=__version__)
+    files[PAGE] = template.render(
+        title=document.title, lead=lead, sections=shown, version=__version__
     )
-    return page
+    _folder(out, option).write(files)
+    return Path(out, PAGE)
 
 
-def _place(block: Block, folder: Path) -> Mapping[str, object]:
-    """Write a block's files, and return what the template needs to show it."""
+def _folder(out: PathLike, option: str) -> Folder:
+    return Folder(Path(out), "report", page_files, option)
+
+
+def _place(block: Block, files: dict[str, bytes | str]) -> Mapping[str, object]:
+    """Add a block's files to ``files``, and return what the template needs to show it."""
     if isinstance(block, Table):
-        write_table(block.frame, folder / f"{block.name}.csv")
+        files[f"{block.name}.csv"] = to_csv(block.frame)
         top = block.frame.head(block.rows)
         columns = [top.iloc[:, position] for position in range(top.shape[1])]
         return {
@@ -59,14 +87,13 @@ def _place(block: Block, folder: Path) -> Mapping[str, object]:
         }
     if isinstance(block, Plot):
         figure = block.draw()
-        png = render(figure, "png")
-        write_atomically(folder / f"{block.name}.png", png)
-        write_atomically(folder / f"{block.name}.pdf", render(figure, "pdf"))
+        files[f"{block.name}.png"] = png = render(figure, "png")
+        files[f"{block.name}.pdf"] = render(figure, "pdf")
         width = round(figure.get_figwidth() * 105)
         image = base64.b64encode(png).decode("ascii")
         return {"kind": "plot", "block": block, "image": image, "width": width}
     if isinstance(block, Code) and block.filename:
-        write_atomically(folder / block.filename, block.text)
+        files[block.filename] = block.text
     return {"kind": type(block).__name__.lower(), "block": block}
 
 

@@ -1,22 +1,21 @@
 """Single figures of a model: its learning curve, a map of strings, and where strings are odd."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from orthonet.core import PathLike, write_atomically
+from orthonet.core.suffixes import PICTURES, format_of
 from orthonet.report import figures
 
 MOST_LABELS, MOST_EXPLAINED = 150, 30
 
 
 def save(figure: Figure, path: PathLike) -> None:
-    """Write the figure as PDF if the name ends in .pdf, and otherwise as PNG."""
-    kind = "pdf" if Path(path).suffix.lower() == ".pdf" else "png"
-    write_atomically(path, figures.render(figure, kind))
+    """Write the figure in the format that the name ends in, or else as PNG."""
+    write_atomically(path, figures.render(figure, format_of(path, PICTURES)))
 
 
 def learning_curve(curve: Mapping[str, Sequence[float]]) -> Figure:

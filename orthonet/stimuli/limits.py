@@ -51,12 +51,13 @@ def read_ranges(ranges: Ranges) -> dict[str, Bounds]:
 
 def read_tolerances(within: Mapping[str, float] | Iterable[str] | str) -> dict[str, float]:
     """How far each named measure may lie from the source word's."""
-    found = {}
+    found: dict[str, float] = {}
     for name, given in _entries(within):
         if not re.fullmatch(_NUMBER, str(given).strip()) or float(str(given)) < 0:
             template = "{within} takes a measure and a distance, such as old20=0.2; got {}={}."
             raise OrthonetError(say(template, name, given))
-        found[_measure_name(name, "within")] = float(str(given))
+        name = _measure_name(name, "within")
+        found[name] = min(float(str(given)), found.get(name, math.inf))
     return found
 
 

@@ -2,11 +2,13 @@
 
 import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import chardet
 
 from orthonet.core import Note, OrthonetError, PathLike, say
+from orthonet.core.files import as_bytes, reading
 
 MAX_BYTES = 2 * 10**9
 
@@ -25,18 +27,21 @@ def read_text(path: PathLike, *, encoding: str | None = None) -> str:
 
 def label(path: PathLike) -> str:
     """What messages call a file."""
-    return "standard input" if str(path) == "-" else str(path)
+    return "standard input" if str(path) == "-" else as_bytes(str(path)).decode()
 
 
 def read_bytes(path: PathLike) -> bytes:
     try:
         if str(path) == "-":
+            with suppress(OSError):  # Standard input may have no descriptor.
+                reading(sys.stdin.fileno())
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
         elif Path(path).is_dir():
             raise OrthonetError(f"{path} is a folder. Name a file in it.")
         elif Path(path).stat().st_size > MAX_BYTES:
             raise _too_large(path)
         else:
+            reading(path)
             with Path(path).open("rb") as file:
                 data = file.read(Path(path).stat().st_size or MAX_BYTES + 1)
     except OSError as error:

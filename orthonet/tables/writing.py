@@ -1,14 +1,15 @@
-"""Tables out, as CSV that R reads as it is and that a spreadsheet does not run."""
+"""Tables out. R reads the CSV as it is, and a spreadsheet does not run it."""
 
 import csv
+import json
 import re
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from orthonet.core import PathLike, write_atomically
+from orthonet.core.suffixes import TABLES, format_of
 from orthonet.tables.numbers import PLAIN
 
 # Spreadsheets run a cell that starts like this, quoted or not. A number or a lone sign is harmless.
@@ -25,10 +26,32 @@ def to_csv(frame: pd.DataFrame, *, separator: str = ",") -> str:
     return safe.to_csv(index=False, sep=separator, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
 
 
+def to_records(frame: pd.DataFrame) -> list[dict[str, object]]:
+    """A dictionary for each row, of values that JSON has."""
+    split = frame.to_json(orient="split", index=False, double_precision=15, date_format="iso")
+    names: list[str] = []
+    for name in map(str, frame.columns):
+        while name in names:
+            name += "_"
+        names.append(name)
+    return [dict(zip(names, row, strict=True)) for row in json.loads(split)["data"]]
+
+
 def write_table(frame: pd.DataFrame, path: PathLike) -> None:
-    """Write the table atomically, in UTF-8: with tabs if the name ends in .tsv, else as CSV."""
-    separator = "\t" if Path(path).suffix.lower() == ".tsv" else ","
-    write_atomically(path, to_csv(frame, separator=separator))
+    """Write the table atomically, in the format that the name ends in, or else as CSV."""
+    content: bytes | str
+    match format_of(path, TABLES):
+        case "xlsx":
+            from orthonet.tables.workbook import to_xlsx
+
+            content = to_xlsx(frame)
+        case "json":
+            content = json.dumps(to_records(frame), indent=1) + "\n"
+        case "jsonl":
+            content = "".join(json.dumps(record) + "\n" for record in to_records(frame))
+        case kind:
+            content = to_csv(frame, separator="," if kind == "csv" else "\t")
+    write_atomically(path, content)
 
 
 def _as_text(cell: object) -> object:

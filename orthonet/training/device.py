@@ -1,5 +1,8 @@
 """Where a network runs, and in what precision its products are fastest."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import torch
 
 from orthonet.core import OrthonetError, say
@@ -12,6 +15,20 @@ def find_device(name: str) -> torch.device:
             f"PyTorch finds no {name} device on this machine.", say("Use {device:cpu}.")
         )
     return torch.device(name)
+
+
+@contextmanager
+def seeded(seed: int, device: torch.device) -> Iterator[None]:
+    """Seed torch's global generators for the CPU and ``device``, and put them back afterwards.
+
+    Left to itself, ``fork_rng`` starts every GPU, and ``torch.manual_seed`` reseeds them all.
+    """
+    gpu = device.type != "cpu"
+    with torch.random.fork_rng([device] * gpu, device_type=device.type if gpu else "cuda"):
+        torch.default_generator.manual_seed(int(seed))
+        if gpu:
+            getattr(torch, device.type).manual_seed(seed)
+        yield
 
 
 def fastest_dtype(device: torch.device) -> torch.dtype:

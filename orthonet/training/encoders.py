@@ -12,6 +12,7 @@ from orthonet.models.bee_encoder import BeeEncoder
 from orthonet.models.network import Network
 from orthonet.models.sequence_encoder import SequenceEncoder
 from orthonet.training import lstm_recipe, prediction_recipe
+from orthonet.training.device import seeded
 from orthonet.training.fast_recipe import FastLearner
 from orthonet.training.loop import Learner
 from orthonet.training.paper_recipe import PaperLearner
@@ -38,8 +39,7 @@ def prepare(
     if corpus.targets is not None:
         corpus = split_pairs(corpus)[0]
     # Layers draw their first weights from torch's global generator, so it is seeded and put back.
-    with torch.random.fork_rng():
-        torch.manual_seed(plan.seed)
+    with seeded(plan.seed, device):
         if plan.encoder == "srn":
             return _sequence_encoders(plans, corpus, device)
         network, learner = _other(plan, corpus, device)

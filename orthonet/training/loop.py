@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from orthonet.core import OrthonetError, Progress, silent
 from orthonet.models.storage import prefixed, under
-from orthonet.training.device import keep_freed_memory
+from orthonet.training.device import keep_freed_memory, seeded
 
 # tanh keeps a ruined network's loss finite. Guessing among a million symbols would cost only 14.
 DIVERGED = 100
@@ -86,8 +86,8 @@ class GradientLearner:
         self.module.train()
         self.optimiser.zero_grad()
         # Dropout can only draw from torch's global generator, so that is seeded and put back.
-        with torch.random.fork_rng():
-            torch.manual_seed(int(np.random.default_rng([self.seed, index]).integers(2**62)))
+        seed = int(np.random.default_rng([self.seed, index]).integers(2**62))
+        with seeded(seed, next(self.module.parameters()).device):
             loss = self.loss(index)
         loss.backward()
         nn.utils.clip_grad_norm_(self.module.parameters(), self.clip)

@@ -10,16 +10,16 @@ import numpy as np
 import torch
 
 from orthonet.core import Note, OrthonetError, Progress, check_writable, named, public, say
-from orthonet.core.files import is_stream, remove_partials
+from orthonet.core.files import is_stream, sole_writer
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.pairs import load_pairs, translates
-from orthonet.lexicon.settings import CORPUS, CorpusDetails, OwnLanguage
+from orthonet.lexicon.settings import CORPUS, CorpusDetails, OwnLanguage, unread
 from orthonet.measures.catalogue import wordlikeness
 from orthonet.models import storage
 from orthonet.models.model import Member, Model
 from orthonet.tables.settings import ItemFile, TableFile
-from orthonet.training.checkpoint import Checkpoint, checkpoint_path
+from orthonet.training.checkpoint import Checkpoint, CheckpointFile, checkpoint_path
 from orthonet.training.device import find_device
 from orthonet.training.encoders import check_fit, prepare
 from orthonet.training.ensemble import member_plan
@@ -59,40 +59,57 @@ def train(settings: TrainSettings) -> Training:
     >>> training.model.info["curve"]["step"][-1]
     10
     """
-    out, place = settings.out, find_device(settings.device)
-    path = None if out is None or is_stream(out) else checkpoint_path(out)
-    notes = []
-    if out is not None:
-        check_writable(out)
-        storage.check_replaceable(out)
+    out = settings.out
+    if out is None or is_stream(out):
+        return _train(settings, None)
+    for path in (out, checkpoint_path(out)):
+        check_writable(path)
+    storage.check_replaceable(out)
+    cause = f"Another training is writing {out}."
+    with sole_writer(
+        out, OrthonetError(cause, say("Wait for it, or give this one another {out}."))
+    ):
+        return _train(settings, checkpoint_path(out))
+
+
+def _train(settings: TrainSettings, path: Path | None) -> Training:
+    out, place, notes = settings.out, find_device(settings.device), list[str]()
+    file = None if path is None else CheckpointFile(path, notes, resumed=settings.resume)
     if settings.resume:
         run = _resumed(path, settings)
+        if settings.corpus is None and settings.pairs is None:
+            notes += settings.idle(
+                settings.part(ItemFile), say("with {resume} and no file to read")
+            )
         notes.append(f"Resumed {path} at step {run.step:,} of member {len(run.members) + 1}.")
     else:
         words = training_corpus(settings)
         run = Checkpoint(Plan(**settings.part(Plan)), words, together=place.type != "cpu")
         check_fit(run.plan, words)
-        if path is not None and path.exists():
-            kept = path.replace(f"{path}.old")
-            notes.append(f"Started afresh. An unfinished run's checkpoint is kept as {kept}.")
-        if path is not None:
-            run.save(path)
+        notes += idle_options(settings)
+        if file:
+            file.save(run)
     order = _groups(run.plan, run.together)
     done = 0
     for group in order:
         done += len(group)
         if done > len(run.members):
-            _train_group(run, group, place, path, settings.progress)
+            try:
+                _train_group(run, group, place, file, settings.progress)
+            except Interrupted as stop:
+                raise Interrupted(" ".join([*notes, str(stop)])) from None
     numbers = [number for group in order for number in group]
     members = tuple(run.members[position] for position in np.argsort(numbers))
     model = Model(str(out or "a new model"), run.corpus, members, _info(run))
     if out is not None:
         if not translates(model.corpus):
             wordlikeness.norms(model)  # Stored with it, so that small jobs start quickly.
+        if earlier := storage.peek(out):
+            about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
+            notes.append(f"Replaced the model that was in {out} ({about}).")
         model.save(out)
-    if path is not None:
-        path.unlink(missing_ok=True)
-        remove_partials(path)
+    if file:
+        file.discard()
     if run.plan.steps is None and len(run.losses) == MOST_STEPS and run.plan.encoder == "srn":
         cause = f"Stopped at the limit of {MOST_STEPS:,} steps, short of 89% of words."
         remedy = say("Wider layers ({hidden}, {bridge}) or more {steps} would go further.")
@@ -114,7 +131,11 @@ def _groups(plan: Plan, together: bool) -> list[list[int]]:
 
 
 def _train_group(
-    run: Checkpoint, group: list[int], device: torch.device, path: Path | None, progress: Progress
+    run: Checkpoint,
+    group: list[int],
+    device: torch.device,
+    file: CheckpointFile | None,
+    progress: Progress,
 ) -> None:
     began = time.perf_counter() - run.seconds
     roles, plans = zip(*(member_plan(run.plan, number) for number in group), strict=True)
@@ -131,9 +152,9 @@ def _train_group(
                 run.losses.append(round(loss, 6))
             run.seconds, stop = time.perf_counter() - began, asked.is_set()
             due = run.seconds - saved >= np.clip(run.seconds / 4, *CHECKPOINT_SECONDS)
-            if path is not None and (due or stop):
+            if file and (due or stop):
                 run.learner, run.steps, saved = learner.state(), learner.steps, run.seconds
-                run.save(path)
+                file.save(run)
             if stop:
                 raise Interrupted(f"Stopped at step {run.step:,}.")
     for network, role, plan in zip(networks, roles, plans, strict=True):
@@ -151,6 +172,11 @@ def training_corpus(settings: TrainSettings) -> Corpus:
         return load_pairs(settings.pairs, **settings.part(OwnLanguage), **settings.part(TableFile))
     name = CORPUS if settings.corpus is None else settings.corpus
     return load_corpus(name, **settings.part(CorpusDetails), **settings.part(ItemFile))
+
+
+def idle_options(settings: TrainSettings) -> list[str]:
+    name = CORPUS if settings.corpus is None else settings.corpus
+    return unread(name, settings) if settings.pairs is None else []
 
 
 def _resumed(path: Path | None, settings: TrainSettings) -> Checkpoint:

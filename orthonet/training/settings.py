@@ -2,6 +2,7 @@
 
 from orthonet.core import OrthonetError, PathLike, named, say
 from orthonet.core.settings import SEED, SEED_OPTION, Option, Settings, Tracked, argument, option
+from orthonet.core.suffixes import MODELS
 from orthonet.lexicon.settings import CORPUS_OPTION, CorpusDetails, CorpusSource
 from orthonet.tables.settings import ItemFile
 
@@ -60,7 +61,7 @@ class TrainSettings(Plan, CorpusDetails, ItemFile, OnDevice, Tracked):
     pairs: PathLike | None = option(
         None, "Learn to turn a table's first column into its second.", "FILE"
     )
-    out: PathLike | None = option(None, "The model file.", writes="file")
+    out: PathLike | None = option(None, "The model file.", writes=MODELS)
     resume: bool = option(False, "Go on from the checkpoint of an interrupted run.")
 
     def check(self) -> None:

@@ -1,6 +1,13 @@
+import shutil
+import signal
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
+import pytest
+
+from orthonet.analysis.replicate import model
+from orthonet.analysis.replicate.settings import ReplicateSettings
 
 
 def test_the_report_sets_our_figures_beside_the_papers(run):
@@ -16,3 +23,22 @@ def test_the_report_sets_our_figures_beside_the_papers(run):
     assert "simulated" in result.stderr and "simulated" in Path("report/report.html").read_text(
         "utf-8"
     )
+
+
+def test_the_same_call_takes_up_its_training(tmp_path, monkeypatch):
+    monkeypatch.setattr(model, "Plan", partial(model.Plan, hidden=8, bridge=8, steps=6))
+
+    def notes(**given):
+        model.trained_model(ReplicateSettings(out=tmp_path, **given), found := [])
+        return " ".join(found)
+
+    with pytest.raises(KeyboardInterrupt):
+        notes(progress=lambda stage, done, total: done == 4 and signal.raise_signal(signal.SIGINT))
+    assert "at step 4" in notes()
+    assert "Took" in notes(progress=lambda *_: pytest.fail("It trained again."))
+    assert "Replaced the model" in notes(seed=2)
+
+
+def test_a_users_model_in_the_folder_is_not_replaced(run, tiny_model):
+    shutil.copy(tiny_model, "model.safetensors")
+    assert "would replace model.safetensors" in run("replicate", "--out", ".").stderr

@@ -80,3 +80,31 @@ def test_bad_input(tmp_path, text, settings, message):
     (tmp_path / "text.txt").write_text(text)
     with pytest.raises(OrthonetError, match=message):
         pretrain_embeddings(tmp_path / "text.txt", **settings)
+
+
+@pytest.mark.parametrize(
+    ("sizes", "message"),
+    [
+        ({"width": 4096, "layers": 96}, "weights; the limit is"),
+        ({"width": 512, "layers": 96, "length": 64, "batch": 9999}, "× `layers` is"),
+        ({"steps": 10**12}, "from 1 to 10,000,000"),
+        ({"spelling_steps": 10**12}, "from 1 to 10,000,000"),
+    ],
+)
+def test_sizes_past_a_limit_are_refused_before_training(small_corpus, sizes, message):
+    with pytest.raises(OrthonetError, match=message):
+        pretrain_embeddings(
+            [small_corpus] * 40, vocabulary=270, progress=lambda *_: pytest.fail(), **sizes
+        )
+
+
+def test_a_folder_without_a_manifest_and_its_tokenizer(small_corpus, tmp_path):
+    small = {"width": 32, "length": 4, "steps": 2, "spelling_steps": 2, "out": tmp_path}
+    pretrain_embeddings(small_corpus, vocabulary=270, **small)
+    for manifest in list(tmp_path.rglob(".orthonet.json")):
+        manifest.unlink()
+    assert (
+        "Replaced the models" in pretrain_embeddings(small_corpus, vocabulary=270, **small).notes[0]
+    )
+    with pytest.raises(OrthonetError, match="would replace an input"):
+        pretrain_embeddings(small_corpus, tokenizer=str(tmp_path / "control"), **small)

@@ -1,5 +1,6 @@
 import json
 import shutil
+from itertools import chain, zip_longest
 from pathlib import Path
 
 import pytest
@@ -25,7 +26,7 @@ def test_train_then_use_the_model_beside_it(run, small_corpus):
         (["--corpus", "absent.txt"], "no corpus or file called absent.txt"),
         (["--corpus", "empty.txt"], "empty"),
         (["--out", "empty.txt/model"], "Cannot write"),
-        (["--out", "words.txt"], "is not an orthonet model"),
+        (["--out", "notes.txt"], "is not an orthonet model"),
         (["--recipe", "paper", "--decoder-lr", 50], "diverged"),
         (["--decoder-lr", 1e6], "diverged"),
         (["--encoder-lr", "nan"], "--encoder-lr must be a number"),
@@ -38,7 +39,10 @@ def test_bad_input_spares_the_model(run, small_corpus, tiny_model, arguments, me
     shutil.copy(tiny_model, MODEL)
     shutil.copy(small_corpus, "words.txt")
     Path("empty.txt").touch()
-    result = run("train", "--corpus", "words.txt", *NARROW, *arguments)
+    Path("notes.txt").write_text("mine")
+    words = ["--corpus", "words.txt", *NARROW, *arguments]
+    options = dict(zip_longest(words[::2], words[1::2]))
+    result = run("train", *filter(None, chain(*options.items())))
     assert result.exit_code == 1 and message in result.stderr
     assert MODEL.read_bytes() == tiny_model.read_bytes()
 

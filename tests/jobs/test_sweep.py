@@ -13,8 +13,10 @@ from scipy import stats
 
 from orthonet.analysis.compare.run import rate_compare
 from orthonet.core.errors import OrthonetError
+from orthonet.core.settings import options_of
 from orthonet.jobs import workers as sweep_workers
 from orthonet.jobs.grid import expand
+from orthonet.jobs.settings import TRAINING_AXES, SweepSettings
 from orthonet.jobs.sweep import sweep
 
 NARROW = {"hidden": 32, "bridge": 32, "steps": 60, "encoder_lr": 4e-3, "decoder_lr": 8e-3}
@@ -49,6 +51,7 @@ def test_a_grid_is_every_combination():
         ({"seeds": "5-1"}, "no values"),
         ({"hidden": "wide"}, "whole numbers"),
         ({"seeds": "1-999999999"}, "the limit is"),
+        ({"seed": 1, "seeds": 2}, "one setting"),
         ({"splits": 2, "hidden": 3}, "A probe sweep"),
     ],
 )
@@ -130,22 +133,70 @@ def test_a_local_cluster_listens_on_loopback_only(grid, tmp_path):
     assert set(hosts) == {"127.0.0.1"} and not table["error"].any()
 
 
-@pytest.mark.skipif(os.name == "nt", reason="The stand-in for sbatch is a shell script.")
-def test_slurm_with_a_stand_in_for_sbatch(grid, tmp_path, monkeypatch):
-    scripts = {
-        "sbatch": f'cp "$1" {tmp_path}/job; bash {tmp_path}/job >/dev/null 2>&1 & echo $!',
-        "scancel": "true",
-    }
-    for name, script in scripts.items():
-        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tmp_path / name).chmod(0o755)
+@pytest.fixture
+def sbatch(tmp_path, monkeypatch):
+    """Puts a stand-in on the path, and gives a [slurm] table that keeps to loopback."""
+    if os.name == "nt":
+        pytest.skip("The stand-in for sbatch is a shell script.")
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
-    slurm = {
-        "queue": "short",
-        "scheduler_options": {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"},
-        "worker_extra_args": ["--host", "127.0.0.1", "--no-dashboard"],
-        "death_timeout": 20,
-    }
-    table = sweep(out=tmp_path / "s", slurm=slurm, **grid)
-    assert "#SBATCH -p short" in (tmp_path / "job").read_text()
-    assert table["steps_taken"].tolist() == [60]
+
+    def install(script):
+        for name, text in {"sbatch": script, "scancel": "true"}.items():
+            (tmp_path / name).write_text(f"#!/bin/sh\n{text}\n")
+            (tmp_path / name).chmod(0o755)
+        return {
+            "queue": "short",
+            "scheduler_options": {"host": "127.0.0.1"},
+            "worker_extra_args": ["--host", "127.0.0.1"],
+            "death_timeout": 20,
+        }
+
+    return install
+
+
+def test_slurm_that_takes_one_job_of_two(grid, tmp_path, sbatch):
+    slurm = sbatch(
+        f"mkdir {tmp_path}/one 2>/dev/null || {{ echo QOSMaxSubmitJob >&2; exit 1; }}\n"
+        f'cp "$1" {tmp_path}/job; bash {tmp_path}/job >/dev/null 2>&1 & echo $!'
+    )
+    hosts = set()
+
+    def look(stage, done, total):
+        hosts.update(c.laddr.ip for c in psutil.Process().net_connections() if c.status == "LISTEN")
+
+    table = sweep(out=tmp_path / "s", slurm=slurm, workers=2, progress=look, **grid)
+    script = (tmp_path / "job").read_text()
+    assert "#SBATCH -p short" in script and "--dashboard-address 127.0.0.1:0" in script
+    assert table["steps_taken"].tolist() == [60] and hosts == {"127.0.0.1"}
+    assert any("refused 1 job of 2" in it and "QOSMax" in it for it in table.attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("echo 'sbatch: error: invalid partition' >&2; exit 1", "job: sbatch: error: invalid part"),
+        ("echo Maintenance", "Maintenance"),
+        (None, "there is no sbatch here"),
+    ],
+)
+def test_slurm_that_takes_no_job(grid, tmp_path, sbatch, monkeypatch, script, message):
+    slurm = sbatch(script)
+    if script is None:
+        (tmp_path / "sbatch").unlink()
+        monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(OrthonetError, match=message):
+        sweep(out=tmp_path / "s", slurm=slurm, workers=2, **grid)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(f"{it.name} = {{ a = 1 }}" for it in (*options_of(SweepSettings), *TRAINING_AXES)),
+        *("ratings = 3", "ratings = [1]", "out = 2020-01-01", "out = ['a']", "slurm = 'yes'"),
+        *("keep_models = 'no'", "workers = true", "hidden = [[1]]", "corpus = 1", "progress = 1"),
+    ],
+)
+def test_a_value_of_the_wrong_type_is_named(run, text):
+    Path("grid.toml").write_text(text)
+    result = run("sweep", "grid.toml")
+    assert result.exit_code == 1 and f"In grid.toml, {text.split()[0]} is" in result.stderr

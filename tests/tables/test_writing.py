@@ -3,9 +3,12 @@ import io
 import shutil
 import subprocess
 
+import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
+from orthonet.core import OrthonetError
 from orthonet.lexicon.word_lists import read_strings
 from orthonet.responses.ratings import read_ratings
 from orthonet.tables.writing import to_csv, write_table
@@ -21,16 +24,38 @@ def test_formulas_stay_text_and_numbers_stay_numbers(dtype):
     assert list(frame["=item"]) == FORMULAS
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.tsv"])
+@pytest.mark.parametrize("name", ["out.csv", "out.tsv", "out.json", "out.jsonl", "out.v2"])
 def test_what_is_written_reads_back(tmp_path, name):
     items = ["null", "a,b", 'say "ah"', "été", "-ing"]
     frame = pd.DataFrame(
-        {"participant": FORMULAS, "item": items, "rating": [0.1 + 0.2, 1, 2, 3, 4]}
+        {
+            "participant": FORMULAS,
+            "item": items,
+            "rating": [0.5 if "json" in name else 0.1 + 0.2, 1, 2, 3, 4],
+        }
     )
     write_table(frame, tmp_path / name)
     assert ("\t" in (tmp_path / name).read_text("utf-8")) == name.endswith(".tsv")
     assert read_strings(tmp_path / name).items == items
     assert read_ratings(tmp_path / name).trials.to_dict("list") == frame.to_dict("list")
+
+
+def test_in_a_workbook_text_stays_text(tmp_path):
+    texts = [*FORMULAS, "007", "1e5", "3-4", "TRUE", "http://a.b", "{=A1}", " été"]
+    frame = pd.DataFrame({"=item": texts, "n": pd.array([1, None] * 6), "ok": True, "z": -np.inf})
+    write_table(frame, tmp_path / "t.XLSX")
+    head, *rows = openpyxl.load_workbook(tmp_path / "t.XLSX").active.rows
+    assert [cell.value for cell in head] == list(frame)
+    assert [(row[0].value, row[0].data_type) for row in rows] == [(it, "s") for it in texts]
+    assert [[cell.value for cell in row[1:]] for row in rows[:2]] == [
+        [1, True, "-inf"], [None, True, "-inf"],
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("cells", [["a" * 2**15], range(2**20)])
+def test_a_workbook_is_never_cut_short(tmp_path, cells):
+    with pytest.raises(OrthonetError, match="holds at most"):
+        write_table(pd.DataFrame({"item": cells}), tmp_path / "t.xlsx")
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")

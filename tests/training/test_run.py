@@ -7,6 +7,7 @@ import sys
 import time
 
 import pytest
+import safetensors.torch
 import torch
 
 from orthonet.core.errors import OrthonetError
@@ -101,6 +102,58 @@ def test_resuming_with_other_settings_is_refused(small_corpus, tmp_path):
         train(small_corpus, out=out, progress=after(3, ctrl_c), **SMALL)
     with pytest.raises(OrthonetError, match="`seed` was 1; the corpus was words"):
         train("cmu_wsj", out=out, resume=True, seed=2)
+
+
+def test_a_checkpoint_outlives_any_number_of_other_starts(small_corpus, tmp_path):
+    out = tmp_path / "model"
+
+    def interrupted(seed):
+        with pytest.raises(Interrupted):
+            train(small_corpus, out=out, seed=seed, progress=after(3, ctrl_c), **SMALL)
+        return checkpoint_path(out).read_bytes()
+
+    kept = [interrupted(1)]
+    for _ in range(3):
+        with pytest.raises(OrthonetError, match="diverged"):
+            train(small_corpus, out=out, decoder_lr=1e6, **SMALL)
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == kept
+    kept += [interrupted(2), interrupted(3)]
+    assert "model.checkpoint.old3" in train(small_corpus, out=out, **SMALL).notes[0]
+    assert [path.read_bytes() for path in sorted(tmp_path.glob("*.old*"))] == kept
+
+
+def test_two_trainings_cannot_share_a_file(small_corpus, tmp_path):
+    out, said = tmp_path / "model", []
+    (tmp_path / "link").symlink_to(out)
+    second = [sys.executable, "-m", "orthonet", "train", "--corpus", small_corpus, "--out", "link"]
+
+    def start_another():
+        said.append(subprocess.run(second, cwd=tmp_path, capture_output=True, text=True).stderr)
+
+    model = train(small_corpus, out=out, progress=after(3, start_another), **SMALL).model
+    assert "Another training is writing link" in said[0]
+    assert_same(load_model(out), model)
+
+
+def test_only_our_own_model_is_replaced_and_with_a_note(small_corpus, tmp_path):
+    out, other = tmp_path / "m.safetensors", tmp_path / "other.safetensors"
+    first, second = (train(small_corpus, out=out, seed=seed, **SMALL) for seed in (7, 8))
+    assert not first.notes
+    assert second.notes == (f"Replaced the model that was in {out} (corpus words.txt, seed 7).",)
+    other.write_bytes(theirs := safetensors.torch.save({"w": torch.ones(2)}, {"format": "pt"}))
+    for write in (first.model.save, lambda path: train(small_corpus, out=path, **SMALL)):
+        with pytest.raises(OrthonetError, match="is not an orthonet model"):
+            write(other)
+    assert other.read_bytes() == theirs
+
+
+def test_training_on_the_cpu_touches_no_gpu(small_corpus, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 2)
+    for name in ("get_rng_state", "manual_seed_all"):
+        monkeypatch.setattr(torch.cuda, name, lambda *_: pytest.fail("A GPU was touched."))
+    before = torch.get_rng_state()
+    train(small_corpus, encoder="elman", **SMALL)
+    assert torch.equal(torch.get_rng_state(), before)
 
 
 def test_the_first_member_is_the_plain_model(small_corpus):

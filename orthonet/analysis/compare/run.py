@@ -1,22 +1,24 @@
 """From ratings to every statistic, and the report."""
 
-from pathlib import Path
-
 from orthonet.analysis.compare.document import describe
 from orthonet.analysis.compare.results import Comparison, analyse
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
-from orthonet.core import OrthonetError, PathLike, check_writable, listed, named, public, say
+from orthonet.core import OrthonetError, listed, named, public
 from orthonet.measures import registry
 from orthonet.models.loading import open_model
 from orthonet.models.model import Model
-from orthonet.report.page import write_page
+from orthonet.report.page import reserve_page, write_page
 from orthonet.responses.ratings import Ratings, read_ratings
 from orthonet.responses.request import NoSuchColumn
 from orthonet.responses.settings import RatingsFile
 
-# The names in a report that a lab's own files may well have too.
-_COMMON_NAMES = ("trials.csv", "items.csv", "raters.csv", "measures.csv", "analysis.R")
+# What a report may hold, which must be known before there is one.
+TABLES = (
+    "trials", "items", "items_left_out", "worst_items", "raters", "reliability", "regression",
+    "anova", "anova_means", "mixed_model", "measures",
+)  # fmt: skip
+PLOTS, SCRIPTS = ("by_item", "by_rating", "by_measure"), ("analysis.R",)
 
 
 @public(CompareSettings)
@@ -32,7 +34,8 @@ def rate_compare(settings: CompareSettings) -> Comparison:
     True
     """
     if settings.out is not None:
-        check_folder(settings.out)
+        of_models = ("models", "model_scores") if len(listed(settings.model)) > 1 else ()
+        reserve_page(settings.out, TABLES + of_models, PLOTS, SCRIPTS)
     models = [open_model(source) for source in listed(settings.model) or [None]]
     for model in models:
         registry.check_model(["P"], model)
@@ -41,17 +44,6 @@ def rate_compare(settings: CompareSettings) -> Comparison:
     if settings.out is not None:
         write_page(describe(comparison), settings.out)
     return comparison
-
-
-def check_folder(out: PathLike) -> None:
-    """Refuse a folder in which the report would replace a user's own file."""
-    check_writable(out, folder=True)
-    present = [name for name in _COMMON_NAMES if Path(out, name).exists()]
-    if present and not Path(out, "report.html").exists():
-        raise OrthonetError(
-            f"The report would replace {', '.join(present)} in {out}.",
-            say("Give {out} a folder of its own."),
-        )
 
 
 def _read(settings: CompareSettings, model: Model) -> Ratings:

@@ -11,8 +11,9 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from orthonet.bee.pretrain.settings import HEAD_WIDTH, Size
-from orthonet.core import OrthonetError, Progress, import_extra, say, silent, write_atomically
+from orthonet.core import OrthonetError, Progress, import_extra, say, silent
 from orthonet.embeddings.tokenizer import Vocabulary
+from orthonet.training.device import seeded
 from orthonet.training.loop import GradientLearner, batch_rows, learn, warm_then_decay
 
 MASKED = 0.15
@@ -69,8 +70,7 @@ def new_model(vocabulary: Vocabulary, size: Size, seed: int, spelled: Tensor | N
         hidden_dropout_prob=0.0,
         attention_probs_dropout_prob=0.0,
     )
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with seeded(seed, torch.device("cpu")):
         model = transformers.RobertaForMaskedLM(config)
     if spelled is not None:
         # They take the scale of the random ones, which would otherwise be a second difference.
@@ -129,8 +129,8 @@ def train_model(
     return training, validation
 
 
-def save_model(model: Any, vocabulary: Vocabulary, folder: Path) -> None:
-    """Write what ``AutoModelForMaskedLM`` and ``AutoTokenizer`` load."""
+def model_files(model: Any, vocabulary: Vocabulary) -> dict[str, bytes]:
+    """What ``AutoModelForMaskedLM`` and ``AutoTokenizer`` load."""
     transformers = import_extra("transformers", "bee")
     token = vocabulary.tokenizer.id_to_token
     tokenizer = transformers.PreTrainedTokenizerFast(
@@ -142,5 +142,4 @@ def save_model(model: Any, vocabulary: Vocabulary, folder: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         model.save_pretrained(scratch)
         tokenizer.save_pretrained(scratch)
-        for path in Path(scratch).iterdir():
-            write_atomically(folder / path.name, path.read_bytes())
+        return {path.name: path.read_bytes() for path in Path(scratch).iterdir()}

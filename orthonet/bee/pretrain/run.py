@@ -7,22 +7,28 @@ import pandas as pd
 
 from orthonet.bee.pretrain import masked
 from orthonet.bee.pretrain.document import describe
-from orthonet.bee.pretrain.results import Pretraining
+from orthonet.bee.pretrain.results import MODELS, Pretraining
 from orthonet.bee.pretrain.settings import VOCABULARY, PretrainSettings, Size
 from orthonet.bee.pretrain.spelled_embeddings import EPOCHS, learn_spellings
 from orthonet.bee.probe.metrics import METRICS
 from orthonet.bee.probe.run import probe_split
 from orthonet.bee.probe.settings import TRAIN_SIZE
-from orthonet.core import OrthonetError, check_writable, import_extra, listed, public, say
+from orthonet.core import OrthonetError, import_extra, listed, public, say
+from orthonet.core.folders import Folder
 from orthonet.embeddings.tokenizer import Vocabulary, read_tokenizer, train_tokenizer
 from orthonet.embeddings.vectors import Embeddings
-from orthonet.report.page import write_page
+from orthonet.report.page import page_files, reserve_page, write_page
 from orthonet.tables.text import decode, label, read_bytes
 from orthonet.training import lstm_recipe
 from orthonet.training.device import find_device
 
 # About 2,000 characters up to the end of a word, since the tokenizer works on short texts best.
 _PASSAGE = re.compile(r".{1,2000}\S{0,200}")
+_LOSSES = ("validation_loss", "training_loss")
+_MODEL_FILES = (
+    "config.json", "model.safetensors", "special_tokens_map.json", "tokenizer.json",
+    "tokenizer_config.json",
+)  # fmt: skip
 
 
 @public(PretrainSettings)
@@ -43,9 +49,14 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
     out, seed, progress = settings.out, settings.seed, settings.progress
     tokenizer, asked = settings.tokenizer, settings.vocabulary or VOCABULARY
     place, spelling_steps = find_device(settings.device), settings.spelling_steps
+    notes, folders = list[str](), {}
     if out is not None:
-        check_writable(out, folder=True)
-    notes: list[str] = []
+        reserve_page(out, _LOSSES, (*_LOSSES, "first_steps"))
+        for name in ("embeddings", *MODELS):
+            folders[name] = Folder(Path(out, name), "model", _earlier_model)
+            folders[name].reserve(_MODEL_FILES)
+        if any((it.path / "model.safetensors").exists() for it in folders.values()):
+            notes.append(f"Replaced the models that were in {out}.")
     passages = _passages(listed(settings.text), settings.encoding, notes)
     pieces = Vocabulary(
         read_tokenizer(tokenizer) if tokenizer else train_tokenizer(passages, asked)
@@ -54,13 +65,14 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
         notes.append(f"The text yields a vocabulary of only {pieces.size:,} tokens, not {asked:,}.")
     size = Size(**settings.part(Size) | {"vocabulary": pieces.size})
     sequences = masked.cut_sequences(pieces.encode(passages), size.length, seed)
+    size.check_limits(pieces.size, len(sequences.train))
 
     spelled = learn_spellings(
         pieces.tokens, size.width, steps=spelling_steps, seed=seed, device=place, progress=progress
     )
     if out is not None:
         start = masked.new_model(pieces, size, seed, spelled)
-        masked.save_model(start, pieces, Path(out, "embeddings"))
+        folders["embeddings"].write(masked.model_files(start, pieces))
     probed = probe_split(
         Embeddings("The vocabulary", pieces.tokens, spelled.numpy()),
         steps=spelling_steps or lstm_recipe.usual_steps(min(len(spelled), TRAIN_SIZE), EPOCHS),
@@ -76,7 +88,7 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
             model, sequences, pieces, size, seed=seed, stage=f"{name} model", progress=progress
         )
         if out is not None:
-            masked.save_model(model, pieces, Path(out, name))
+            folders[name].write(masked.model_files(model, pieces))
     result = Pretraining(
         spelling={metric: probed[metric] for metric in METRICS},
         size=size,
@@ -91,6 +103,10 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
     if out is not None:
         write_page(describe(result), out)
     return result
+
+
+def _earlier_model(folder: Path) -> tuple[str, ...]:
+    return _MODEL_FILES if "validation_loss.csv" in page_files(folder.parent) else ()
 
 
 def _passages(sources: list, encoding: str | None, notes: list[str]) -> list[str]:

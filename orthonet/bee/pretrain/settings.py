@@ -8,6 +8,7 @@ from orthonet.tables.settings import Encoded
 from orthonet.training.settings import OnDevice
 
 VOCABULARY, HEAD_WIDTH = 8000, 32
+MOST_STEPS, MOST_WEIGHTS, MOST_UNITS = 10**7, 10**9, 10**9
 # A token for each byte, and RoBERTa's special ones.
 _FEWEST_PIECES = 256 + 5
 
@@ -20,7 +21,18 @@ class Size(Settings):
     layers: int = option(2, "Layers of the language model.", low=1, high=96)
     length: int = option(32, "Tokens in a sequence.", low=2, high=4096)
     batch: int = option(32, "Sequences in a batch.", low=1, high=65_536)
-    steps: int = option(3000, "Updates of each language model.", low=1)
+    steps: int = option(3000, "Updates of each language model.", low=1, high=MOST_STEPS)
+
+    def check_limits(self, tokens: int, sequences: int) -> None:
+        """Refuse sizes that are each in range, but together would exhaust the memory."""
+        weights = self.width * (12 * self.width * self.layers + tokens + self.length)
+        if weights > MOST_WEIGHTS:
+            cause = f"A model would have {weights:,} weights; the limit is {MOST_WEIGHTS:,}."
+            raise OrthonetError(cause, say("Lower {width} or {layers}."))
+        units = min(self.batch, sequences) * self.length * self.width * self.layers
+        if units > MOST_UNITS:
+            cause = say("{batch} × {length} × {width} × {layers} is {:,};", units)
+            raise OrthonetError(say("{} the limit is {:,}.", cause, MOST_UNITS), "Lower one.")
 
 
 class PretrainSettings(Size, Encoded, Seeded, OnDevice, Tracked):
@@ -35,7 +47,10 @@ class PretrainSettings(Size, Encoded, Seeded, OnDevice, Tracked):
         None, f"Tokens to learn. Default: {VOCABULARY}.", low=_FEWEST_PIECES, high=500_000
     )
     spelling_steps: int | None = option(
-        None, "Updates in learning to spell, and in probing. Default: by the vocabulary.", low=1
+        None,
+        "Updates in learning to spell, and in probing. Default: by the vocabulary.",
+        low=1,
+        high=MOST_STEPS,
     )
     out: PathLike | None = option(None, "A folder for the models and report.html.", writes="folder")
 
@@ -47,3 +62,4 @@ class PretrainSettings(Size, Encoded, Seeded, OnDevice, Tracked):
             raise OrthonetError(
                 say("{width} must be a multiple of {}; got {}.", HEAD_WIDTH, self.width)
             )
+        self.check_limits(0, 1)

@@ -10,6 +10,7 @@ from torch.nn import functional as F
 from orthonet.core import Progress, silent
 from orthonet.models import lstm
 from orthonet.training import lstm_recipe
+from orthonet.training.device import seeded
 from orthonet.training.loop import learn
 
 EPOCHS = 20
@@ -44,8 +45,7 @@ def learn_spellings(
     progress: Progress = silent,
 ) -> Tensor:
     """A vector for each token, learned along with a speller. Their mean is 0 and their SD 1."""
-    with torch.random.fork_rng():
-        torch.manual_seed(seed)
+    with seeded(seed, device):
         speller = lstm.LstmSpeller("".join(tokens), width).to(device)
     table = Table(len(tokens), width).to(device)
     steps = steps or lstm_recipe.usual_steps(len(tokens), EPOCHS)

@@ -13,6 +13,11 @@ from orthonet.core.document import Block, Bullets, Document, Finding, Plot, Sect
 from orthonet.report import figures
 
 PLOTTED = ("em", "chrf")
+# What a report may hold, which must be known before there is one.
+_BY = ("size", "frequency", "length")
+PLOTS = [f"{by}_{metric}" for by in _BY for metric in PLOTTED]
+TABLES = ["spellings", *(f"spelling_by_{by}" for by in _BY)]
+TABLES += [f"spelling_{name}" for name in ("summary", "means", "runs", "errors")]
 _KEY = (
     "EM is the percentage spelled exactly. chrF and the Levenshtein ratio give partial credit, "
     "from 0 to 100. The similarity filter keeps each test token's 20 nearest neighbours out of "

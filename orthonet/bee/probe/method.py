@@ -17,7 +17,7 @@ from orthonet.models import lstm
 from orthonet.models.speller import Speller
 from orthonet.models.whitening import Whitening
 from orthonet.training import lstm_recipe
-from orthonet.training.device import find_device
+from orthonet.training.device import find_device, seeded
 from orthonet.training.loop import learn
 
 
@@ -45,8 +45,7 @@ class Probe:
         train, test = (torch.from_numpy(embeddings.vectors[r]) for r in (split.train, split.test))
         symbols, width = "".join(tokens), train.shape[1]
         speller: Speller
-        with torch.random.fork_rng():
-            torch.manual_seed(seed)
+        with seeded(seed, device):
             if self.kind == "lstm":
                 whiten = Whitening(width).fit(train)
                 train, test = whiten(train), whiten(test)

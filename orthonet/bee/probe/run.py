@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from orthonet.bee.probe.document import describe
+from orthonet.bee.probe.document import PLOTS, TABLES, describe
 from orthonet.bee.probe.method import Probe, random_vectors
 from orthonet.bee.probe.metrics import METRICS
 from orthonet.bee.probe.results import CONTROL, Probing
-from orthonet.bee.probe.settings import EmbeddingSource, ProbeSettings
+from orthonet.bee.probe.settings import MOST_SPLITS, EmbeddingSource, ProbeSettings
 from orthonet.bee.probe.sources import load_embeddings
 from orthonet.bee.probe.splits import Split, draw_split
-from orthonet.core import Progress, import_extra, public
+from orthonet.core import Progress, import_extra, public, say
 from orthonet.core.store import Store, digest
 from orthonet.embeddings.vectors import Embeddings
-from orthonet.report.page import write_page
+from orthonet.report.page import reserve_page, write_page
 from orthonet.training.device import find_device
 
 CURVE_SIZES = [125 * 2**doublings for doublings in range(12)]
@@ -49,6 +49,8 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     [1, 2]
     """
     method, filters, out = _method(settings), settings.filters, settings.out
+    if out is not None:
+        reserve_page(out, TABLES, PLOTS)
     real = load_embeddings(
         settings.embeddings, script=settings.script, max_tokens=settings.max_tokens
     )
@@ -59,8 +61,12 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     notes = [*real.notes, *_shortfalls(runs, settings.train_size, settings.test_size)]
     if "lemma" in filters:
         notes.append(f"Lemmas are simplemma's for the language {settings.lemmas}.")
+    else:
+        notes += settings.idle(["language"], say("without {filter:lemma}"))
     if out is not None:
         runs += _for_report(runs, settings.report_splits)
+    else:
+        notes += settings.idle(["report_splits"], say("without {out}"))
     folder = settings.checkpoint if out is None else Path(out, "splits")
     store, keys = None if folder is None else Store(folder), [_key(it, real, method) for it in runs]
     if store and (reused := sum(key in store for key in set(keys))):
@@ -90,7 +96,7 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
 
 def probe_split(embeddings: EmbeddingSource, *, split: int = 1, **options: Any) -> dict[str, float]:
     """The metrics and ``train_tokens`` of one split of ``probe_embeddings``, counted from 1."""
-    settings = ProbeSettings(embeddings, splits=split, **options)
+    settings = ProbeSettings(embeddings, splits=min(split, MOST_SPLITS), **options)
     method, real = _method(settings), load_embeddings(embeddings)
     run = _draw(real, settings, settings.filters[0], split)
     scores = _spell(run, real, method, settings.progress)

@@ -18,6 +18,7 @@ FILTERS = ("none", "similarity", "lemma")
 SCHEDULES = {"paper": (1000, 1), "authors": (10_000, 16)}
 """The transformer's updates, and the batches in each."""
 TRAIN_SIZE, TEST_SIZE, MAX_TOKENS = 32_000, 1000, 500_000
+MOST_SPLITS = 1000
 FEWEST_TOKENS = 50
 """A probe that had fewer to learn from would say nothing about the embeddings."""
 
@@ -31,7 +32,7 @@ class Condition(Settings):
     )
     train_size: int = option(TRAIN_SIZE, "Training tokens.", low=FEWEST_TOKENS)
     test_size: int = option(TEST_SIZE, "Test tokens.", low=1)
-    steps: int | None = option(None, "Updates, in place of the usual number.", low=1)
+    steps: int | None = option(None, "Updates, in place of the usual number.", low=1, high=10**8)
 
 
 class ProbeSettings(Condition, Seeded, OnDevice, Tracked):
@@ -49,7 +50,7 @@ class ProbeSettings(Condition, Seeded, OnDevice, Tracked):
         choices=FILTERS,
         many=True,
     )
-    splits: int = option(10, "Test sets to average over.", low=1)
+    splits: int = option(10, "Test sets to average over.", low=1, high=MOST_SPLITS)
     schedule: str = option(
         "paper",
         "Train the transformer as the paper states, or as the authors' code does (on a GPU).",

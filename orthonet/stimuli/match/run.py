@@ -7,16 +7,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
-from orthonet.core import (
-    OrthonetError,
-    check_writable,
-    counted,
-    examples,
-    joined,
-    named,
-    public,
-    say,
-)
+from orthonet.core import OrthonetError, counted, examples, joined, named, public, say
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon
@@ -48,7 +39,10 @@ def match_words(settings: MatchSettings) -> Matches:
     per_word, seed, spread = settings.per_word, settings.seed, read_spread(settings.spread)
     goal = Goal(per_word, read_ranges(settings.ranges), read_tolerances(settings.within), spread)
     if settings.report is not None:
-        check_writable(settings.report, folder=True)
+        from orthonet.report.page import reserve_page, write_page
+
+        tables = ("balance", "by_word", "pseudowords")
+        reserve_page(settings.report, tables, goal.measures, option="report")
     corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails))
     alphabet, notes = corpus.alphabet, list(corpus.notes)
     if alphabet.separator:
@@ -92,9 +86,7 @@ def match_words(settings: MatchSettings) -> Matches:
         (*notes, *shortfalls),
     )
     if settings.report is not None:
-        from orthonet.report.page import write_page
-
-        write_page(describe(matches), settings.report)
+        write_page(describe(matches), settings.report, "report")
     return matches
 
 

@@ -12,7 +12,7 @@ from orthonet.core import Note, OrthonetError, counted, examples, joined, named,
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.settings import CorpusDetails
+from orthonet.lexicon.settings import CorpusDetails, unread
 from orthonet.stimuli import inputs
 from orthonet.stimuli.limits import read_bounds, read_ranges, read_spread
 from orthonet.stimuli.nonwords.drawing import Draw, Generator
@@ -52,6 +52,8 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
     notes, own = list(corpus.notes), None
     if settings.words is not None:
         own = inputs.read_sources(settings.words, corpus, settings, notes)
+    else:
+        notes += unread(settings.corpus, settings)
     size = {word: len(corpus.alphabet.split(word)) for word in (own or corpus).words}
     groups = _groups(size, settings, notes)
     asked = sum(wanted for _, _, wanted in groups)

@@ -2,22 +2,23 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from orthonet.core import check_writable, examples, write_atomically
-from orthonet.tables.writing import write_table
+from orthonet.core import examples
+from orthonet.core.folders import Folder, text_of
+from orthonet.tables.writing import to_csv, to_records
 
 
 def write_lists(table: pd.DataFrame, folder: Path, notes: list[str]) -> None:
-    check_writable(folder, folder=True)
+    files = {}
     for number, trials in table.groupby("list_number"):
-        write_table(trials, folder / f"list{number}.csv")
-        text = trials.to_json(orient="records", double_precision=15, date_format="iso")
-        records = json.dumps(json.loads(text), indent=1)
-        write_atomically(folder / f"list{number}.json", f"{records}\n")
-        write_atomically(folder / f"list{number}.js", f"var list{number} = {records};\n")
+        name, records = f"list{number}", json.dumps(to_records(trials), indent=1)
+        files[f"{name}.csv"], files[f"{name}.json"] = to_csv(trials), f"{records}\n"
+        files[f"{name}.js"] = _script(name, records)
+    Folder(folder, "lists", _lists).write(files)
     last = table["list_number"].max()
     notes.append(f"Wrote each list to {folder}: .csv for PsychoPy, and .js and .json for jsPsych.")
     if unfit := [
@@ -29,4 +30,18 @@ def write_lists(table: pd.DataFrame, folder: Path, notes: list[str]) -> None:
         )
     found = (re.fullmatch(r"list(\d+)\.(csv|js|json)", path.name) for path in folder.iterdir())
     if stale := sorted(name[0] for name in found if name and int(name[1]) > last):
-        notes.append(f"These are from an earlier run, so delete them: {examples(stale)}.")
+        notes.append(f"These are not of this run, and were left alone: {examples(stale)}.")
+
+
+def _script(name: str, records: str) -> str:
+    return f"var {name} = {records};\n"
+
+
+def _lists(folder: Path) -> Iterator[str]:
+    """Our lists come in threes, with the same trials in the script as in the JSON."""
+    for script in folder.glob("list*.js"):
+        name, records = script.stem, text_of(script.with_suffix(".json")).rstrip()
+        if '"trial_number"' in records and text_of(script) == _script(name, records):
+            yield from (f"{name}.json", script.name)
+            if "list_number,trial_number" in text_of(script.with_suffix(".csv")):
+                yield f"{name}.csv"

@@ -1,0 +1,48 @@
+"""The replication's own model, of which no step is trained twice."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from orthonet.analysis.replicate.settings import ReplicateSettings
+from orthonet.core.folders import Folder
+from orthonet.lexicon.settings import CORPUS
+from orthonet.models import storage
+from orthonet.models.loading import load_model
+from orthonet.models.model import Model
+from orthonet.report.page import page_files
+from orthonet.training.checkpoint import checkpoint_path
+from orthonet.training.run import train
+from orthonet.training.settings import Plan
+from orthonet.version import __version__
+
+MODEL = "model.safetensors"
+
+
+def trained_model(settings: ReplicateSettings, notes: list[str]) -> Model:
+    """The folder's model if it has these settings, or else one trained from its checkpoint."""
+    path = Path(settings.out, MODEL)
+    plan = asdict(Plan(recipe=settings.recipe, seed=settings.seed))
+    finished, begun = storage.peek(path) or {}, storage.peek(checkpoint_path(path)) or {}
+    resume = _is_of(plan, begun | begun.get("plan", {}))
+    if not resume and _is_of(plan, finished) and finished["versions"]["orthonet"] == __version__:
+        notes.append(f"Took {path}, which has these settings. Delete it to train afresh.")
+        return load_model(path)
+    folder = Folder(Path(settings.out), "model", _earlier)
+    folder.reserve([MODEL])
+    training = train(
+        **plan, out=path, resume=resume, device=settings.device, progress=settings.progress
+    )
+    folder.adopt(MODEL)
+    notes += training.notes
+    return training.model
+
+
+def _is_of(plan: Mapping[str, Any], header: Mapping[str, Any]) -> bool:
+    same = all(header.get(name) == value for name, value in plan.items())
+    return same and header["corpus"]["name"] == CORPUS
+
+
+def _earlier(folder: Path) -> list[str]:
+    return [MODEL] if "table_1_paper.csv" in page_files(folder) else []

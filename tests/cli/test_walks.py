@@ -1,0 +1,271 @@
+"""Every command and every option, as the program itself lists them, against the rules for all."""
+
+import os
+import re
+import shutil
+from pathlib import Path
+
+import click
+import numpy as np
+import pytest
+
+import orthonet
+from orthonet.cli.main import main
+from orthonet.core.folders import MANIFEST, Folder
+
+NARROW = "--hidden 8 --bridge 8 --steps 2"
+# A small run of each command. A new command fails the first test until it has one.
+SMALL = {
+    "corpus": "words.txt",
+    "train": f"--corpus words.txt {NARROW}",
+    "evaluate": "--model model --count 20",
+    "nonwords": "--corpus words.txt --count 20 --flank 1",
+    "match": "few.txt --corpus words.txt --per-word 1",
+    "trials": "pairs.csv",
+    "score": "few.txt --model model --measure length",
+    "encode": "few.txt --model model",
+    "similarity": "pairs.csv --model model",
+    "rate-compare": "ratings.csv --model model",
+    "replicate": "--model model",
+    "sweep": f"--corpus words.txt {NARROW} --workers 1",
+    "bee probe": "--embeddings vectors.txt --splits 1 --steps 2 --test-size 9",
+    "bee pretrain": "--text words.txt --vocabulary 270 --width 32 --layers 1 --length 4 --steps 2 "
+    "--spelling-steps 2",
+}
+# The file that an option takes, if not a list of words, and what else it needs to apply.
+SAMPLES = {
+    "--model": "model",
+    "--pairs": "reversed.csv",
+    "--ratings": "ratings.csv",
+    "--embeddings": "vectors.txt",
+    "--words": "few.txt",
+}
+NEEDS = {
+    ("score", "--plot"): "few.txt --model model --explain",
+    ("similarity", "--lexicon"): "few.txt --model model --nearest 1",
+    ("train", "--pairs"): NARROW,
+    ("train", "--wsj"): NARROW,
+    ("corpus", "--wsj"): "cmu_wsj",
+    ("nonwords", "--wsj"): "",
+    ("match", "--wsj"): "few.txt",
+    ("sweep", "--embeddings"): "--splits 1 --steps 2 --workers 1",
+    ("sweep", "--items"): f"{SMALL['sweep']} --ratings ratings.csv",
+    ("replicate", "--items"): "--model model --ratings ratings.csv",
+}
+# The part that a command keeps in its folder, and a file of it that every run writes.
+PARTS = {"trials": ("lists", "list1.csv"), "sweep": ("sweep", "results.csv")}
+
+
+def commands(command=main, name=""):
+    if not isinstance(command, click.Group):
+        yield name.strip(), command
+    for child in getattr(command, "list_commands", lambda _: ())(None):
+        yield from commands(command.get_command(None, child), f"{name} {child}")
+
+
+COMMANDS = dict(commands())
+OPTIONS = {
+    (name, parameter.opts[0]): (parameter, declared.option)
+    for name, command in COMMANDS.items()
+    for declared in command._declared
+    for parameter in command.params
+    if parameter.name == declared.name
+}
+OUTPUTS = [key for key, (_, option) in OPTIONS.items() if option.writes]
+FOLDERS = [key for key in OUTPUTS if OPTIONS[key][1].writes == "folder"]
+# A folder of embeddings or a tokenizer is not one file. tests/bee has those.
+INPUTS = [
+    key
+    for key, (_, option) in OPTIONS.items()
+    if re.search("FILE|PATH|SOURCE", option.shape or "")
+    and key not in [("train", "--embeddings"), ("bee pretrain", "--tokenizer")]
+] + [(name, "") for name, small in SMALL.items() if not small.startswith("-")]
+
+
+def line(name, flags):
+    """The command's small run with these values. The flag "" is its argument."""
+    needs = [NEEDS[name, flag] for flag in flags if (name, flag) in NEEDS]
+    words = [*needs, SMALL[name]][0].split()
+    for flag, value in flags.items():
+        if flag in words or not flag:
+            words[words.index(flag) + 1 if flag else 0] = value
+        else:
+            words += [flag] if value is None else [flag, value]
+    return [*name.split(), *words]
+
+
+def contents(folder="."):
+    return {str(it): it.read_bytes() for it in Path(folder).rglob("*") if it.is_file()}
+
+
+@pytest.fixture(scope="module")
+def samples(small_corpus, tiny_model, tmp_path_factory):
+    folder, words = tmp_path_factory.mktemp("samples"), small_corpus.read_text().split()
+    random, made_up = np.random.default_rng(0), [word[::-1] + "o" for word in words[:30]]
+    texts = {
+        "words.txt": words,
+        "few.txt": ["house", "market", "party", "money", "water"],
+        "pairs.csv": ["word,pseudoword", *map(",".join, zip(words, made_up, strict=False))],
+        "reversed.csv": [f"{word},{word[::-1]}" for word in words],
+        "vectors.txt": [" ".join([it, *map(str, random.normal(size=4))]) for it in words[:120]],
+        "ratings.csv": ["participant,item,rating"]
+        + [f"p{n},{item},{random.integers(1, 6)}" for n in range(4) for item in made_up],
+    }
+    for name, lines in texts.items():
+        (folder / name).write_text("\n".join(lines) + "\n")
+    shutil.copy(tiny_model, folder / "model")
+    return folder
+
+
+@pytest.fixture
+def run(run, samples):
+    shutil.copytree(samples, ".", dirs_exist_ok=True)
+    return run
+
+
+def test_every_command_is_walked():
+    assert SMALL.keys() == COMMANDS.keys()
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "out"),
+    [
+        (name, source, out)
+        for name, source in INPUTS
+        for other, out in OUTPUTS
+        if other == name and (source, out) != ("--lexicon", "--plot")  # They never go together.
+    ],
+)
+def test_no_output_replaces_an_input(run, name, source, out):
+    sample = line(name, {out: "out"})[1] if not source else SAMPLES.get(source, "words.txt")
+    part, file = PARTS.get(name, ("report", "report.html"))
+    Folder(Path("old"), part, lambda _: ()).write({file: Path(sample).read_bytes()})
+    if (name, out) in FOLDERS:
+        given = Path("old", file)
+        Path("link").symlink_to("old")
+        places = ["old", "link", "old/../old/."]
+    else:
+        given = Path(shutil.copy(sample, "mine"))
+        Path("link").symlink_to(given)
+        os.link(given, "twin")
+        places = ["mine", "link", "twin", "old/../mine", str(given.resolve())]
+    before = contents()
+    for place in places:
+        result = run(*line(name, {source: str(given), out: place}))
+        assert result.exit_code == 1 and "would replace an input" in result.stderr
+        assert contents() == before
+
+
+@pytest.mark.parametrize(("name", "out"), FOLDERS)
+def test_a_users_file_under_any_name_of_a_folder_stops_the_work(run, monkeypatch, name, out):
+    arguments = line(name, {out: "out"})
+    for _ in range(2):
+        assert run(*arguments).exit_code == 0
+    # A store's files are named for a hash, as no user's are.
+    written = [it for it in contents("out") if not re.search(rf"{MANIFEST}|[0-9a-f]{{16}}", it)]
+    if name != "trials":  # Its lists are not known until they are made, which takes no time.
+        monkeypatch.setattr(Folder, "write", lambda *_: pytest.fail("The work was done first."))
+    for path in map(Path, written):
+        ours = path.read_bytes()
+        path.write_text("mine")
+        before, result = contents(), run(*arguments)
+        assert result.exit_code == 1 and f"would replace {path.name} in" in result.stderr
+        assert contents() == before
+        path.write_bytes(ours)
+
+
+@pytest.mark.parametrize(("name", "out"), [key for key in OUTPUTS if key not in FOLDERS])
+def test_a_protected_file_and_a_false_suffix_are_refused(run, name, out):
+    Path(shutil.copy("model", "kept")).chmod(0o444)
+    before = contents()
+    for place, reason in {"kept": "is read-only", "new/t.rds": "has no .rds format"}.items():
+        result = run(*line(name, {out: place}))
+        assert result.exit_code == 1 and reason in result.stderr
+    assert contents() == before and not Path("new").exists()
+
+
+@pytest.mark.parametrize(("name", "flag"), [k for k, (it, _) in OPTIONS.items() if not it.is_flag])
+def test_a_repeated_option_adds_to_the_first_or_is_an_error(run, monkeypatch, name, flag):
+    parameter, option = OPTIONS[name, flag]
+    one, other = list(getattr(parameter.type, "choices", ["1", "2"]))[:2]
+    got, words = {}, line(name, {flag: one})
+    monkeypatch.setattr(COMMANDS[name], "callback", lambda **given: got.update(given))
+    result = run(*words, flag, other)
+    if option.many:
+        assert got[parameter.name] == (one, other)
+    else:
+        assert result.exit_code == 1 and f"{flag} takes one value, and got {one}" in result.stderr
+        assert not got and run(*words, flag, one).exit_code == 0
+
+
+# Options that rightly change nothing in a small run, with the reason.
+HARMLESS = {
+    "--as-is": "it allows odd values, and these ratings have none",
+    "--allow-obscene": "it allows strings that these runs do not meet",
+    "--skip-unreadable": "it allows strings that these files do not have",
+    "--workers": "the table is the same with any number",
+    "--scheduler": "it would look up a host",
+}
+# With any other value these would ask Hugging Face for a model of that name.
+VALUES = {"--embeddings": "./no/such/", "--tokenizer": "./no/such/", "--nearest": "2"}
+_BASELINES = {}
+
+
+@pytest.mark.parametrize(("name", "flag"), [key for key in OPTIONS if key[1] not in HARMLESS])
+def test_no_option_is_ignored(run, name, flag):
+    """Another value gives another result, an error, or a warning that names the option."""
+
+    def outcome(flags):
+        start, result = contents(), run(*line(name, flags))
+        made = {path: data for path, data in contents().items() if path not in start}
+        for path in made:
+            Path(path).unlink()
+        return result, (result.stdout, made)
+
+    parameter, option = OPTIONS[name, flag]
+    if parameter.is_flag:
+        value = None
+    elif option.choices:
+        value = list(option.allowed)[-1]
+    else:
+        value = VALUES.get(flag, "nosuch" if parameter.type is click.STRING else "3")
+    if name not in _BASELINES:
+        result, _BASELINES[name] = outcome({})
+        assert result.exit_code == 0, result.stderr
+    result, found = outcome({flag: value})
+    warned = re.search(rf"{flag}\b.*(no effect|ignored)", result.stderr)
+    assert result.exit_code or warned or found != _BASELINES[name]
+
+
+@pytest.mark.parametrize(
+    ("words", "warning"),
+    [
+        ("score few.txt --measure length --lexicon nosuch", "and there is no file nosuch"),
+        ("corpus cmu_wsj --item word", "--item has no effect on the built-in corpus"),
+        ("nonwords --count 1 --encoding cp1251", "--encoding has no effect"),
+        (f"train {SMALL['train']} --out -", "--out - has no effect"),
+        ("encode few.txt --model model --plot -", "--plot - has no effect"),
+    ],
+)
+def test_what_cannot_apply_is_a_warning(run, words, warning):
+    result = run(*words.split())
+    assert result.exit_code == 0 and result.stderr.count(warning) == 1
+
+
+def test_two_results_cannot_share_a_file(run):
+    for words in (
+        "encode few.txt --model model --out same --plot ./same",
+        f"match {SMALL['match']} --out report/balance.csv --report report",
+    ):
+        assert "Two results would be written to" in run(*words.split()).stderr
+
+
+def test_python_is_kept_from_its_inputs_one_call_at_a_time(run):
+    orthonet.rate_compare("ratings.csv", model="model", out="st")
+    before = contents()
+    with pytest.raises(orthonet.OrthonetError, match="would replace an input"):
+        orthonet.rate_compare("st/trials.csv", model="model", out="st")
+    assert contents() == before
+    orthonet.rate_compare("st/trials.csv", model="model")
+    orthonet.rate_compare("ratings.csv", model="model", out="st")
+    orthonet.load_model("model").save("model")
