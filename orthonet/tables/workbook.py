@@ -3,6 +3,7 @@
 import io
 import math
 from datetime import datetime
+from numbers import Real
 
 import pandas as pd
 from xlsxwriter import Workbook
@@ -29,7 +30,7 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
                     continue
                 if pd.api.types.is_bool(cell):
                     sheet.write_boolean(row, column, cell)
-                elif pd.api.types.is_number(cell) and math.isfinite(cell):
+                elif isinstance(cell, Real) and math.isfinite(cell):
                     sheet.write_number(row, column, cell)
                 elif len(string := as_bytes(str(cell)).decode()) > MOST_CHARACTERS:
                     raise _too_large(f"{MOST_CHARACTERS:,} characters in a cell")

@@ -206,8 +206,14 @@ HARMLESS = {
     "--workers": "the table is the same with any number",
     "--scheduler": "it would look up a host",
 }
-# With any other value these would ask Hugging Face for a model of that name.
-VALUES = {"--embeddings": "./no/such/", "--tokenizer": "./no/such/", "--nearest": "2"}
+# Values that bite. A bare name for a model would be looked up at Hugging Face.
+VALUES = {
+    "--embeddings": "./no/such/",
+    "--tokenizer": "./no/such/",
+    "--prefix": "mark,hous,wat",
+    "--suffix": "arket,ouse,ater",
+    "--max-p": "1e-9",
+}
 _BASELINES = {}
 
 
@@ -220,7 +226,7 @@ def test_no_option_is_ignored(run, name, flag):
         made = {path: data for path, data in contents().items() if path not in start}
         for path in made:
             Path(path).unlink()
-        return result, (result.stdout, made)
+        return result, (result.stdout, made, re.findall(r"vowels: .*", result.stderr))
 
     parameter, option = OPTIONS[name, flag]
     if parameter.is_flag:
@@ -230,11 +236,11 @@ def test_no_option_is_ignored(run, name, flag):
     else:
         value = VALUES.get(flag, "nosuch" if parameter.type is click.STRING else "3")
     if name not in _BASELINES:
-        result, _BASELINES[name] = outcome({})
-        assert result.exit_code == 0, result.stderr
-    result, found = outcome({flag: value})
-    warned = re.search(rf"{flag}\b.*(no effect|ignored)", result.stderr)
-    assert result.exit_code or warned or found != _BASELINES[name]
+        _BASELINES[name] = outcome({})
+    (plain, usual), (result, found) = _BASELINES[name], outcome({flag: value})
+    assert plain.exit_code == 0, plain.stderr
+    warned = result.stderr.count(flag) > plain.stderr.count(flag)
+    assert result.exit_code or warned or found != usual
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from orthonet.analysis.replicate.settings import ReplicateSettings
-from orthonet.core.folders import Folder
+from orthonet.core.folders import MANIFEST, Folder
 from orthonet.lexicon.settings import CORPUS
 from orthonet.models import storage
 from orthonet.models.loading import load_model
@@ -45,4 +45,6 @@ def _is_of(plan: Mapping[str, Any], header: Mapping[str, Any]) -> bool:
 
 
 def _earlier(folder: Path) -> list[str]:
-    return [MODEL] if "table_1_paper.csv" in page_files(folder) else []
+    """Where a manifest leaves the model out, the report was of a model that the user brought."""
+    ours = "table_1_paper.csv" in page_files(folder) and not (folder / MANIFEST).exists()
+    return [MODEL] if ours else []
