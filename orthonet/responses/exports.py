@@ -42,6 +42,8 @@ def bookkeeping(table: Table, wording: list[str], program: Program) -> set[int]:
 
 def tidy(table: Table, program: Program, notes: list[str]) -> Table:
     """An export less the rows that are not trials, with a row for each answer."""
+    if program.prepare:
+        table = program.prepare(table, notes)
     for pattern, value, reason in program.skip:
         table = table.without(_rows(table, pattern, value), reason, notes)
     if program.blank or program.key_codes:
@@ -61,10 +63,15 @@ def flag(table: Table, program: Program, notes: list[str]) -> None:
     for pattern, value, remark in program.flag:
         rows = _rows(table, pattern, value)
         if rows.any():
-            column = matching(table.keys, pattern)[0]
-            condition = f"{table.title(column)}!={table[column][rows][0]}"
+            conditions = [
+                f"{table.title(column)}!={cell}"
+                for column in matching(table.keys, pattern)
+                for cell in distinct(table[column])
+                if re.fullmatch(value, cell, re.IGNORECASE | re.DOTALL)
+            ]
+            where = named("where", conditions if conditions[1:] else conditions[0])
             cause = f"Kept {counted(int(rows.sum()), 'row')} {remark} ({table.places(rows)})."
-            notes.append(Note(cause, say("To leave them out, add {}.", named("where", condition))))
+            notes.append(Note(cause, say("To leave them out, add {}.", where)))
 
 
 def _rows(table: Table, pattern: str, value: str) -> np.ndarray:
@@ -75,13 +82,24 @@ def _rows(table: Table, pattern: str, value: str) -> np.ndarray:
 
 
 def _key(code: str) -> str:
-    return chr(int(code)).lower().strip() if code.isdecimal() and 32 <= int(code) < 91 else code
+    """The key that has a JavaScript key code. No code may pass for a rating."""
+    if not re.fullmatch(r"-?\d{1,3}(\.0)?", code):
+        return code
+    number = int(float(code))
+    if 48 <= number <= 90 or 96 <= number <= 105:
+        # The keypad's digits come 48 after those of the top row.
+        return chr(number - 48 * (number >= 96)).lower()
+    named_keys = {
+        -1: "", 13: "enter", 32: "", 37: "leftarrow", 38: "uparrow", 39: "rightarrow",
+        40: "downarrow", 188: "comma", 190: "period", 191: "slash",
+    }  # fmt: skip
+    return named_keys.get(number, code if number < 32 else f"key{number}")
 
 
 def _unpacked(table: Table, column: int) -> Table:
     """A cell such as {"Q0": 3, "Q1": 5} becomes a row for each question."""
     answers = {cell: _answers(cell) for cell in distinct(table[column]) if cell.startswith("{")}
-    if not answers:
+    if not any(answers.values()):
         return table
     by_row = [answers.get(cell) or [("", cell)] for cell in table[column]]
     table = table.take(np.arange(len(table)).repeat([len(pairs) for pairs in by_row]))

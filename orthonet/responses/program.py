@@ -4,7 +4,10 @@ Columns are given as patterns over the keys of `orthonet.tables.keys`, values as
 whole cells in any case.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+
+from orthonet.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,15 @@ class Program:
     key_codes: str = ""
     #: Whether each rater is a row, and the questions' wording a second row of headings.
     questionnaire: bool = False
+    #: Whether it never writes an item's string, so that the user must give a table of them.
+    numbered: bool = False
+    #: Its files' suffixes, where they are not those of any table.
+    suffixes: tuple[str, ...] = ()
+    #: For a file that is not a plain table: a pattern that one of its first lines starts with,
+    #: and what makes a table of its lines, given those, its name and the notes.
+    log: tuple[str, Callable[[list[str], str, list[str]], Table]] | None = None
+    #: What it takes beyond the above to get trials. It is given all the files as one table.
+    prepare: Callable[[Table, list[str]], Table] | None = None
 
 
 PLAIN = Program()

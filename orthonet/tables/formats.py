@@ -8,15 +8,16 @@ import sys
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from orthonet.core import OrthonetError, PathLike, examples
+from orthonet.core import Note, OrthonetError, PathLike, examples, named, say
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import NothingToRead, Table
 from orthonet.tables.text import decode, label, read_bytes
@@ -30,21 +31,70 @@ _NO_SEPARATOR = "\x1f"
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _INVISIBLE = re.compile("[\u200b\u2060\u00ad]")
 
+_IN_R = "In R, this writes it as CSV: write.csv(%s, {csv}, row.names = FALSE)"
+# Suffixes, whose they are, and the way to a table. Reading them would mean guessing which of a
+# workspace's objects is meant, and whether a value or its label.
+_FOREIGN = (
+    ("rds", "R", _IN_R % "readRDS({file})"),
+    (
+        "rdata|rda",
+        "R",
+        "In R, this writes each of its tables as CSV: for (n in load({file}, e <- new.env())) "
+        'if (is.data.frame(e[[n]])) write.csv(e[[n]], paste({file}, n, "csv", sep = "."), '
+        "row.names = FALSE)",
+    ),
+    ("z?sav", "SPSS", _IN_R % "haven::as_factor(haven::read_sav({file}))"),
+    ("dta", "Stata", _IN_R % "haven::as_factor(haven::read_dta({file}))"),
+    (r"(edat|emrg)\d?", "E-Prime", "Export it as text from E-DataAid, or give the .txt logs."),
+)
+
 
 def read_grids(
-    path: PathLike, sheet: str | None, encoding: str | None, notes: list[str]
+    path: PathLike,
+    sheet: str | None,
+    encoding: str | None,
+    notes: list[str],
+    read_log: Callable[[str, str, list[str]], Table | None] = lambda *_: None,
 ) -> list[Table]:
-    """A table for each sheet or JSON result in a file. Only JSON comes with its header set."""
+    """A table for each sheet or JSON result in a file. Only JSON and logs come with a header.
+
+    ``read_log`` is offered the text first, with its name and the notes.
+    """
     data, name = read_bytes(path), label(path)
+    if refusal := foreign(path):
+        raise OrthonetError(refusal.cause, refusal.remedy)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return _workbook(data, name, sheet)
+        grids = _workbook(data, name, sheet)
+        # A log that was opened in a spreadsheet starts with a line of one cell.
+        return [
+            (read_log("\n".join(map("\t".join, it.cells)), it.name, notes) or it)
+            if (it.cells[:1] != "").sum() < 2
+            else it
+            for it in grids
+        ]
+    if sheet is not None:
+        ignored = named("sheet", sheet)
+        notes.append(say("Warning: {} was ignored for a file that is not a workbook.", ignored))
     _check_size(name, max(data.count(b"\n"), data.count(b"\r")), 1)
     text = decode(data, name, encoding, notes)
     del data
     text = _clean(text)
     if re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _json(text, name)
-    return [_delimited(text, name)]
+    log = read_log(text, name, notes)
+    return [delimited(text, name) if log is None else log]
+
+
+def foreign(path: PathLike) -> Note | None:
+    """How to get a table from a file that only another program can open."""
+    path = Path(path)
+    for suffix, program, remedy in _FOREIGN:
+        if re.search(rf"\.({suffix})$", path.name, re.IGNORECASE):
+            # The whole name stays, so that the line cannot replace a table of the user's.
+            file, to = (json.dumps(path.as_posix() + it, ensure_ascii=False) for it in ("", ".csv"))
+            cause = f"{path} is in {program}'s own format."
+            return Note(cause, remedy.format(file=file, csv=to))
+    return None
 
 
 def with_index(frame: pd.DataFrame) -> pd.DataFrame:
@@ -69,7 +119,8 @@ def from_frame(frame: pd.DataFrame) -> Table:
     return replace(table, header=[_text(name) for name in frame.columns])
 
 
-def _delimited(text: str, name: str) -> Table:
+def delimited(text: str, name: str) -> Table:
+    """The cells of a text, whichever its separator."""
     text = _FENCE.sub("", text) if "```" in text else text
     declared = re.match(r'"?sep=(.)"?\1*[\r\n]', text)
     if declared:
@@ -186,7 +237,7 @@ def _json(text: str, name: str) -> list[Table]:
         except (ValueError, RecursionError) as error:
             raise OrthonetError(f"{name} is not valid JSON ({error}). Export it again.") from error
         wrapped = isinstance(value, dict) and (value.get("trials") or value.get("data"))
-        values.append(wrapped if isinstance(wrapped, list) else value)
+        values.append(_with_ids(wrapped, value) if isinstance(wrapped, list) else value)
     runs: list[Any] = values if all(isinstance(value, list) for value in values) else [values]
     tables = []
     for number, trials in enumerate(runs, 1):
@@ -198,6 +249,15 @@ def _json(text: str, name: str) -> list[Table]:
         title = f"{name}, result {number}" if len(runs) > 1 else name
         tables.append(replace(_from_rows(title, rows, "trial"), header=header))
     return tables
+
+
+def _with_ids(trials: list[Any], wrapper: dict[str, Any]) -> list[Any]:
+    """OSWeb and lab.js say whose the trials are once, beside them."""
+    about = wrapper.get("context") or wrapper.get("metadata")
+    if not isinstance(about, dict):
+        return trials
+    ids = {name: it for name, it in about.items() if name == "id" or name.endswith("ResultId")}
+    return [ids | trial if isinstance(trial, dict) else trial for trial in trials]
 
 
 def _from_rows(name: str, rows: Sequence[Iterable[Any]], unit: str) -> Table:

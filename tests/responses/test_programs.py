@@ -287,3 +287,43 @@ def test_opensesame(study, save):
         save([[*header, "nonword", "subject_nr"], *rows], f"data/subject-{rater}.csv", quoting=1)
     assert "OpenSesame" in study.check(read_ratings("data"))
     study.check(read_ratings("data", rating="response_time"), lambda it: 9 * it)
+
+
+def test_jspsych_6_keypad_codes_are_digits(study, save):
+    rows = [
+        ["html-keyboard-response", n, rater, item, rating + (48, 96)[n % 2]]
+        for n, (rater, item, rating) in enumerate(study.rows)
+    ]
+    header = ["trial_type", "trial_index", "subject", "word", "key_press"]
+    study.check(read_ratings(save([header, *rows])))
+    rows = [[*row[:4], (188, 190)[n % 5 > 1]] for n, row in enumerate(rows)]
+    with pytest.raises(OrthonetError, match="comma"):
+        read_ratings(save([header, *rows]))
+
+
+def test_osweb_raters_who_share_a_subject_number(study, save):
+    header = ["jatosStudyResultId", "subject_nr", "word", "response"]
+    rows = [[rater, study.raters.index(rater) % 2, *rest] for rater, *rest in study.rows]
+    assert "share a subject_nr" in study.check(read_ratings(save([header, *rows])))
+    runs = [
+        {
+            "data": [
+                dict(zip(header[1:], row[1:], strict=True)) for row in rows if row[0] == rater
+            ],
+            "context": {"jatosStudyResultId": rater},
+        }
+        for rater in study.raters
+    ]
+    study.check(read_ratings(save("\n".join(map(json.dumps, runs)), "jatos.txt")))
+    rows = [[f"9{rater}", rater, *rest] for rater, *rest in study.rows]
+    study.check(read_ratings(save([header, *rows])))
+
+
+def test_gorillas_rejected_participants_stay_with_a_note(study, save):
+    status = {"p2": "rejected", "p3": "rejectedManual"}
+    header = ["Participant Private ID", "item", "Response", "Participant Status", "Zone Type"]
+    rows = [[*row, status.get(row[0], "complete"), "response_keyboard"] for row in study.rows]
+    path, where = save([header, *rows]), [f"Participant Status!={it}" for it in status.values()]
+    notes = study.check(read_ratings(path))
+    assert all(part in notes for part in ("Kept 12 rows", *where))
+    assert set(read_ratings(path, where=where).trials.participant) == {"007", "p4"}

@@ -1,4 +1,7 @@
-"""Gorilla's questionnaires and its two task builders."""
+"""Gorilla's questionnaires and its two task builders.
+
+Statuses: https://support.gorilla.sc/support/launching-your-study/participants
+"""
 
 from orthonet.responses.program import Program
 
@@ -8,6 +11,10 @@ _OWN = (
     r"(utc|local|experiment|tree|repeat|schedule|participant|room|task|screen|zone|object|component"
     r"|randomis|counterbalance|branch|order|checkpoint|spreadsheet|current|event).*|display|attempt"
     r"|(in)?correct|dishonest|timedout|response(type|onset|duration)|reactiononset|answer|tag"
+)
+_STATUS = (
+    ("participantstatus", "rejected.*", "from participants whom Gorilla lists as rejected"),
+    ("participantstatus", "live", "from participants who did not finish"),
 )
 
 QUESTIONNAIRE = Program(
@@ -22,6 +29,7 @@ QUESTIONNAIRE = Program(
         ("responsetype", "(?!response$).*", "from events other than responses"),
         ("questionkey|key", "(.*-)?quantised", "repeating an answer as its position"),
     ),
+    flag=_STATUS,
 )
 TASK = Program(
     "Gorilla",
@@ -36,6 +44,7 @@ TASK = Program(
         ("zonetype", "response_slider_(?!endValue).*", "from a slider before its last move"),
         ("timedout", "1|true", "that timed out"),
     ),
+    flag=_STATUS,
     tasks="taskname|display|screenname|zonetype",
 )
 TASK_BUILDER_2 = Program(
@@ -48,5 +57,6 @@ TASK_BUILDER_2 = Program(
         ("eventindex", "END OF FILE", "marking the end of the file"),
         ("responsetype", "(?!response$).*", "from events other than responses"),
     ),
+    flag=_STATUS,
     tasks="taskname|display|screen|componentname",
 )

@@ -1,4 +1,8 @@
-"""jsPsych's data, as CSV or JSON."""
+"""jsPsych's data, as CSV or JSON.
+
+See docs/plugins/jspsych-html-keyboard-response.md and, for the key codes, jspsych.js in version 6
+of https://github.com/jspsych/jsPsych
+"""
 
 from orthonet.responses.program import Program
 

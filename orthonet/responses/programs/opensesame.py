@@ -1,14 +1,36 @@
-"""OpenSesame's and OSWeb's logs."""
+"""OpenSesame's and OSWeb's logs.
 
+See variables.md and osweb/data.md under content/pages/manual in
+https://github.com/open-cogsci/osdoc
+"""
+
+import numpy as np
+
+from orthonet.core import Note, say
+from orthonet.responses.logs import cells_of, with_columns
 from orthonet.responses.program import Program
+from orthonet.tables.table import Table
+
+
+def _told_apart(table: Table, notes: list[str]) -> Table:
+    """Online, nobody types a subject_nr for each person, so that many may share one."""
+    numbers, results = cells_of(table, "subjectnr"), cells_of(table, "jatosstudyresultid")
+    online = results != ""
+    if len(set(zip(numbers[online], results[online], strict=True))) == len(set(numbers[online])):
+        return table
+    cause = "Several JATOS results share a subject_nr, so each result was taken for a rater."
+    notes.append(Note(cause, say("If they are one person's, add {participant:subject_nr}.")))
+    return with_columns(table, {"JATOS result": np.where(online, results, "subject " + numbers)})
+
 
 OPENSESAME = Program(
     "OpenSesame",
     rank=5,
-    signature=("subjectnr", "logfile|subjectparity|opensesame.+|experimentfile|count.+"),
-    participant=("subjectnr",),
+    signature=("subjectnr", "logfile|subjectparity|opensesame.+|experimentfile|count.+|jatos.+"),
+    participant=("jatosresult", "subjectnr"),
     response=r"response(?!time).+|formresponse",
     own=r"(count|time|total|average|avg|liverow|font|sound|opensesame|experiment|jatos).*"
     r"|.*backend|acc|accuracy|subjectparity|logfile|datetime|repeatcycle|width|height",
     blank=("undefined", "None", "NA"),
+    prepare=_told_apart,
 )

@@ -1,4 +1,7 @@
-"""PsychoPy's and Pavlovia's data files."""
+"""PsychoPy's and Pavlovia's data files.
+
+See docs/source/general/dataOutputs.rst in https://github.com/psychopy/psychopy
+"""
 
 from orthonet.responses.program import Program
 

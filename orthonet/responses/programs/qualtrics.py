@@ -1,4 +1,7 @@
-"""Qualtrics's export of a survey."""
+"""Qualtrics's export of a survey.
+
+See "Understanding Your Dataset" at https://www.qualtrics.com/support/survey-platform/
+"""
 
 from orthonet.responses.program import Program
 

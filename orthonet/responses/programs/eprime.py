@@ -1,0 +1,104 @@
+"""E-Prime: the tables that E-DataAid exports, and the .txt log of each session.
+
+See "LOGGING: E-Prime Data Files [22753]" at https://support.pstnet.com and, for the log's frames,
+R/extract.R in https://github.com/tjmahr/rprime
+"""
+
+import re
+from dataclasses import replace
+
+from orthonet.responses.logs import from_records, split, without_nulls
+from orthonet.responses.program import Program
+from orthonet.tables.formats import delimited
+from orthonet.tables.keys import matching
+from orthonet.tables.table import Table, each
+
+_MARKER = re.compile(r"(?i)\*\*\* (header|logframe) (start|end) \*\*\*")
+_MEASURED = re.compile(r"(?i).+\.(resp|rt|acc)")
+# E-DataAid writes Word[Trial] where several levels have a Word.
+_LEVEL = r"(session|block|trial|subtrial|loglevel\d+)?"
+_OWN = (
+    r"experiment(name|version)?|session((start)?(date|time).*)?|clock.*|datafilebasename|group"
+    r"|displayrefreshrate|randomseed|runtime(version|capabilities).*|studioversion|versionpersist"
+    r"|procedure|running|block|trial|subtrial|loglevel\d+|.+(?<!ex)(cycle|sample|device)"
+    r"|.+((onset|offset|start|finish|action|rt)(time|delay)|duration(error)?)"
+)
+
+
+def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
+    markers = [line for line in lines[:200] if _MARKER.search(line)]
+    if not markers:
+        # The format "E-Prime text" has rows of types and levels above the headings.
+        top = next((at for at, it in enumerate(lines[:20]) if "experimentname" in it.lower()), 0)
+        return delimited("\n" * top + "\n".join(lines[top:]), name)
+    separator = next((it for it in ",;|" if it in "".join(markers)), "\t")
+    # Each frame that is a row, by its line. Frames of a level wait for the one around them.
+    rows: dict[int, dict[str, str]] = {}
+    waiting: list[tuple[int, list[dict[str, str]]]] = []
+    header: dict[str, str] = {}
+    levels: list[str] = []
+    frame, level, start = None, 1, 0
+    for at, padded in enumerate(lines, 1):
+        line = separator.join(split(padded, separator)).strip(separator + " \t")
+        field, _, value = (part.strip() for part in line.partition(":"))
+        if not (marker := _MARKER.fullmatch(line)):
+            if frame is None:
+                level = int(value) if field.lower() == "level" and value.isdecimal() else level
+            elif field.lower() == "levelname":
+                levels.append(value)
+            elif field:
+                frame[field] = value
+        elif marker[2].lower() == "start":
+            frame, start = {}, at
+            if marker[1].lower() == "header":
+                header, levels, waiting = frame, [], []
+        else:
+            if frame is not None and frame is not header:
+                inner: list[dict[str, str]] = []
+                while waiting and waiting[-1][0] > level:
+                    inner += waiting.pop()[1]
+                title = levels[level - 1] if 0 < level <= len(levels) else f"LogLevel{level}"
+                _hand_down({k: v for k, v in frame.items() if header.get(k) != v}, title, inner)
+                if not inner or any(map(_MEASURED.fullmatch, frame)):
+                    rows[start] = header | frame
+                    inner.append(rows[start])
+                waiting.append((level, inner))
+            frame = None
+    if frame is not None:
+        notes.append(f"Left out the end of {name}, which breaks off in the frame at line {start}.")
+    return from_records(name, rows)
+
+
+def _hand_down(frame: dict[str, str], level: str, inner: list[dict[str, str]]) -> None:
+    """Give a block's values to its trials. Its responses stay its own, or they would repeat."""
+    for field, value in frame.items():
+        if not _MEASURED.fullmatch(field):
+            for row in inner:
+                row[f"{field}[{level}]" if field in row else field] = value
+
+
+def _cleaned(table: Table, notes: list[str]) -> Table:
+    """A typed response ends with the key that sent it."""
+    table = without_nulls(table)
+    cells, sent = table.cells, re.compile(r"(?i)(?<=.)\{enter\}$")
+    for column in matching(table.keys, f".+resp{_LEVEL}"):
+        cells[:, column] = each(cells[:, column], lambda cell: sent.sub("", cell))
+    return replace(table, cells=cells)
+
+
+EPRIME = Program(
+    "E-Prime",
+    rank=6,
+    signature=(
+        "subject",
+        f"experimentname|versionpersist|datafilebasename|running{_LEVEL}",
+        f".+(resp|rt|acc|value){_LEVEL}|procedure{_LEVEL}",
+    ),
+    participant=("subject",),
+    response=f".+resp{_LEVEL}",
+    time=f".+rt(?<!start){_LEVEL}",
+    own=f"({_OWN}){_LEVEL}",
+    flag=((f"(running|procedure){_LEVEL}", ".*prac.*", "that seem to be practice"),),
+    log=(r"\*\*\* header start \*\*\*|expname\W+(subject|variable)\W.*\bvariable\b", _parse),
+    prepare=_cleaned,
+)
