@@ -46,13 +46,13 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
     if empty := [run["Subject"] for run in runs if run["DMDX run"] not in with_trials]:
         notes.append(f"In {name}, there are no trials for subject {examples(empty)}.")
     for limit in sorted(_deadlines(list(trials.values()))):
-        late = [trial for trial in trials.values() if trial["RT"] and float(trial["RT"]) == limit]
+        late = [it for it in trials.values() if it["RT"] and float(it["RT"]) == limit]
         notes.append(
             f"In {name}, {limit:g} ms was taken for the timeout: no response time for "
             f"{counted(len(late), 'trial')}."
         )
-        for trial in late:
-            trial["RT"] = ""
+        for record in late:
+            record["RT"] = ""
     return from_records(name, trials)
 
 

@@ -37,7 +37,8 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
     waiting: list[tuple[int, list[dict[str, str]]]] = []
     header: dict[str, str] = {}
     levels: list[str] = []
-    frame, level, start = None, 1, 0
+    frame: dict[str, str] | None = None
+    level, start = 1, 0
     for at, padded in enumerate(lines, 1):
         line = separator.join(split(padded, separator)).strip(separator + " \t")
         field, _, value = (part.strip() for part in line.partition(":"))
