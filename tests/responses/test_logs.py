@@ -110,7 +110,7 @@ def test_pcibex_with_two_scales_asks(study, save, offered):
         yield "Scale", "sure", "Choice", 6 - rating, 900
 
     path = save("\n".join(pcibex(study, events)))
-    like, sure = offered(path)
+    like, sure = offered(path)[:2]
     study.check(read_ratings(path, **like), rater=submission(study))
     study.check(read_ratings(path, **sure), lambda it: 6 - it, submission(study))
 
@@ -164,6 +164,8 @@ def test_ibex_acceptability_judgments(study, save, style):
     path = save("\n".join(lines), "results")
     study.check(read_ratings(path), rater=submission(study))
     study.check(read_ratings(path, rating="rt"), time_of, submission(study))
+    late = save("\n".join(lines).replace(",NULL,5,", ",NULL,NULL,"))
+    assert len(read_ratings(late, rating="rt").trials) == 19
 
 
 def frame(level, **values):

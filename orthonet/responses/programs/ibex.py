@@ -106,6 +106,8 @@ def _trials(table: Table, notes: list[str]) -> Table:
     clock = cells_of(table, "eventtime")
     printed = each(event, lambda it: it.endswith((" print", " play")), bool)
     since_start = _since(shared(clock, begins), clock)
+    # A question that timed out has the timeout for its time.
+    taken = np.where(cells_of(table, "answer|value") == "", "", taken)
     variables = event == "var final"
     more = {it: shared(value, variables & (element == it)) for it in distinct(element[variables])}
     has_rt = "rt" in {*table.keys, *map(key, more)}
