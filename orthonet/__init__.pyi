@@ -14,6 +14,7 @@ from .measures.vectors import nearest as nearest
 from .measures.vectors import similarity as similarity
 from .measures.vectors import word_map as word_map
 from .models.loading import load_model as load_model
+from .responses.preview import preview_ratings as preview_ratings
 from .stimuli.match.run import match_words as match_words
 from .stimuli.nonwords.run import make_nonwords as make_nonwords
 from .stimuli.trials.run import make_trials as make_trials

@@ -29,7 +29,8 @@ def nodes(kind):
 
 def test_the_library_knows_no_flags():
     texts = [(file, node.value) for file, node in nodes(ast.Constant) if type(node.value) is str]
-    assert [(file, text) for file, text in texts if re.search(r"(?<![\w-])--[a-z]", text)] == []
+    flags = [(file, text) for file, text in texts if re.search(r"(?<![\w-])--[a-z]", text)]
+    assert flags == [("slurm.py", "--dashboard-address")]  # It is Dask's.
 
 
 def test_sentences_name_real_options_and_no_users_text_is_a_template():

@@ -1,6 +1,7 @@
 """Settings as flags: making a command from them, and wording them in messages."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING, dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ from orthonet.cli import output
 from orthonet.core import OrthonetError, check_writable, listed, named, say
 from orthonet.core.files import one_job, reserve
 from orthonet.core.notes import worded
-from orthonet.core.settings import Declared, Option, Settings, options_of
+from orthonet.core.settings import Declared, Option, Settings, options_of, refined
 from orthonet.core.suffixes import TABLES, format_of
 
 
@@ -33,7 +34,9 @@ class Flags:
 
 
 def quoted(value: str) -> str:
-    """A value as it must be typed, in quotes that every shell knows."""
+    """A value as it must be typed, if possible in the quotes that every shell knows."""
+    if re.search(r"[\"$`]|!(?![=\s])", value):
+        return shlex.quote(value)
     return value if re.fullmatch(r"([\w.:=-]|!=)+", value) else f'"{value}"'
 
 
@@ -132,6 +135,7 @@ def _option(declared: Declared) -> click.Option:
 
 def _only(context: click.Context, option: click.Parameter, values: Sequence[object]) -> object:
     """The one value of an option. click would keep the last of several without a word."""
+    values = refined(values)
     if len(distinct := list(dict.fromkeys(map(str, values)))) > 1:
         cause = f"{option.opts[0]} takes one value, and got {' and '.join(map(quoted, distinct))}."
         raise OrthonetError(cause, "Give it once, and run the command again for each other value.")

@@ -6,7 +6,7 @@ Modules of settings import nothing heavy, so that a list of the commands appears
 
 import math
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import MISSING, dataclass, field, fields, replace
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, TypeVar, cast, dataclass_transform
@@ -128,6 +128,12 @@ def listed(value: Any) -> list[Any]:
     """The values of an option that takes several, which may have been given one alone."""
     lone = isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__")
     return [] if value is None else [value] if lone else list(value)
+
+
+def refined(values: Sequence[_Value]) -> list[_Value]:
+    """The values less any FILE that another names more closely, as FILE::COLUMN."""
+    closer = {it.rpartition("::")[0] for it in values if isinstance(it, str) and "::" in it}
+    return [it for it in values if not (isinstance(it, str | os.PathLike) and str(it) in closer)]
 
 
 def _number(name: str, value: Any, kind: type, low: float, high: float | None) -> Any:

@@ -7,7 +7,17 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from orthonet.core import Note, OrthonetError, PathLike, counted, left_out, named, public, say
+from orthonet.core import (
+    Choice,
+    Note,
+    OrthonetError,
+    PathLike,
+    counted,
+    left_out,
+    named,
+    public,
+    say,
+)
 from orthonet.lexicon import dictionaries, pairs
 from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus
@@ -77,7 +87,10 @@ def load_corpus(settings: CorpusSettings) -> Corpus:
 
 
 def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[str, "Strings"]:
-    """The name, and the entries as they stand, of a list that ``option`` was given."""
+    """The name, and the entries as they stand, of a list that ``option`` was given.
+
+    A file's column can be named, as in FILE::COLUMN.
+    """
     import pandas as pd
 
     from orthonet.lexicon.word_lists import Strings, read_strings
@@ -89,13 +102,24 @@ def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[s
         return corpus.name, Strings({"": list(corpus.words)})
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
         return "your list", Strings({"": [str(word) for word in source]})
+    item = None
+    if isinstance(source, str) and "::" in source and not Path(source).exists():
+        source, _, item = source.rpartition("::")
     # The reader's own remedies name options that apply to the job's main file.
     reading = {field.name for field in fields(ItemFile)}
     try:
-        strings = read_strings(source)
+        strings = read_strings(source, item=item)
     except OrthonetError as error:
         if error.option not in reading:
             raise
+        if error.option == "item" and error.choices and not isinstance(source, pd.DataFrame):
+            choices = [
+                Choice({option: f"{source}::{it.settings['item']}"}, it.hint)
+                for it in error.choices
+            ]
+            raise OrthonetError(error.cause, error.remedy, choices) from error
+        if item and error.option == "item":
+            raise OrthonetError(f"{source} has no column {item!r}.", error.remedy) from error
         remedy = "Give {} a UTF-8 list with one word a line, or a table with a column called word."
         raise OrthonetError(error.cause, say(remedy, named(option))) from error
     notes = tuple(it.cause if it.option in reading else it for it in map(Note, strings.notes))

@@ -9,13 +9,13 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Note, OrthonetError, PathLike, counted, named, say
-from orthonet.responses import columns, headings, names
+from orthonet.core import Choice, Note, OrthonetError, PathLike, counted, examples, named, say
+from orthonet.responses import columns, headings, names, selection, wide
 from orthonet.responses.programs import recognise
 from orthonet.tables.carrying import other_columns
 from orthonet.tables.formats import from_frame, read_grids, with_index
 from orthonet.tables.keys import key, matching
-from orthonet.tables.numbers import is_number
+from orthonet.tables.numbers import is_missing, is_number
 from orthonet.tables.sheets import readable
 from orthonet.tables.table import NothingToRead, Table, mostly
 from orthonet.tables.writing import unguarded
@@ -143,11 +143,27 @@ def _strings(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> 
             down = grid.take(np.zeros(len(cells), int))
             return replace(down, header=[""], cells=cells[:, None]), {"": 0}
     table = grid if grid.header else _table(grid, item, notes)
-    column = table.find(item, "item") if item else _item_column(table)
+    column, *more = (
+        wide.select(table, table.header, item, "item") if item else [_item_column(table)]
+    )
+    if more:
+        return _stacked(table, [column, *more], notes), {"": 0}
     if not item:
         cause = f"Read the strings in column {table.title(column)} of {table.name}."
         notes.append(Note(cause, say("{item} chooses another.") if len(table.header) > 1 else ""))
     return table.without(table[column] == "", "with no string", notes), {"": column}
+
+
+def _stacked(table: Table, lists: list[int], notes: list[str]) -> Table:
+    """Lists that stand side by side as one, with a column that says which each string was in."""
+    positions, rows = np.nonzero(table.cells[:, lists].T != "")
+    titles = np.array([table.title(it) for it in lists], dtype=object)
+    rest = [it for it in range(len(table.header)) if it not in lists]
+    strings = table.cells[rows, np.array(lists)[positions]]
+    cells = np.column_stack([strings, titles[positions], table.cells[rows][:, rest]])
+    notes.append(f"Read the strings in the columns {examples(titles, 12)} of {table.name}.")
+    header = ["item", "list", *(table.header[it] for it in rest)]
+    return replace(table.take(rows), header=header, cells=cells)
 
 
 def _plain_list(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> Table:
@@ -166,7 +182,7 @@ def _plain_list(grid: Table, item: str | None, tabular: bool, notes: list[str]) 
     ):
         cause = f"{grid.place(0)}: {first!r} was taken for a heading."
         notes.append(Note(cause, say("{item:1} keeps it.")))
-        return headings.with_headings(grid, True, notes)
+        return _below_headings(grid, notes)
     if _names([first], f"{_LIKELY_HEADING}|{names.ITEM}"):
         cause = f"{grid.place(0)}: {first!r} was read as a string."
         notes.append(Note(cause, say("If it is a heading, add {}.", named("item", first))))
@@ -177,28 +193,60 @@ def _table(grid: Table, item: str | None, notes: list[str]) -> Table:
     grid = headings.start_of_table(grid, [item], notes)
     first = grid.cells[0]
     headed = headings.has_headings(grid)
-    if item and not item.isdecimal():
+    if item and not re.fullmatch(r"[\d,: ]+", item):
         headed = True
     elif headed is None:
         # In a column that says word or nonword of each row, "word" is no heading.
         found = matching([key(cell) for cell in first], "|".join(names.ITEMS[::2]))
-        headed = not first[0] or any(
-            (grid[it] == first[it]).mean() <= 0.25 or (grid[it] == first[it]).sum() == 1
-            for it in found
+        headed = (
+            not first[0]
+            or headings.stands_out(grid)
+            or any(
+                (grid[it] == first[it]).mean() <= 0.25 or (grid[it] == first[it]).sum() == 1
+                for it in found
+            )
         )
         if not headed:
             cause = f"{grid.place(0)} was read as data."
             notes.append(Note(cause, say("If it has headings, name one by {item}.")))
-    return headings.with_headings(grid, headed, notes)
+    return _below_headings(grid, notes) if headed else headings.with_headings(grid, False, notes)
+
+
+def _below_headings(grid: Table, notes: list[str]) -> Table:
+    """The table less its headings, and any second row of them, such as their units."""
+    table = headings.with_headings(grid, True, notes)
+    first, below = table.cells[0], table.cells[1:200]
+    numeric = [it for it in range(len(first)) if mostly(below[:, it], is_number)]
+    worded = [
+        it for it in numeric if not is_missing(first[it]) and not re.match(r"\W?\d", first[it])
+    ]
+    if not len(below) or any(is_number(first[it]) for it in numeric):
+        return table
+    strings = [first[it] for it in range(len(first)) if mostly(below[:, it], headings.is_string)]
+    unlike = not all(it.isalpha() for it in strings[:1]) or _names(strings[:1], names.ITEM)
+    if len(worded) > 1 or (worded and unlike) or _names(strings[:1], _SURE_HEADING):
+        return table.without(np.arange(len(table)) == 0, "of further headings", notes)
+    if worded:
+        notes.append(
+            f"Warning: {table.place(0)} was read as data, though it has words where the other rows "
+            "have numbers. If it is a second row of headings, delete it."
+        )
+    return table
 
 
 def _item_column(table: Table) -> int:
     ours = columns.not_carried(table)
     among = [it for it in columns.free(table, recognise(table.keys)) if it in ours]
     # `nonwords`, `match` and Wuggy list the source words too, but the nonwords are the point.
-    column = columns.named_item(table, among, (f"{names.NONWORD}|match", "items?", *names.ITEMS))
-    if column is None:
-        column = columns.likely_item(table, among)
+    tiers = (f"{names.NONWORD}|match", "items?", *names.ITEMS)
+    try:
+        column = columns.named_item(table, among, tiers)
+        column = columns.likely_item(table, among) if column is None else column
+    except columns.SeveralItems as error:
+        every = Choice(
+            {"item": ",".join(selection.name_for(table, it) for it in error.columns)}, "all of them"
+        )
+        raise OrthonetError(error.cause, error.remedy, [*error.choices, every]) from error
     if column is None:
         text = [it for it in among if mostly(table[it], lambda cell: not is_number(cell))]
         found = columns.called(table, names.ITEM, text) or text
@@ -226,7 +274,9 @@ def _pairs(grid: Table, notes: list[str]) -> _Found:
                     f"{grid.place(0)} ({', '.join(first)}) was read as a pair. "
                     "If those are headings, call them word1 and word2."
                 )
-        table = headings.with_headings(grid, headed, notes)
+        table = (
+            _below_headings(grid, notes) if headed else headings.with_headings(grid, False, notes)
+        )
     text = [it for it in range(len(table.header)) if mostly(table[it], lambda c: not is_number(c))]
     if len(text) < 2:
         raise NothingToRead(

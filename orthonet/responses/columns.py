@@ -28,6 +28,13 @@ _OUR_TABLES = {
 }
 
 
+class SeveralItems(OrthonetError):
+    def __init__(self, table: Table, columns: list[int]) -> None:
+        cause = f"In {table.name}, several columns could hold the items."
+        super().__init__(cause, "Choose one", table.offer("item", columns))
+        self.columns = columns
+
+
 def free(table: Table, program: Program, taken: Collection[int | None] = ()) -> list[int]:
     """The columns that are neither taken nor the program's bookkeeping."""
     own = {*matching(table.keys, program.own), *taken}
@@ -85,13 +92,10 @@ def check_item(table: Table, item: int, among: Sequence[int], raters: np.ndarray
     size = len(distinct(table[item]))
     if size > 6 or (table[item] != "").sum() < 2 * size * len(distinct(raters)):
         return
-    among = [
-        it for it in among if it not in called(table, rf"{names.DESIGN}|{names.RATING}", among)
-    ]
+    among = [it for it in among if it not in called(table, names.DESIGN, among)]
     rivals = [it for it in strings(table, among, raters) if len(distinct(table[it])) > 2 * size]
     if rivals:
-        cause = f"In {table.name}, several columns could hold the items."
-        raise OrthonetError(cause, "Choose one", table.offer("item", [*rivals, item]))
+        raise SeveralItems(table, [*rivals, item])
 
 
 def _is_category(cells: np.ndarray) -> bool:
@@ -112,8 +116,7 @@ def _one_item(table: Table, found: list[int]) -> int:
     for other in found[1:]:
         pairs = _pairs(table[found[0]], table[other])
         if not pairs or any(a.casefold() != b.casefold() for a, b in pairs):
-            cause = f"In {table.name}, several columns could hold the items."
-            raise OrthonetError(cause, "Choose one", table.offer("item", sorted(found)))
+            raise SeveralItems(table, sorted(found))
     return found[0]
 
 
@@ -139,6 +142,7 @@ def likely_participant(table: Table, among: Sequence[int], item: int) -> int | N
     """The column that tells apart the repeats of each item, when no heading says which it is."""
     if not items_repeat(table, item):
         return None
+    among = [it for it in among if it not in called(table, names.TASK, among)]
     found = [it for it in among if _groups_items(table[it], table[item])]
     found = [it for it in found if len(distinct(table[it])) > 1]
     text = [it for it in found if not mostly(table[it], is_number)]
@@ -190,25 +194,35 @@ def rating_column(
     proposed = [it for it in numeric if it in headed or it not in described]
     objections = {it: design.objection(it, certain=len(proposed) < 2) for it in proposed}
     refuted = {column: why for column, why in objections.items() if why}
-    doubts = " ".join(f"{table.title(it)} is {refuted[it]}." for it in refuted if it in headed)
+    doubted = [column for column in refuted if column in headed]
+    doubts = " ".join(f"{table.title(it)} is {refuted[it]}." for it in doubted)
     among = [it for it in among if it not in refuted]
     found = _headed_rating(table, program, among, scale, has_raters=has_raters)
     numeric = [it for it in numeric if it in among and len(distinct(table[it])) > 1]
     others = [it for it in numeric if it not in described]
+    # People can all agree on a yes or a no, so such a column is never passed over unasked.
+    if found is not None and all(len(distinct(table[it])) > 3 for it in doubted):
+        notes += [f"Not taken for the response: {doubts}"] * bool(doubts)
+        return found
     if found is None and len(others) == 1 and not (empty or refuted):
         return others[0]
-    if found is not None:
-        if doubts:
-            notes.append(f"Not taken for the response: {doubts}")
-        return found
     if len(others) > 1 and not doubts:
         raise _which_rating(table, others, [], has_raters)
-    options = table.offer("rating", others or numeric or among[: 12 * (not refuted)])
+    varying = [it for it in among if it not in described and design.varies(it)]
+    if len(doubted) == 1 and called(table, names.RATING, doubted) and not varying:
+        notes.append(f"Warning: {doubts} Responses seldom are.")
+        return doubted[0]
+    options = table.offer("rating", others or numeric or (varying if refuted else among))
     options += [Choice({"rating": table.title(it)}, refuted[it]) for it in list(refuted)[:6]]
-    cause = f"Found no ratings in {table.name}. {doubts}".strip()
-    # A file that has a column for them is not one to pass over.
-    error = OrthonetError if refuted and (others or doubts) else NothingToRead
-    raise error(cause, "Name their column" if options else "", options)
+    if doubts:
+        cause = f"In {table.name}, {doubts} Responses vary."
+        raise OrthonetError(cause, "Name their column", options)
+    if others and refuted:
+        raise OrthonetError(
+            f"In {table.name}, several columns could be the rating.", "Choose one", options
+        )
+    cause = f"Found no ratings in {table.name}."
+    raise NothingToRead(cause, "Name their column" if options else "", options)
 
 
 def _headed_rating(

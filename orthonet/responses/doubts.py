@@ -4,6 +4,7 @@ Each function gives its doubts as questions. A doubt is raised, or with ``as_is`
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -76,7 +77,7 @@ def _apart(value: float, count: int, rest: np.ndarray, uses: np.ndarray, *, time
     if coded and abs(value) < 10:
         return bool(2 * gap > span)
     slider = low >= 0 and 90 <= high <= 100 < value and uses[rest > 70].sum() >= 0.1 * uses.sum()
-    return bool(gap > span / (5 if slider else 1))
+    return len(rest) > 4 and bool(gap > span * (0.2 if slider else 2))
 
 
 def odd_times(table: Table, times: np.ndarray, trim: Trim | None) -> Iterator[Note]:
@@ -87,8 +88,8 @@ def odd_times(table: Table, times: np.ndarray, trim: Trim | None) -> Iterator[No
         if len(cells) <= 3 and not rows.all():
             choices = [leaving_out(table, cells, hint)]
         elif not rows.all():
-            rule = (trim or Trim(None, "", 0, np.inf, None)).starting_at(times[~rows].min())
-            choices = [Choice({"trim": rule}, hint)]
+            rule = replace(trim or Trim(), low=times[~rows].min())
+            choices = [Choice({"trim": str(rule)}, hint)]
         yield Note(
             f"{table.place(row)}, column {table[SOURCE][row]}: {examples(cells, 3)} cannot be a "
             "response time. Programs write such values for an error, or for no response.",
@@ -108,17 +109,13 @@ def odd_times(table: Table, times: np.ndarray, trim: Trim | None) -> Iterator[No
 
 def mixed_units(table: Table, values: np.ndarray, *, timed: bool) -> Iterator[Note]:
     """Raters in seconds beside raters in milliseconds, or on a short scale beside a slider."""
-    sizes = pd.Series(np.abs(values)).where(
-        ~pd.Series(values).isin(_CODES | _NEGATIVE_CODES) | (np.abs(values) < 10)
-    )
-    by_rater = sizes.groupby(table[PARTICIPANT])
-    raters = by_rater.agg(["median", "max", "count"]).dropna()
+    coded = np.isin(values, [it for it in _CODES | _NEGATIVE_CODES if abs(it) > _SHORT])
+    by_rater = pd.Series(np.where(coded, np.nan, np.abs(values))).groupby(table[PARTICIPANT])
+    raters = by_rater.agg(["median", "max", "count", "nunique"]).dropna()
     size, ratio = ("median", 50) if timed else ("max", 5)
-    # One who gives a single answer, or very few, shows no scale.
-    raters = raters[
-        (raters[size] > 0) & (timed | (raters["count"] >= 4) & (by_rater.nunique() > 2))
-    ]
-    raters = raters.sort_values(size)
+    # One who gives very few answers, or few different ones, shows no scale.
+    telling = timed | (raters["count"] >= 4) & (raters["nunique"] > 2)
+    raters = raters[telling & (raters[size] > 0)].sort_values(size)
     steps = raters[size].to_numpy()[1:] / raters[size].to_numpy()[:-1]
     for cut in np.flatnonzero(steps > ratio) + 1:
         small, large = raters[:cut], raters[cut:]

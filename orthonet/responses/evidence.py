@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.tables.numbers import is_missing
-from orthonet.tables.table import Table, each
+from orthonet.tables.table import Table, distinct, each
 
 # So many responses do not all agree by chance.
 _CERTAIN, _LIKELY = 20, 6
@@ -36,6 +36,10 @@ class Design:
         if _count(raters, values) == _count(raters) <= trials - least:
             return "the same in all of a rater's trials"
         return None
+
+    def varies(self, column: int) -> bool:
+        """Whether a column differs both between people and between items."""
+        return len(distinct(self.table[column])) > 1 and not self.objection(column, certain=False)
 
 
 def follows(cells: np.ndarray, groups: np.ndarray) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import replace
+from itertools import count
 from statistics import mode
 
 import numpy as np
@@ -11,18 +12,23 @@ from orthonet.core import Note, counted, named, say
 from orthonet.responses import names
 from orthonet.responses.program import Program
 from orthonet.responses.prompts import families
+from orthonet.responses.scales import Scale
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import Table, distinct, each
+
+_PLAIN_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+")
 
 
 def questions(table: Table) -> tuple[Table, list[str]]:
     """A questionnaire less its further rows of headings, and the wording of each question."""
     wording, rows = table.header, 0
     for cells in table.cells[:2]:
-        if not any(re.match(r"\{['\"]ImportId", cell) for cell in cells):
+        if not any(re.match(r"(?i)\{['\"]ImportId", cell) for cell in cells):
             # A response has an id or a date.
-            if rows or any(is_number(it) or re.match(r"R_|\d+[-/.]\d+[-/.]", it) for it in cells):
+            if rows or any(
+                is_number(it) or re.match(r"[Rr]_|\d+[-/.]\d+[-/.]", it) for it in cells
+            ):
                 break
             wording = [cell or name for cell, name in zip(cells, table.header, strict=True)]
         rows += 1
@@ -30,17 +36,18 @@ def questions(table: Table) -> tuple[Table, list[str]]:
 
 
 def bookkeeping(table: Table, wording: list[str], program: Program) -> set[int]:
-    """The program's own columns. A question's wording may name one too, but not a second time:
-    that is an item such as "status".
-    """
-    own = set(matching(table.keys, program.own))
-    keys = [key(text) for text in wording]
-    worded = [it for it in matching(keys, program.own) if keys.index(keys[it]) == it]
-    # One word alone is an item, unless the headings are only V1, V2 and so on.
-    return own | {it for it in worded if not own or not wording[it].isalpha()}
+    """The program's own columns, by their headings or by a question's wording."""
+    found = [(table.header, it) for it in matching(table.keys, program.own)]
+    found += [(wording, it) for it in matching([key(text) for text in wording], program.own)]
+    own = {column for _, column in found}
+    if not program.questionnaire or not own:
+        return own
+    # They come first. Among the questions, a plain word such as "status" is an item.
+    first = next(it for it in count(min(own)) if it not in own)
+    return {it for texts, it in found if it < first or not _PLAIN_WORD.fullmatch(texts[it])}
 
 
-def tidy(table: Table, program: Program, notes: list[str]) -> Table:
+def tidy(table: Table, program: Program, scale: Scale, notes: list[str]) -> Table:
     """An export less the rows that are not trials, with a row for each answer."""
     if program.prepare:
         table = program.prepare(table, notes)
@@ -51,7 +58,7 @@ def tidy(table: Table, program: Program, notes: list[str]) -> Table:
         for blank in program.blank:
             cells[cells == blank] = ""
         for column in matching(table.keys, program.key_codes):
-            cells[:, column] = each(cells[:, column], _key)
+            cells[:, column] = each(cells[:, column], lambda code: _key(code, scale))
         table = replace(table, cells=cells)
     for column in matching(table.keys, f"{names.RATING}|{program.response}"):
         table = _unpacked(table, column)
@@ -65,7 +72,7 @@ def flag(table: Table, program: Program, notes: list[str]) -> None:
         if rows.any():
             conditions = [
                 f"{table.title(column)}!={cell}"
-                for column in matching(table.keys, pattern)
+                for column in _first_of_each(table, pattern)
                 for cell in distinct(table[column])
                 if re.fullmatch(value, cell, re.IGNORECASE | re.DOTALL)
             ]
@@ -76,14 +83,19 @@ def flag(table: Table, program: Program, notes: list[str]) -> None:
 
 def _rows(table: Table, pattern: str, value: str) -> np.ndarray:
     rows = np.zeros(len(table), dtype=bool)
-    for column in matching(table.keys, pattern):
+    for column in _first_of_each(table, pattern):
         rows |= each(table[column], re.compile(value, re.IGNORECASE | re.DOTALL).fullmatch, bool)
     return rows
 
 
-def _key(code: str) -> str:
-    """The key that has a JavaScript key code. No code may pass for a rating."""
-    if not re.fullmatch(r"-?\d{1,3}(\.0)?", code):
+def _first_of_each(table: Table, pattern: str) -> list[int]:
+    """A second column of the same name is the user's."""
+    return [it for it in matching(table.keys, pattern) if table.keys.index(table.keys[it]) == it]
+
+
+def _key(code: str, scale: Scale) -> str:
+    """The key that has a JavaScript key code. Only a scale can make a code a rating."""
+    if not re.fullmatch(r"-?\d{1,3}(\.0)?", code) or (code in scale and float(code) > 12):
         return code
     number = int(float(code))
     if 48 <= number <= 90 or 96 <= number <= 105:

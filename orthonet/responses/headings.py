@@ -12,7 +12,7 @@ from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise
 from orthonet.responses.scales import to_numbers
 from orthonet.tables.keys import key, matching
-from orthonet.tables.numbers import is_number
+from orthonet.tables.numbers import is_number, value_of
 from orthonet.tables.table import NothingToRead, Table, mostly
 
 _TOP = 40
@@ -67,11 +67,38 @@ def has_headings(grid: Table) -> bool | None:
     if numbers:
         # Raters in columns are often just numbered.
         ids = [int(cell) for cell in numbers if cell.isdecimal()]
-        return len(ids) == len(numbers) > 2 and ids == sorted(set(ids))
+        return len(ids) == len(numbers) > 2 and ids == sorted(set(ids)) and not _is_data(grid, ids)
     below = grid.cells[1:200]
     if any(cell and mostly(below[:, column], is_number) for column, cell in enumerate(first)):
         return True
     return None
+
+
+def _is_data(grid: Table, rising: list[int]) -> bool:
+    """Whether a first row of rising numbers is just like the rows below it."""
+    first, below = grid.cells[0], grid.cells[1:200]
+    if not len(below) or matching([key(cell) for cell in first], "|".join(_ROLES)):
+        return False
+    # Such a count does not come about by chance.
+    if len(rising) > 3 and rising[-1] - rising[0] == len(rising) - 1:
+        return False
+    for cell, others in zip(first, below.T, strict=True):
+        values = [value_of(it) for it in others if is_number(it)]
+        if is_number(cell):
+            margin = max(np.ptp(values), 1) if values else -np.inf
+            if not min(values, default=0) - margin <= int(cell) <= max(values, default=0) + margin:
+                return False
+        elif any(others) and not any(_case(it) == _case(cell) for it in others if it):
+            return False
+    return True
+
+
+def stands_out(grid: Table) -> bool:
+    """Whether each cell of the first row differs in its case, digits or spaces from those below."""
+    return len(grid) > 2 and all(
+        not any((_case(it), " " in it) == (_case(cell), " " in cell) for it in others if it)
+        for cell, others in zip(grid.cells[0], grid.cells[1:200].T, strict=True)
+    )
 
 
 def names_columns(grid: Table, asked: Iterable[str | None]) -> bool:

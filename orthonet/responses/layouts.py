@@ -37,7 +37,7 @@ def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
     program, wording = recognise(table.keys), table.header
     if program.questionnaire:
         table, wording = exports.questions(table)
-    whole = exports.tidy(table, program, notes)
+    whole = exports.tidy(table, program, request.scale, notes)
     if not len(whole):
         raise NothingToRead(f"{whole.name} has no responses.")
     later = [it for it in request.where if _must_wait(whole, it)]
@@ -78,10 +78,12 @@ class _Reader:
         rater = None
         if request.participant and not self.by_file:
             rater = table.find(request.participant, "participant")
-        chosen = wide.select(table, self.wording, request.rating) if request.rating else []
+        chosen = (
+            wide.select(table, self.wording, request.rating, "rating") if request.rating else []
+        )
         item = table.find(request.item, "item") if request.item else None
         if item is None and self.wording == table.header:
-            item = self.named_item(self.free(rater, *chosen))
+            item = self.named_item(self.not_responses(self.free(rater, *chosen)))
         shown = matching(table.keys, "|".join(self.program.shown))
         if found := exports.shown_items(table, shown if item is None else [item] * (item in shown)):
             return self.by_item(*found, rater, chosen)
@@ -106,7 +108,11 @@ class _Reader:
                 ),
             )
         empty = [it for it in columns.called(table, names.ITEM, among) if not distinct(table[it])]
-        item = None if empty else columns.likely_item(table, among, self.people(table, rater))
+        item = (
+            None
+            if empty
+            else columns.likely_item(table, self.not_responses(among), self.people(table, rater))
+        )
         if item is None:
             among = columns.strings(table, among, None) or among
             options = table.offer("item", [it for it in among if distinct(table[it])])
@@ -132,6 +138,11 @@ class _Reader:
         """Who gave each row, as far as is known."""
         return table.files if rater is None else table[rater]
 
+    def not_responses(self, among: list[int]) -> list[int]:
+        """Keys and typed answers are letter strings too."""
+        replies = matching(self.table.keys, f"{names.RATING}|{self.program.response}")
+        return [column for column in among if column not in replies]
+
     def named_item(self, among: list[int]) -> int | None:
         """The column headed as the items, even if ``where`` has left only one or two of them."""
         if len(self.table) < len(self.whole):
@@ -152,6 +163,9 @@ class _Reader:
         once = label is not None and len(distinct(table[label])) == len(table)
         words = label is not None and rater is None and columns.holds_strings(table[label])
         if looks_long and (words or not once) and len(among) < 12 and program is PLAIN:
+            return None
+        # With many rows for each rater, the rows are trials.
+        if label is not None and not chosen and len(table) > 3 * len(distinct(table[label])) > 0:
             return None
         among = [column for column in chosen or among if column != label]
         items = wide.item_columns(table, self.wording, among, self.request.scale)
@@ -178,8 +192,6 @@ class _Reader:
         found = [
             it for it in found if sizes[it] > 3 and not columns.called(table, names.DESIGN, [it])
         ]
-        if raters is not None and len(table) > 3 * len(distinct(raters)):
-            return True
         if found and not self.program.questionnaire:
             every = Choice({"rating": wide.spec(table, self.wording, list(items))}, "the headings")
             cause = f"In {table.name}, the items could be in a column or be the headings."
@@ -217,7 +229,9 @@ class _Reader:
         anonymous = rater is None and program is PLAIN and not self.by_file
         among = self.free(item, rater)
         if not request.item:
-            columns.check_item(self.whole, item, among, self.people(self.whole, rater))
+            columns.check_item(
+                self.whole, item, self.not_responses(among), self.people(self.whole, rater)
+            )
         if anonymous and not chosen and not columns.items_repeat(table, item):
             chosen = wide.rater_columns(table, among, request.scale)
         if anonymous and len(chosen) > 1:
@@ -260,7 +274,9 @@ class _Reader:
         asked = [it.column for it in request.where if it.equal]
         pooled = {it for name in (*asked, *request.keep) for it in table.lookup(name)} - {rater}
         people = self.people(table, rater)
-        idle = Screens(table, self.program, item, items, people, chosen, pooled).idle(self.notes)
+        idle = Screens(table, self.program, (item, rater), items, people, chosen, pooled).idle(
+            self.notes
+        )
         self.table = table.take(~idle) if idle.any() else table
         return items[~idle]
 

@@ -34,6 +34,11 @@ RATINGS = (
     rf"(.*(rating|resp|response|judge?ment)|(rating|response|score).*)(?<!sd)(?<!rt)",
 )
 
+# Columns that say which question was asked.
+TASK = (
+    r"(task|question|rating|judge?ment|response)(name|type)|task|question|measure|dimension"
+    r"|attribute|scale|prompt|aufgabe|frage"
+)
 # Columns that describe a trial or a rater, and are never taken for ratings unasked.
 DESIGN = (
     r"(trial|block|list|group|session|item|row|stimulus|condition|pair)"

@@ -9,7 +9,16 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core import Choice, OrthonetError, counted, examples, listed, say
-from orthonet.responses import doubts, headings, layouts, names, selection, trimming, values
+from orthonet.responses import (
+    doubts,
+    headings,
+    layouts,
+    names,
+    numbered,
+    selection,
+    trimming,
+    values,
+)
 from orthonet.responses.prompts import bare
 from orthonet.responses.request import ITEM, KEPT, PARTICIPANT, RATING, TIME, Reading, Request, Tidy
 from orthonet.responses.scales import parse_scale
@@ -51,16 +60,16 @@ def read_ratings(
         how.item,
         how.rating,
         how.participant,
-        parse_scale(how.scale) if how.scale else {},
+        parse_scale(how.scale or ()),
         selection.parse_where(how.where),
-        trimming.parse_trim(how.trim) if how.trim else None,
+        trimming.parse_trim(how.trim or ()),
         [name for name in keep if name not in ("participant", "item", "rating")],
         optional,
         how.as_is,
     )
     notes: list[str] = []
     if isinstance(sources, pd.DataFrame):
-        tables: list[Table | NothingToRead] = [headings.trimmed(from_frame(sources))]
+        tables = numbered.spelt([headings.trimmed(from_frame(sources))], how, notes)
     else:
         tables = load(listed(sources), request, how, notes)
     parts = _tidy(tables, request, notes)

@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
-from orthonet.core import Note, OrthonetError, say
+from orthonet.core import Note, OrthonetError, listed, say
 from orthonet.tables.numbers import PLAIN, is_missing, is_number, settle, value_of
 from orthonet.tables.table import distinct, mostly
 
@@ -47,9 +47,18 @@ _VERBAL = (
 )
 
 
-def parse_scale(text: str) -> dict[str, float]:
-    """``bad,fair,good`` counts from 1; ``j=0,f=1`` gives each label its number."""
-    scale = {}
+def parse_scale(texts: str | Sequence[str]) -> dict[str, float]:
+    """``bad,fair,good`` counts from 1; ``j=0,f=1`` gives each label its number. Several add up."""
+    scale: dict[str, float] = {}
+    for text in listed(texts):
+        for label, point in _points(text):
+            if scale.setdefault(label, point) != point:
+                cause = say("{scale} makes {!r} both {:g} and {:g}.", label, scale[label], point)
+                raise OrthonetError(cause, "List each label once.")
+    return scale
+
+
+def _points(text: str) -> Iterator[tuple[str, float]]:
     for rank, part in enumerate(text.split(";" if ";" in text else ","), 1):
         name, equals, value = part.rpartition("=")
         if not part.strip() or (equals and not is_number(value.strip())):
@@ -58,11 +67,7 @@ def parse_scale(text: str) -> dict[str, float]:
                 "List the labels from lowest to highest, as in "
                 '"bad,fair,good", or give their numbers, as in "j=0,f=1".',
             )
-        label = _label(name if equals else value)
-        if label in scale:
-            raise OrthonetError(say("{scale} has {!r} twice.", label), "List each label once.")
-        scale[label] = value_of(value.strip()) if equals else rank
-    return scale
+        yield _label(name if equals else value), value_of(value.strip()) if equals else rank
 
 
 def is_response(cell: str, scale: Scale) -> bool:

@@ -49,9 +49,9 @@ def where(conditions: Iterable[str], hint: str = "") -> Choice:
 
 
 def name_for(table: Table, column: int) -> str:
-    """What a condition calls a column."""
+    """What a condition, or a list of columns, calls a column."""
     title = table.title(column)
-    return str(column + 1) if re.search(r"[=<>]|!$", title) else title
+    return str(column + 1) if re.search(r"[=<>,]|!$", title) else title
 
 
 def choose(

@@ -9,8 +9,8 @@ from pathlib import Path
 from orthonet.core import Note, OrthonetError, PathLike, counted, examples
 from orthonet.responses import headings, layouts, numbered
 from orthonet.responses.program import PLAIN
-from orthonet.responses.request import Request
 from orthonet.responses.programs import read_log, recognise, suffixes
+from orthonet.responses.request import Request
 from orthonet.responses.settings import RatingsFile
 from orthonet.tables import sheets
 from orthonet.tables.formats import MAX_ROWS, foreign, read_grids

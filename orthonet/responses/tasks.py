@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Choice, OrthonetError, counted, examples, say
+from orthonet.core import Choice, Note, OrthonetError, counted, examples, say
 from orthonet.responses import names, times
 from orthonet.responses.program import Program
 from orthonet.responses.scales import is_response, to_numbers
@@ -18,10 +18,7 @@ from orthonet.tables.table import Table, distinct, each
 
 _MOST_KINDS = 20
 _SAMPLE = 4000
-_TASK = (
-    r"(task|question|rating|judge?ment|response)(name|type)|task|question|measure|dimension"
-    r"|attribute|scale|prompt|aufgabe|frage"
-)
+_MANY_ITEMS, _AGREED = 40, 0.95
 # Values that count a design's rounds or name its conditions, in which one question comes again.
 _ROUND = re.compile(
     r"[^\W\d_]?|[\W\d_]+|(block|round|run|rep\w*|session|day|time|list|part|trial|[bst])[\W_]*\d+"
@@ -41,7 +38,8 @@ class Screens:
 
     table: Table
     program: Program
-    item: int
+    #: The columns of the items and of the raters.
+    taken: Collection[int | None]
     items: np.ndarray
     raters: np.ndarray
     chosen: list[int]
@@ -49,7 +47,8 @@ class Screens:
 
     def __post_init__(self) -> None:
         table, program = self.table, self.program
-        named = matching(table.keys, f"{names.RATING}|{program.response}")
+        named = matching(table.keys, "|".join([*names.RATINGS, program.response]))
+        named = [it for it in named if it not in matching(table.keys, program.own)]
         self.replies = self.chosen or named
         self.answered = np.full(len(table), not self.replies)
         for column in self.replies:
@@ -83,8 +82,16 @@ class Screens:
             )
             rounds = by_rater and all(_ROUND.fullmatch(kind.lower()) for kind in tasks)
             if overlap and (not rounds or _scales_differ([given[kind] for kind in tasks])):
-                raise self._question(column, {kind: given[kind] for kind in tasks})
-            if not by_rater:
+                choices = self._choices(column, {kind: given[kind] for kind in tasks})
+                if not self.chosen or not self._agree([rows[kind] for kind in tasks]):
+                    cause = f"In {table.name}, the same items get several kinds of response."
+                    raise OrthonetError(cause, "Choose one", choices)
+                cause = (
+                    f"Pooled {table.title(column)} {examples(tasks)} as one question, "
+                    f"since their item means agree (r > {_AGREED})."
+                )
+                notes.append(Note(cause, "To keep them apart, use", choices[:-1]))
+            elif not by_rater:
                 sizes = examples(f"{it} ({counted(int(rows[it].sum()), 'row')})" for it in tasks)
                 title = table.title(column)
                 notes.append(say("The column {} has {}; {where} can choose.", title, sizes))
@@ -95,11 +102,11 @@ class Screens:
         a rater's repeated responses to an item rather than by its heading.
         """
         table = self.table
-        for column in matching(table.keys, f"{self.program.tasks}|{_TASK}"):
+        for column in matching(table.keys, f"{self.program.tasks}|{names.TASK}"):
             count = len(distinct(table[column][self.answered]))
             own = column in matching(table.keys, self.program.tasks)
             # Many numbers under "question" are places in a random order.
-            if column != self.item and 1 < count <= (_MOST_KINDS if own else 4):
+            if column not in self.taken and 1 < count <= (_MOST_KINDS if own else 4):
                 yield column, table[column], False
         sample = self._repeated()
         for column in range(len(table.header)):
@@ -112,8 +119,8 @@ class Screens:
                     sample = self._repeated()
 
     def _pairs(self) -> np.ndarray:
-        items, names = pd.factorize(self.items)
-        return pd.factorize(self.raters)[0] * len(names) + items
+        items, strings = pd.factorize(self.items)
+        return pd.factorize(self.raters)[0] * len(strings) + items
 
     def _repeated(self) -> np.ndarray:
         """Some of the rows in which a rater responds to an item more than once."""
@@ -127,11 +134,9 @@ class Screens:
         if column in self.chosen and column not in self.replies:
             return False
         kinds = pd.Series(self._kinds(column, sample))
-        if not 1 < kinds.nunique() <= min(_MOST_KINDS, len(sample) / 3):
-            return False
-        return bool(
-            (kinds.groupby([self.raters[sample], self.items[sample]]).nunique() > 1).mean() > 0.9
-        )
+        by_pair = kinds.groupby([self.raters[sample], self.items[sample]])
+        few = 1 < kinds.nunique() <= min(_MOST_KINDS, 2 * by_pair.size().max())
+        return few and bool((by_pair.nunique() > 1).mean() > 0.9)
 
     def _kinds(self, column: int, rows: np.ndarray | slice) -> np.ndarray:
         """A column's cells, with * for the item and the numbers in a screen's text."""
@@ -150,7 +155,20 @@ class Screens:
             frame.assign(kind=kinds[self.answered]).drop_duplicates()
         )
 
-    def _question(self, column: int, given: dict[str, list[str]]) -> OrthonetError:
+    def _agree(self, kinds: list[np.ndarray]) -> bool:
+        """Whether these sets of rows give the same means for many items, as one question does."""
+        cells = self.table[self.chosen[0]]
+        numbers = to_numbers(pd.unique(cells), {}, [])
+        values = pd.Series(each(cells, lambda cell: numbers.get(cell, np.nan), float))
+        means = pd.concat([values[it].groupby(self.items[it]).mean() for it in kinds], axis=1)
+        means = means.dropna()
+        if len(means) < _MANY_ITEMS or not means.std().all():
+            return False
+        return bool(
+            np.ptp(means.mean()) < values.std() / 4 and means.corr().to_numpy().min() > _AGREED
+        )
+
+    def _choices(self, column: int, given: dict[str, list[str]]) -> list[Choice]:
         name = name_for(self.table, column)
         choices: list[Choice] = []
         for kind, values in given.items():
@@ -159,11 +177,7 @@ class Screens:
             ]
             choices.append(where([f"{name}={kind}", *caught], examples(values, 4)))
         every = [f"{name}=*", *[f"{name}="] * ("" in given)]
-        return OrthonetError(
-            f"In {self.table.name}, the same items get several kinds of response.",
-            "Choose one",
-            [*choices, where(every, "pools them, if it is one question asked again")],
-        )
+        return [*choices, where(every, "pools them, if it is one question asked again")]
 
 
 def _waits(values: list[str]) -> bool:
@@ -175,7 +189,8 @@ def _waits(values: list[str]) -> bool:
 
 def _masked(cell: str, item: str) -> str:
     masked = re.sub(rf"(?<![^\W_]){re.escape(item)}(?![^\W_])", "*", cell) if item in cell else cell
-    return re.sub(r"\d+", "*", masked) if masked != cell else cell
+    # Nor must a choice need quotes that differ from shell to shell.
+    return re.sub(r"\d+|[\"$`!%]", "*", masked) if masked != cell else cell
 
 
 def _scales_differ(given: list[list[str]]) -> bool:

@@ -1,6 +1,7 @@
 """Columns of response times, and the responses that they belong to."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 
@@ -83,7 +84,7 @@ def trimmed_by(
         raise OrthonetError(
             f"{table.name} has several columns of response times.",
             "Choose one",
-            [named("trim", f"{table.title(it)}={trim.rules}") for it in found],
+            [named("trim", str(replace(trim, column=table.title(it)))) for it in found],
         )
     notes.append(say("{trim} goes by column {}.", table.title(found[0])))
     return found[0]

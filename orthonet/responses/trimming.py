@@ -1,35 +1,48 @@
 """Trimming response times."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from orthonet.core import OrthonetError, say
+from orthonet.core import OrthonetError, listed, say
 
 _UNSIGNED = r"\d+(?:\.\d*)?|\.\d+"
 
 
 @dataclass(frozen=True)
 class Trim:
-    column: str | None
-    rules: str
-    low: float
-    high: float
-    deviations: float | None
+    column: str | None = None
+    low: float = -np.inf
+    high: float = np.inf
+    deviations: float | None = None
 
-    def starting_at(self, low: float) -> str:
-        """The same rule with another lower bound."""
-        column, high = f"{self.column}=" * bool(self.column), f"{self.high:g}".replace("inf", "")
-        return (
-            f"{column}{low:f}".rstrip("0").rstrip(".")
-            + f"-{high}"
-            + (f",{self.deviations:g}sd" if self.deviations else "")
+    def __str__(self) -> str:
+        """As ``parse_trim`` reads it."""
+        ends = [np.format_float_positional(it, trim="-") for it in (self.low, self.high)]
+        bounds = "-".join("" if "inf" in end else end for end in ends)
+        rules = [bounds] * (bounds != "-") + [f"{self.deviations or 0:g}sd"] * bool(self.deviations)
+        return f"{self.column}=" * bool(self.column) + ",".join(rules)
+
+
+def parse_trim(texts: str | Sequence[str]) -> Trim | None:
+    """One rule from all that were given, each of which must hold."""
+    if not (rules := [_rule(text) for text in listed(texts)]):
+        return None
+    columns = {it.column for it in rules if it.column}
+    deviations = {it.deviations for it in rules if it.deviations}
+    low, high = max(it.low for it in rules), min(it.high for it in rules)
+    if len(columns) > 1 or len(deviations) > 1 or low >= high:
+        raise OrthonetError(
+            say("The rules of {trim} cannot go together: {}.", " and ".join(listed(texts))),
+            "Give one column, one pair of bounds and one number of deviations.",
         )
+    return Trim(min(columns, default=None), low, high, min(deviations, default=None))
 
 
-def parse_trim(text: str) -> Trim:
+def _rule(text: str) -> Trim:
     """``200-3000``, ``2.5sd`` or both, with a comma; ``COLUMN=`` in front names the times."""
     column, _, rules = text.rpartition("=")
     parts = re.fullmatch(
@@ -40,7 +53,7 @@ def parse_trim(text: str) -> Trim:
         low, high = float(parts[1] or "-inf"), float(parts[2] or "inf")
         deviations = float(parts[3]) if parts[3] else None
         if low < high and deviations != 0:
-            return Trim(column.strip() or None, rules.strip(), low, high, deviations)
+            return Trim(column.strip() or None, low, high, deviations)
     raise OrthonetError(
         say("Cannot read {trim} {!r}.", text),
         "Give bounds (200-3000), standard deviations from each "

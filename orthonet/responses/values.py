@@ -84,8 +84,8 @@ def _unreadable(
 
 def _scales_with(labels: list[str], read: dict[str, float], scale: Scale) -> list[Choice]:
     """Scales that have these labels, beside the cells that could be read."""
-    if not any(map(has_number, read)):
-        every = [*sorted(read, key=read.__getitem__), *labels]
+    if not any(map(has_number, read)) and list(scale.values()) == list(range(1, len(scale) + 1)):
+        every = [*(scale or sorted(read, key=read.__getitem__)), *labels]
         every = list(dict.fromkeys(" ".join(label.casefold().split()) for label in every))
         return [
             Choice({"scale": write_scale(every)}, "with these labels put in order, lowest first")
@@ -122,7 +122,7 @@ def _check_cover(table: Table, given: dict[str, float], scale: Scale) -> None:
     if len(left) <= _MOST_LABELS:
         whole = {**scale, **{f"{given[cell]:g}": given[cell] for cell in left}}
         every = write_scale([f"{label}={value:g}" for label, value in whole.items()])
-        choices.append(Choice({"scale": every}, "instead, if the others stay as they are"))
+        choices.append(Choice({"scale": every}, "if the others stay as they are"))
         choices.append(leaving_out(table, left, "leaves the others out"))
     raise OrthonetError(
         say("{scale} recodes some of the ratings, but not {}.", examples(left, 12)),

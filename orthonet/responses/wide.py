@@ -21,14 +21,14 @@ _PHONEMES = r"\S{1,3}( \S{1,3})+"
 _NOT_A_NAME = rf"{'|'.join(names.RATINGS)}|{names.TIME}|.*(ness|ity|ence|acy|al|correct|corr)|acc"
 
 
-def select(table: Table, wording: Sequence[str], spec: str) -> list[int]:
-    """The columns that ``rating`` names: a list of headings, ranges (a:b) and patterns (Q2_*)."""
+def select(table: Table, wording: Sequence[str], spec: str, option: str) -> list[int]:
+    """The columns that an option names: a list of headings, ranges (a:b) and patterns (Q2_*)."""
     if table.lookup(spec):
-        return [table.find(spec, "rating")]
+        return [table.find(spec, option)]
     found = _matches(table, wording, spec)
     if found or "," not in spec:
-        return found or [table.find(spec, "rating")]
-    parts = [select(table, wording, part.strip()) for part in spec.split(",")]
+        return found or [table.find(spec, option)]
+    parts = [select(table, wording, part.strip(), option) for part in spec.split(",")]
     return sorted({column for part in parts for column in part})
 
 
@@ -47,7 +47,7 @@ def _matches(table: Table, wording: Sequence[str], spec: str) -> list[int]:
 
 
 def spec(table: Table, wording: Sequence[str], columns: list[int]) -> str:
-    """A value of ``rating`` that picks exactly these columns."""
+    """A value for ``select`` that picks exactly these columns."""
     specs = []
     for texts in ([table.header[it] for it in columns], [wording[it] for it in columns]):
         start, end = commonprefix(texts), commonprefix([it[::-1] for it in texts])[::-1]  # noqa: RUF071
@@ -107,9 +107,20 @@ def _groups(
             continue
         bare = [it for it in columns if texts[it] == family[texts[it]]]
         described = re.compile(f"{names.DESIGN}|{names.SUMMARY}").fullmatch
-        columns = _inner(columns, [it for it in bare if described(key(texts[it]))])
+        edges = [
+            it for it in bare if described(key(texts[it])) and not _is_asked(table, it, columns)
+        ]
+        columns = _inner(columns, edges)
         groups += _by_round(table, {it: family[texts[it]] for it in columns})
     return sorted(groups, key=len, reverse=True)
+
+
+def _is_asked(table: Table, column: int, columns: list[int]) -> bool:
+    """Whether a column that is worded like "age" or "progress" is an item all the same: it is a
+    row of the same matrix question as others, or the table has had that heading before.
+    """
+    tags = [re.sub(r"_\d+$|^\d+_", "", table.header[it]) for it in (column, *columns)]
+    return tags.count(tags[0]) > 2 or table.keys.index(table.keys[column]) < column
 
 
 def _share_labels(table: Table, columns: list[int]) -> bool:

@@ -47,7 +47,7 @@ class MixedModel:
 def mixed_model(trials: Trials, fixed: Mapping[str, np.ndarray]) -> MixedModel:
     """As ``lmerTest::lmer(rating ~ fixed + (1 | participant) + (1 | item))``, on every trial.
 
-    Each of ``fixed`` has a value for each item.
+    Each of ``fixed`` has a value for each item, or one for each trial.
     """
     (raters, items), n = trials.shape, len(trials.rating)
     if raters < 2:
@@ -61,16 +61,18 @@ def mixed_model(trials: Trials, fixed: Mapping[str, np.ndarray]) -> MixedModel:
             f"It was skipped as too slow for {raters:,} raters by {items:,} items. "
             "The report's R script will fit it."
         )
-    names, columns = ["intercept"], np.empty((items, 0))
-    for name, values in fixed.items():
+    rows = max([items, *map(len, fixed.values())])
+    names, columns = ["intercept"], np.empty((rows, 0))
+    for name, given in fixed.items():
+        values = given if rows == items else trials.by_trial(given)
         if varies(values) and residuals(values, columns)[0].std() > 1e-7 * np.std(values):
             names, columns = [*names, name], np.column_stack([columns, values])
-    if items <= len(names):
+    if items <= 1 + sum(len(fixed[name]) == items for name in names[1:]):
         raise Undefined(f"There are too few items ({items}) for its fixed effects.")
 
     centre, scale = trials.rating.mean(), trials.rating.std()
     rating, units = (trials.rating - centre) / scale, np.r_[1, columns.std(axis=0)]
-    design = np.column_stack([np.ones(items), columns]) / units
+    design = np.column_stack([np.ones(rows), columns]) / units
     try:
         with np.errstate(invalid="raise", divide="raise", over="raise"):
             fit = _by_mixedlm(trials, design, rating) or reml.fit(trials, design, rating)
@@ -93,7 +95,7 @@ def _by_mixedlm(trials: Trials, design: np.ndarray, rating: np.ndarray) -> reml.
     slow = len(rating) > _QUICK_RATINGS or min(trials.shape) > _QUICK_LEVELS
     if slow or np.linalg.cond(design) > 1e3:
         return None
-    frame = pd.DataFrame(design[trials.item]).add_prefix("x")
+    frame = pd.DataFrame(trials.by_trial(design)).add_prefix("x")
     formula = f"rating ~ 0 + {' + '.join(frame.columns)} + (1 | rater) + (1 | item)"
     frame = frame.assign(rating=rating, rater=trials.rater, item=trials.item)
     with quietly():

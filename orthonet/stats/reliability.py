@@ -18,6 +18,7 @@ from orthonet.stats.quiet import quietly
 from orthonet.stats.trials import Trials
 
 SPLITS = 500
+_SHARED = 0.8
 _TINY = 1e-12
 _ICC_WORK = 4e8
 # Up to these, pingouin takes about a second: raters² x items for alpha, and ratings for the ICCs.
@@ -92,7 +93,7 @@ def split_half(trials: Trials, *, seed: int) -> SplitHalf:
     Up to 12 raters are split in every possible way, and more at random. A split uses the items
     that both of its halves rated. It is by hand, because neither library has split halves.
     """
-    cells = _checked(trials)
+    cells = _mostly_shared(trials)
     k = len(cells.raters)
     ways = math.comb(k, k // 2) // (2 - k % 2) if k < 20 else math.inf
     random = np.random.default_rng(seed)
@@ -120,12 +121,13 @@ def split_half(trials: Trials, *, seed: int) -> SplitHalf:
     return SplitHalf(r, 2 * r / (1 + r), len(found), ways <= SPLITS)
 
 
-def screen_raters(trials: Trials) -> pd.DataFrame:
+def screen_raters(trials: Trials, *, right: float | None = None) -> pd.DataFrame:
     """A row for each rater, by name: ``ratings``, ``mean``, ``sd``, ``r_with_others``, ``flag``.
 
     ``r_with_others`` is the correlation with the mean of the other raters. A rater "disagrees" if
     it is under half of the median rater's, and also below the median's by more than chance allows
-    (Fisher's z, one-sided p < .01). "One answer" takes three ratings or more.
+    (Fisher's z, one-sided p < .01). "One answer" takes three ratings or more. If the ratings are
+    accuracy, ``right`` marks a right answer, and nobody is flagged for making few errors.
     It is by hand, because neither library screens raters; r is R's ``cor(own, rowMeans(others))``.
     """
     cells = trials.cells
@@ -149,7 +151,9 @@ def screen_raters(trials: Trials) -> pd.DataFrame:
     disagrees = (r < median / 2) & (gap * np.sqrt(np.maximum(size - 3, 0)) > stats.norm.ppf(0.99))
     constant = (answers.max() == answers.min()) & (table["ratings"] >= 3)
     table["r_with_others"] = r
-    table["flag"] = np.select([constant, disagrees], ["one answer", "disagrees"], "")
+    errors = (table["mean"] - (right or 0)).abs()
+    exempt = (errors <= errors.median()) & (errors < 0.5) & (right is not None)
+    table["flag"] = np.select([exempt, constant, disagrees], ["", "one answer", "disagrees"], "")
     return table.sort_values("participant", ignore_index=True)
 
 
@@ -161,6 +165,18 @@ def _checked(trials: Trials) -> Trials:
         raise Undefined("There is only one item.")
     if len(cells.rating) == len(cells.items):
         raise Undefined("No item has more than one rater.")
+    return cells
+
+
+def _mostly_shared(trials: Trials) -> Trials:
+    """Agreement on a few items, often chosen as anchors, says nothing of the others."""
+    cells = _checked(trials)
+    shared = int((np.bincount(cells.item) > 1).sum())
+    if shared < _SHARED * len(cells.items):
+        raise Undefined(
+            f"Only {shared:,} of the {len(cells.items):,} items have more than one rater, "
+            "too few to stand for the rest."
+        )
     return cells
 
 

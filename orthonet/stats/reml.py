@@ -53,7 +53,7 @@ def first_guess(trials: Trials, rating: np.ndarray) -> np.ndarray:
 
 
 def fit(trials: Trials, design: np.ndarray, rating: np.ndarray) -> Fit:
-    """As ``lmerTest::lmer``. ``design`` has a row an item. No clear optimum is a LinAlgError."""
+    """As ``lmerTest::lmer``. No clear optimum is a LinAlgError."""
     solve = cache(_criterion(trials, design, rating))
 
     def deviance(point: np.ndarray) -> float:
@@ -100,7 +100,7 @@ def _criterion(trials: Trials, design: np.ndarray, rating: np.ndarray) -> Callab
     """A function of a point: the deviance, the fixed effects, their variances, the residual SD."""
     large, small = _factors(trials)
     orthogonal, triangle = linalg.qr(design, mode="economic")
-    data = np.column_stack([orthogonal[trials.item], rating])
+    data = np.column_stack([trials.by_trial(orthogonal), rating])
     squares, df = data.T @ data, len(rating) - design.shape[1]
     large_counts, small_counts = np.bincount(large), np.bincount(small)
     large_sums = np.column_stack([np.bincount(large, column) for column in data.T])

@@ -21,15 +21,17 @@ class Trials:
     rater: np.ndarray
     item: np.ndarray
     rating: np.ndarray
+    #: Each rating's value of a predictor that varies within items.
+    predictor: np.ndarray | None = None
 
     @classmethod
-    def from_frame(cls, frame: pd.DataFrame) -> "Trials":
+    def from_frame(cls, frame: pd.DataFrame, predictor: np.ndarray | None = None) -> "Trials":
         """From a long table with the columns ``participant``, ``item`` and ``rating``."""
         rater, raters = pd.factorize(frame["participant"], sort=True)
         item, items = pd.factorize(frame["item"], sort=True)
         rating = frame["rating"].to_numpy(float)
-        order = np.lexsort((rating, item))
-        rater, item, rating = rater[order], item[order], rating[order]
+        first = np.lexsort((rating, item) if predictor is None else (predictor, rating, item))
+        rater, item, rating = rater[first], item[first], rating[first]
         # Raters are numbered by a fingerprint of their answers, so that a seed picks the same
         # split halves whatever they are called and wherever the scale starts.
         rank = np.unique(rating, return_inverse=True)[1]
@@ -42,6 +44,7 @@ class Trials:
             rater[order],
             item[order],
             rating[order],
+            None if predictor is None else predictor[first][order],
         )
 
     @property
@@ -76,6 +79,10 @@ class Trials:
         values = np.unique(self.rating)
         short_whole = np.ptp(values) <= MAX_WHOLE_RANGE and not (values % 1).any()
         return values if len(values) <= MAX_LEVELS or short_whole else None
+
+    def by_trial(self, values: np.ndarray) -> np.ndarray:
+        """A row for each rating, from a row for each item or for each rating."""
+        return values[self.item] if len(values) == len(self.items) else values
 
     def matrix(self, values: np.ndarray | None = None) -> sparse.csr_array:
         """Raters by items: the sum of ``values`` in each cell, or else the count of ratings."""

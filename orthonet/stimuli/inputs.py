@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, counted, examples, left_out, listed, say
+from orthonet.core.settings import refined
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.word_lists import Strings, read_strings
@@ -103,7 +104,7 @@ def load_measurer(
 
 
 def load_screen(corpus: Corpus, settings: StimulusSettings, words: Iterable[str]) -> Screen:
-    lists = {"screen": listed(settings.screen), "exclude": listed(settings.exclude)}
+    lists = {name: refined(listed(getattr(settings, name))) for name in ("screen", "exclude")}
     return Screen(corpus, **lists, allow_obscene=settings.allow_obscene, words=words)
 
 

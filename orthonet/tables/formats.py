@@ -65,6 +65,10 @@ def read_grids(
         raise OrthonetError(refusal.cause, refusal.remedy)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         grids = _workbook(data, name, sheet)
+        if encoding is not None:
+            notes.append(
+                say("Warning: {} was ignored for a workbook.", named("encoding", encoding))
+            )
         # A log that was opened in a spreadsheet starts with a line of one cell.
         return [
             (read_log("\n".join(map("\t".join, it.cells)), it.name, notes) or it)

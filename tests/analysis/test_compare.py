@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -21,6 +22,7 @@ from orthonet.core.errors import OrthonetError
 from orthonet.measures.scores import score
 from orthonet.models.loading import load_model
 from orthonet.report.text import to_text
+from orthonet.stats import mixed
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.training.run import train
 
@@ -330,7 +332,7 @@ def test_the_report_has_every_file_it_links_and_keeps_text_as_text(report, compa
     _, folder = report
     page = (folder / "report.html").read_text("utf-8")
     links = set(re.findall(r'href="([^#"]+)"', page))
-    assert links == {path.name for path in folder.iterdir()} - {"report.html"}
+    assert links == {path.name for path in folder.iterdir()} - {"report.html", ".orthonet.json"}
     assert {"by_item.pdf", "by_rating.png", "worst_items.csv", "analysis.R"} <= links
     assert "<b>" not in page
     assert "&lt;b&gt;p02" in page
@@ -368,3 +370,62 @@ def test_the_r_script_gives_our_estimates(report):
     term = found.mixed.terms[1]
     printed = [float(it) for it in ran.stdout.splitlines()[-1].split()]
     assert printed == approx([found.regression.slope, term.estimate, term.se, 4], rel=1e-3)
+
+
+@pytest.fixture(scope="module")
+def primed():
+    """Half of each item's raters see it after a related prime, which saves 40 ms."""
+    random = np.random.default_rng(2)
+    rater, item = np.indices((10, len(ITEMS))).reshape(2, -1)
+    related = (rater + item) % 2
+    effects = random.normal(0, 30, 10)[rater] + random.normal(0, 30, len(ITEMS))[item]
+    rt = 700 + effects - 40 * related + random.normal(0, 20, len(item))
+    names = {"participant": [f"p{n}" for n in rater], "item": np.array(ITEMS)[item]}
+    return pd.DataFrame(names | {"related": related, "rt": rt})
+
+
+@pytest.mark.parametrize("quick", [30_000, 0])
+def test_a_predictor_within_items_enters_trial_by_trial(compare, primed, monkeypatch, quick):
+    monkeypatch.setattr(mixed, "_QUICK_RATINGS", quick)
+    found = compare(primed.sample(frac=1, random_state=0), rating="rt", predictor="related")
+    # The design is balanced, so least squares within raters and items gives the same.
+    fixed = smf.ols(
+        "rt ~ related + participant + item", primed.assign(item="_" + primed["item"])
+    ).fit()
+    term = found.mixed.terms[1]
+    assert (term.estimate, term.se, term.df) == approx(
+        (fixed.params["related"], fixed.bse["related"], fixed.df_resid), rel=1e-3
+    )
+    assert found.regression is found.anova is found.added is None
+    assert "No regression. related varies within items" in to_text(describe(found))
+
+
+def test_a_report_keeps_each_trials_predictor(compare, primed, tmp_path):
+    compare(primed, rating="rt", predictor="related", out=tmp_path)
+    trials = pd.read_csv(tmp_path / "trials.csv", keep_default_na=False)
+    both = trials.merge(primed, on=["participant", "item"])
+    assert len(both) == len(primed)
+    assert (both["predictor"] == both["related"]).all()
+
+
+def test_a_predictor_mostly_between_items_keeps_its_regression(compare, primed):
+    frame = primed.assign(mine=primed["item"].map(ITEMS.index) + primed.related)
+    found = compare(frame, rating="rt", predictor="mine")
+    assert found.regression is not None
+    assert "cannot show that part" in to_text(describe(found))
+
+
+@pytest.mark.parametrize(("name", "right"), [("correct", 1), ("Target.ACC", 1), ("error", 0)])
+def test_nobody_is_flagged_for_making_no_errors(compare, ratings, name, right):
+    hit = ((ratings.rating > 2) | (ratings.participant == "p1")) & (ratings.participant != "p2")
+    frame = ratings.drop(columns="rating").assign(**{name: (hit == right).astype(int)})
+    assert compare(frame, rating=name).flagged == {"p2": "one answer"}
+    assert compare(frame, rating=name, exclude="flagged").study.excluded == ("p2",)
+    assert "p1" in compare(frame.rename(columns={name: "response"})).flagged
+
+
+def test_a_few_shared_items_give_no_split_half(compare, ratings):
+    own = ratings["item"].map(ITEMS.index) % 8 == pd.factorize(ratings.participant)[0]
+    found = compare(ratings[own | ratings["item"].isin(ITEMS[:4])])
+    assert found.split_half is found.share_of_ceiling is None
+    assert "Only 4 of the 28 items" in found.undefined["split_half"]

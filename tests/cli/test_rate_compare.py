@@ -79,3 +79,22 @@ def test_published_studies(name, columns, expected, results, shared_data):
     assert (found["participants"], found["items"], found["responses"]) == expected
     assert found["split_half"]["reliability"] > 0.9
     assert found["mixed"]["terms"][1]["estimate"] > 0
+
+
+def test_a_dry_run_shows_what_was_read_and_writes_nothing(run, save, tmp_path):
+    rows = [("007", "blick", 4), ("007", "null", 2), ("p2", "blick", 5)]
+    result = run(
+        "rate-compare",
+        save([("who", "word", "resp"), *rows]),
+        "--dry-run",
+        "--out",
+        "here",
+        "--participant",
+        "who",
+    )
+    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
+    assert {"Items: column word.", "Raters: column who.", "007 2 2 3 2 4", "007 null 2"} <= set(
+        lines
+    )
+    assert "--out has no effect in a dry run" in result.stderr
+    assert not (tmp_path / "here").exists()

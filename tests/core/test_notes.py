@@ -50,7 +50,7 @@ def test_a_note_keeps_its_parts_and_a_users_braces():
 def test_a_second_list_is_not_offered_the_main_files_options(run):
     Path("two.csv").write_text("alpha,beta\ncat,dog\nbird,fish\n")
     said = run("score", "-", "--lexicon", "two.csv", input="blick\n").stderr
-    assert "Give --lexicon a UTF-8 list" in said and "--item" not in said
+    assert "--lexicon two.csv::2" in said and "--item" not in said
 
 
 @pytest.mark.parametrize("lists", [np.int64(2), 2.0])

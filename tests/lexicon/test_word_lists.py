@@ -91,7 +91,7 @@ def test_accents_are_composed_and_invisible_marks_removed(save):
 def test_two_columns_of_strings_stop_with_the_options(save, offered):
     path = save("prime,target\njugde,judge\ncaniso,casino\n")
     columns = [read_strings(path, **option).items for option in offered(path, read_strings)]
-    assert columns == [["jugde", "caniso"], ["judge", "casino"]]
+    assert columns == [["jugde", "caniso"], ["judge", "casino"], [*columns[0], *columns[1]]]
 
 
 def test_a_row_with_no_string_is_reported(save):
@@ -164,3 +164,50 @@ def test_a_pair_may_hold_phonemes(save, heading, separator):
 def test_bad_pairs_are_refused(save, content, message):
     with pytest.raises(OrthonetError, match=message):
         read_pairs(save(content))
+
+
+NONWORDS = ["blick", "stame", "crendle", "florent"]
+
+
+@pytest.mark.parametrize(
+    ("top", "row"),
+    [
+        ("", "{},5,1{n},30{n}"),
+        ("Stimulus,Length\nnonword,letters\n", "{},{n}"),
+        ("Reiz,Länge,Häufigkeit\nBuchstabenfolge,Buchstaben,pro Million\n", "{},{n},2"),
+        ("item,frequency\n,(per million)\n", "{},{n}"),
+        ("Stimulus\nnonword\n", "{}"),
+        ("item,1,2,3\n", "{},1,2,{n}"),
+        ("item,frequency\n", "{},NA"),
+    ],
+)
+def test_no_row_of_headings_one_or_two(save, top, row):
+    text = top + "\n".join(row.format(word, n=n) for n, word in enumerate(NONWORDS))
+    assert read_strings(save(text)).items == NONWORDS
+
+
+@pytest.mark.parametrize("top", ["list A,list B\n", "A1,A2\n", ""])
+def test_lists_side_by_side_can_be_read_together(save, offered, top):
+    path = save(top + "blick,florent\nstame,vunxit\ncrendle,\n")
+    first, _, both = (read_strings(path, **it) for it in offered(path, read_strings))
+    assert first.items == NONWORDS[:3]
+    assert both.items == [*NONWORDS, "vunxit"]
+    assert both.others["list"].value_counts().tolist() == [3, 2]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["score a.txt --measure n --lexicon", "nonwords --count 2 --screen", "trials a.txt --words"],
+)
+def test_a_lists_column_is_named_after_its_file(run, save, corpus, command):
+    save("blick\nzgrelp\nflorp\nvunxit\nstame\ntlorf\nprane\n", "a.txt")
+    words = corpus.words[100:125]
+    save([("1_ortho", "2_phon"), *((it, it[::-1] + "h") for it in words)], "table.csv")
+    save("\n".join(words), "list.txt")
+    refused = run(*command.split(), "table.csv")
+    remedy = refused.stderr.splitlines()[1].split()[:2]
+    assert remedy == [command.split()[-1], "table.csv::1_ortho"]
+    pasted = run(*command.split(), "table.csv", *remedy)
+    assert pasted.exit_code == 0, pasted.stderr
+    expected = run(*command.split(), "list.txt").stdout.splitlines()
+    assert all(map(str.startswith, pasted.stdout.splitlines(), expected))

@@ -96,7 +96,7 @@ def test_qualtrics_with_two_questions_about_each_item_stops(study, save, offered
 def test_qualtrics_with_the_users_own_labels_asks_for_their_order(study, save):
     labels = ("", "awful", "poor", "so-so", "fine", "great")
     path = save(qualtrics(study, questions(study, "Q2_{n}", "Rate - {}", labels.__getitem__)))
-    with pytest.raises(OrthonetError, match=r"line 4, column Q2_1: cannot read 'fine'.*scale="):
+    with pytest.raises(OrthonetError, match=r"(?s)line 4, column Q2_1: cannot read 'fine'.*scale="):
         read_ratings(path)
     study.check(read_ratings(path, scale=",".join(labels[1:])), rater=response_id)
 
@@ -219,9 +219,10 @@ def test_jspsych(study, save, trials, suffix):
 def test_jspsych_with_two_questions_about_each_item_stops(study, save, offered):
     trials = screens(("survey-likert", None, lambda it: {"like": it, "sure": 6 - it}, "item"))
     folder = jspsych(study, save, trials, "csv")
-    like, sure = offered(folder)
+    like, sure, both = offered(folder)
     study.check(read_ratings(folder, **like))
     study.check(read_ratings(folder, **sure), lambda it: 6 - it)
+    assert len(read_ratings(folder, **both).trials) == 48
 
 
 def test_jspsych_6_key_codes_exported_from_jatos(study, save):

@@ -104,7 +104,7 @@ def test_columns_about_the_items_are_not_taken_for_numbered_raters(study, save, 
 def test_a_long_table_with_unfamiliar_headings_is_not_taken_for_a_wide_one(study, save, offered):
     rows = [(who, n % 6, it, rating, n % 4) for n, (who, it, rating) in enumerate(study.rows)]
     path = save([("Proband", "Durchgang", "Reiz", "Urteil", "Sicherheit"), *rows])
-    study.check(read_ratings(path, **offered(path)[1]))
+    study.check(read_ratings(path, **offered(path)[0]))
 
 
 def test_names_against_strings_could_be_either_way_round(study, save, offered):
@@ -191,13 +191,6 @@ def test_an_unreadable_rating_names_file_line_column_and_value(study, save):
 def test_rows_that_would_give_a_wrong_number_are_refused(study, save, row, message):
     with pytest.raises(OrthonetError, match=message):
         read_ratings(save(long(study, "{},{},{}", f"participant,item,rating\n{row}\n")))
-
-
-def test_a_missing_code_can_be_left_out_and_a_slip_is_pointed_out(study, save):
-    path = save([HEADER, ("p1", "cat", 99), *study.rows])
-    study.check(read_ratings(path, where=["rating!=99"]))
-    notes = read_ratings(save([HEADER, ("p1", "cat", 44), *study.rows])).notes
-    assert any(note.startswith("Check the rating 44 (data.csv, line 2)") for note in notes)
 
 
 def test_an_empty_rating_column_is_not_replaced_by_another(study, save):

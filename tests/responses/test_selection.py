@@ -16,7 +16,7 @@ TRIALS = pd.DataFrame(
         (
             rater,
             "abcdefgh"[n] * 3,
-            n % 2,
+            (n + len(rater)) % 2,
             time,
             ("practice", "main", "catch")[min(n, 1) + n // 7],
             n > 3,
@@ -103,3 +103,31 @@ def test_trim_cuts_on_the_response_times(rating, trim, low, high, deviations):
 def test_mistakes(options, message):
     with pytest.raises(OrthonetError, match=message):
         read_ratings(TRIALS, **options)
+
+
+@pytest.mark.parametrize("column", ["participant", "who"])
+@pytest.mark.parametrize(
+    ("value", "gone"),
+    [("1.10", ["1.10"]), ("1.1", ["1.1"]), ("2.5", []), ("7", []), ("P3", ["p3"]), ("4", ["4.0"])],
+)
+def test_ids_are_text(column, value, gone):
+    ids = ["1.1", "1.10", "2.50", "007", "p3", "4.0"]
+    rows = [
+        (it, item, (n + m) % 3) for n, it in enumerate(ids) for m, item in enumerate(["ab", "cd"])
+    ]
+    frame = pd.DataFrame(rows, columns=[column, "item", "rating"])
+    found = read_ratings(frame, participant=column, where=f"{column}!={value}")
+    assert set(ids) - set(found.trials["participant"]) == set(gone)
+    assert any("matches nothing" in note for note in found.notes) == (not gone)
+
+
+def test_conditions_that_leave_nothing_together_say_so():
+    with pytest.raises(OrthonetError, match="Where the earlier ones hold, correct is"):
+        read_ratings(TRIALS, where=["block=practice", "correct=true"])
+
+
+def test_trim_says_what_it_could_not_cut():
+    frame = TRIALS.assign(rt=TRIALS.rt.where(TRIALS.index != 2))
+    notes = "".join(read_ratings(frame, trim="1-99999").notes)
+    assert "kept 1 trial with no time" in notes
+    assert "cut nothing" in notes

@@ -9,8 +9,13 @@ trials <- read.csv(file.path(folder, "trials.csv"), encoding = "UTF-8", na.strin
 
 cells <- aggregate(cbind(rating, predictor) ~ participant + item, trials, mean)
 items <- aggregate(cbind(rating, predictor) ~ item, cells, mean)
-regression <- lm(rating ~ predictor, items)
-print(summary(regression))
+within <- var(trials$predictor - ave(trials$predictor, trials$item)) / var(trials$predictor)
+if (isTRUE(within > 0.5)) {
+  cat("The predictor varies within items, so item means cannot show its effect.\n")
+} else {
+  regression <- lm(rating ~ predictor, items)
+  print(summary(regression))
+}
 
 if (nlevels(trials$participant) > 1) {
   model <- rating ~ predictor + length + (1 | participant) + (1 | item)

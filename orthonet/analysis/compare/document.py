@@ -116,17 +116,22 @@ def _mixed(comparison: Comparison) -> list[Block]:
 def _measures(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [*text.measures(comparison)]
     if rows := [_measure_row(it) for it in comparison.measures if it.correlation]:
-        caption = (
-            f"Correlations with the mean ratings. The advantage is how far "
-            f"{comparison.study.predictor}'s exceeds each in size, with its 95% interval."
-        )
+        study, table = comparison.study, pd.DataFrame(rows).infer_objects()
+        caption = "Correlations with the mean ratings."
+        if study.trial_level:
+            table = table.drop(columns=table.filter(like="advantage").columns)
+        else:
+            caption += (
+                f" The advantage is how far {study.predictor}'s exceeds each in size, "
+                "with its 95% interval."
+            )
         blocks += [
             Plot(
                 "by_measure",
                 partial(figures.by_measure, comparison.measures),
                 "Each measure's r, with its 95% interval.",
             ),
-            Table("measures", pd.DataFrame(rows).infer_objects(), caption),
+            Table("measures", table, caption),
         ]
     return blocks
 
@@ -173,7 +178,9 @@ def _data(comparison: Comparison) -> list[Block]:
             "participant": trials.raters[trials.rater],
             "item": trials.items[trials.item],
             "rating": trials.rating,
-            "predictor": study.values[trials.item],
+            "predictor": study.values[trials.item]
+            if trials.predictor is None
+            else trials.predictor,
             "length": study.measures["length"].to_numpy(int)[trials.item],
         }
     )

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.compare.study import Study
+from orthonet.analysis.compare.study import Study, screen
 from orthonet.core import Progress
 from orthonet.measures.registry import MEASURES
 from orthonet.stats import reliability
@@ -123,6 +123,7 @@ class Comparison:
             "responses": study.responses,
             "simulated": study.simulated,
             "predictor": study.predictor,
+            "predictor_within_items": study.within,
             "alpha": alpha and alpha.value,
             "alpha_low": alpha and alpha.low,
             "alpha_high": alpha and alpha.high,
@@ -148,6 +149,7 @@ class Comparison:
 def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     """Run every analysis that the design allows."""
     trials, means, values = study.trials, study.trials.item_means, study.values
+    by_trial = values if trials.predictor is None else trials.predictor
     length = study.measures["length"].to_numpy(float)
     controls = [
         it for it in study.measures.columns if it != study.predictor and not MEASURES[it].learned
@@ -158,7 +160,7 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
         "icc": lambda: reliability.intraclass(trials),
         "split_half": lambda: reliability.split_half(trials, seed=seed),
         "anova": lambda: rating_anova(trials, values, seed=seed),
-        "mixed": lambda: mixed_model(trials, {study.predictor: values, "length": length}),
+        "mixed": lambda: mixed_model(trials, {study.predictor: by_trial, "length": length}),
     }
     steps = of_raters | {
         "regression": lambda: regress(means, values),
@@ -169,6 +171,10 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     }
     found: dict[str, Any] = dict.fromkeys(steps)
     undefined = dict.fromkeys(of_raters, _MEANS_ONLY) if study.item_means else {}
+    if study.trial_level:
+        hidden = f"{study.predictor} varies within items, so item means cannot show its effect."
+        undefined = dict.fromkeys(("regression", "anova", "added"), hidden) | undefined
+    shown = study.measures.drop(columns=[study.predictor] * study.trial_level)
     for done, (name, step) in enumerate(steps.items(), 1):
         try:
             if name not in undefined:
@@ -178,13 +184,14 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
         progress("Statistics", done, len(steps))
     by_length = {"predictor": values, "rating": means}
     fits = {name: _unless_undefined(regress, y, length) for name, y in by_length.items()}
-    raters = reliability.screen_raters(trials)
+    fits["predictor"] = None if study.trial_level else fits["predictor"]
+    raters = screen(trials, study.rating_name)
     return Comparison(
         participants=None if study.item_means else len(trials.raters),
         items=len(trials.items),
         controls=tuple(controls),
         length_r2={name: None if fit is None else fit.r2 for name, fit in fits.items()},
-        measures=_measures(study.measures[whole], means[whole], study.predictor),
+        measures=_measures(shown[whole], means[whole], study.predictor),
         rater_table=raters[:0] if study.item_means else raters,
         undefined=undefined,
         seed=seed,
@@ -194,7 +201,7 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
 
 
 def _measures(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple[Agreement, ...]:
-    names = list(dict.fromkeys([predictor, *table.columns]))
+    names = sorted(table.columns, key=lambda name: name != predictor)
     plain = {name: _unless_undefined(correlation, table[name], means) for name in names}
     # OLD20 falls as the others rise, so each is turned to correlate positively before comparing.
     turned = {

@@ -10,12 +10,16 @@ from orthonet.models.model import Model
 from orthonet.report.apa import decimal, estimate, number, p_value, percent, share
 from orthonet.stats.anova import BINS, Anova
 from orthonet.stats.estimates import Estimate
+from orthonet.stats.mixed import Term
 from orthonet.version import __version__
 
 
 def finding(comparison: Comparison) -> str:
     """The result in a sentence."""
     study, fit = comparison.study, comparison.regression
+    terms = comparison.mixed.terms if comparison.mixed and study.trial_level else ()
+    for term in (it for it in terms if it.term == study.predictor):
+        return f"Trial by trial, in a mixed model, the effect of {_effect(term)}"
     if fit is None:
         return f"There is no item regression. {comparison.undefined['regression']}"
     ratings = "simulated ratings" if study.simulated else "ratings"
@@ -95,6 +99,11 @@ def regression(comparison: Comparison) -> list[str]:
         f"r({fit.df}) = {estimate(fit.r, fit.r_low, fit.r_high)}; "
         f"R² = {estimate(fit.r2, fit.r2_low, fit.r2_high, share)}.",
     ]
+    if within := comparison.study.within:
+        lines.append(
+            f"{percent(within)} of the variance of {name} lies within items. This regression uses "
+            "each item's mean and cannot show that part; the mixed model uses each trial's value."
+        )
     if (ceiling := comparison.share_of_ceiling) is not None:
         noisy = " A share above 100% means that the ceiling is poorly estimated." * (ceiling > 1)
         lines.append(f"That is {percent(ceiling)} of the split-half ceiling.{noisy}")
@@ -152,11 +161,12 @@ def mixed(comparison: Comparison) -> list[str]:
     effects = " + ".join(term.term for term in fit.terms[1:]) or "1"
     kind = "Linear probability model" if study.responses == "yes/no" else "Linear model"
     lines = [f"{kind}, by REML: rating ~ {effects} + (1 | participant) + (1 | item)."]
-    lines += [
-        f"{term.term}: b = {estimate(term.estimate, term.low, term.high, number)}, "
-        f"SE = {number(term.se)}, t({term.df:.1f}) = {term.t:z.2f}, {p_value(term.p)}."
-        for term in fit.terms[1:]
-    ]
+    lines += map(_effect, fit.terms[1:])
+    if study.within:
+        lines.append(
+            f"{study.predictor} enters trial by trial. The model has no random slopes, so if the "
+            "effect differs between raters or items, its SE is too small."
+        )
     lines.append(
         f"SD of participants = {number(fit.participant_sd)}, of items = {number(fit.item_sd)}, "
         f"residual = {number(fit.residual_sd)}{' (a singular fit)' * fit.singular}."
@@ -236,6 +246,13 @@ def methods(comparison: Comparison) -> str:
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in libraries)
     sentences.append(f"Analyses used orthonet {__version__} ({versions}), seed {comparison.seed}.")
     return " ".join(sentences)
+
+
+def _effect(term: Term) -> str:
+    return (
+        f"{term.term}: b = {estimate(term.estimate, term.low, term.high, number)}, "
+        f"SE = {number(term.se)}, t({term.df:.1f}) = {term.t:z.2f}, {p_value(term.p)}."
+    )
 
 
 def _model(model: Model) -> str:

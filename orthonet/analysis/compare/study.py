@@ -1,5 +1,6 @@
 """Ratings joined to each item's measures, with an account of all that was left out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -12,9 +13,12 @@ from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
 from orthonet.measures import readings, registry
 from orthonet.models.model import Model
+from orthonet.responses.names import ACCURACY
 from orthonet.responses.ratings import Ratings
+from orthonet.stats.estimates import varies
 from orthonet.stats.reliability import screen_raters
-from orthonet.stats.trials import Trials
+from orthonet.stats.trials import Trials, means_by
+from orthonet.tables.keys import key
 
 _LARGEST = 1e50
 # The item table's own columns, which a user's column must not replace.
@@ -47,11 +51,18 @@ class Study:
     excluded: tuple[str, ...]
     left_out: dict[str, list[str]]
     notes: tuple[str, ...] = field(repr=False)
+    #: The share of the predictor's variance that lies within items.
+    within: float = 0.0
 
     @property
     def values(self) -> np.ndarray:
-        """The predictor."""
+        """The predictor for each item: its mean, if it varies within the item."""
         return self.measures[self.predictor].to_numpy(float)
+
+    @property
+    def trial_level(self) -> bool:
+        """Whether item means hide most of the predictor."""
+        return self.within > 0.5
 
     @property
     def compared(self) -> str:
@@ -91,8 +102,10 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
     measures = scores[0]
     by_model = pd.concat([table[compared] for table in scores], axis=1, keys=_names(models))
 
+    varying = False
     if own:
-        values = _own_column(frame, predictor, notes)
+        frame, varying = _own_column(frame, predictor, notes)
+        values = frame.groupby("item")[predictor].mean().reindex(items)
         predictor = f"own_{predictor}" if predictor in _TAKEN else predictor
         measures = measures.reindex(items)
         measures.insert(0, predictor, values)
@@ -113,10 +126,12 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
         for it in listed(getattr(settings, name))
         if it
     ]
-    excluded = _excluded(frame, list(map(str, listed(settings.exclude))), ratings.item_means, notes)
+    excluded = _excluded(frame, list(map(str, listed(settings.exclude))), ratings, notes)
     rows = frame["participant"].isin(excluded)
     frame = _without(frame, rows, "that only excluded raters rated", left_out)
-    trials = Trials.from_frame(frame)
+    trials = Trials.from_frame(
+        frame, frame[settings.predictor].to_numpy(float) if varying else None
+    )
     return Study(
         trials=trials,
         measures=measures.loc[trials.items],
@@ -133,6 +148,7 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
         excluded=excluded,
         left_out=left_out,
         notes=tuple(dict.fromkeys(notes)),
+        within=_within(trials),
     )
 
 
@@ -184,14 +200,32 @@ def _names(models: Sequence[Model]) -> list[str]:
     ]
 
 
-def _own_column(frame: pd.DataFrame, name: str, notes: list[str]) -> pd.Series:
-    by_item = frame.groupby("item")[name]
-    if varying := int((by_item.nunique() > 1).sum()):
-        notes.append(
-            f"{name} differs between the trials of {counted(varying, 'item')}. "
-            "Each item's mean is the predictor."
-        )
-    return by_item.mean()
+def _own_column(frame: pd.DataFrame, name: str, notes: list[str]) -> tuple[pd.DataFrame, bool]:
+    """The trials, and whether the predictor varies within items. If so, each must have a value."""
+    varying = int((frame.groupby("item")[name].nunique() > 1).sum())
+    if not varying:
+        return frame, False
+    notes.append(f"{name} differs between the trials of {counted(varying, 'item')}.")
+    if lacking := int(frame[name].isna().sum()):
+        notes.append(f"Left out {counted(lacking, 'trial')} with no value of {name}.")
+    return frame.dropna(subset=name), True
+
+
+def _within(trials: Trials) -> float:
+    if trials.predictor is None or not varies(trials.predictor):
+        return 0.0
+    left = trials.predictor - means_by(trials.item, trials.predictor)[trials.item]
+    return float(left.var() / trials.predictor.var())
+
+
+def screen(trials: Trials, rating_name: str) -> pd.DataFrame:
+    """The raters and their flags. Zeros and ones are accuracy if so headed, or mostly ones."""
+    right, name = None, key(rating_name)
+    if np.isin(trials.rating, (0, 1)).all() and (
+        re.fullmatch(ACCURACY, name) or trials.rating.mean() >= 0.8
+    ):
+        right = float("error" not in name)
+    return screen_raters(trials, right=right)
 
 
 def _without(
@@ -209,9 +243,9 @@ def _without(
 
 
 def _excluded(
-    frame: pd.DataFrame, exclude: Sequence[str], item_means: bool, notes: list[str]
+    frame: pd.DataFrame, exclude: Sequence[str], ratings: Ratings, notes: list[str]
 ) -> tuple[str, ...]:
-    if exclude and item_means:
+    if exclude and ratings.item_means:
         raise OrthonetError(
             "These are item means, with no raters to exclude.", say("Leave out {exclude}.")
         )
@@ -220,7 +254,7 @@ def _excluded(
     for given in exclude:
         names.update([given] if given in raters else map(str.strip, given.split(",")))
     if FLAGGED in names - raters:
-        screened = screen_raters(Trials.from_frame(frame))
+        screened = screen(Trials.from_frame(frame), ratings.rating_name)
         flagged = set(screened.loc[screened["flag"] != "", "participant"])
         names = names - {FLAGGED} | flagged
         if not flagged:

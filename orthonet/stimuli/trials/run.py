@@ -15,6 +15,7 @@ from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.scripts import is_letter
 from orthonet.lexicon.word_lists import Columns, read_columns
 from orthonet.stimuli.inputs import check_count
+from orthonet.stimuli.trials import lexicality
 from orthonet.stimuli.trials.files import write_lists
 from orthonet.stimuli.trials.lists import can_mix, deal, mix
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
@@ -40,7 +41,8 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     """Every list's trials in order, with the other columns of their stimuli.
 
     ``stimuli`` is a table with the columns ``word`` and ``pseudoword``, whose pairs are parted
-    over two lists by default, or any list of nonwords.
+    over two lists by default, or any list of strings. A column ``lexicality`` says which of
+    those are words.
 
     >>> import orthonet
     >>> trials = orthonet.make_trials(["blark", "plim"], words=["table", "frog"])
@@ -48,9 +50,11 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     ['f', 'j', 'f', 'j']
     """
     answers, notes, seed = _read_keys(settings.keys), list[str](), settings.seed
-    columns, others = _read(settings, notes)
+    columns, others, is_word = _read(settings, notes)
     pairs = _first_pairs(columns, notes) if len(columns) == 2 else []
-    loose = {kind: [] if pairs else list(enumerate(columns.get(kind, []))) for kind in _COLUMNS}
+    loose: dict[str, list[tuple[int, str]]] = {kind: [] for kind in _COLUMNS}
+    for row, string in enumerate([] if pairs else columns["pseudoword"]):
+        loose["word" if is_word and is_word[row] else "pseudoword"].append((row, string))
     if settings.words is not None:
         words = read_words(settings.words, option="words")[1]
         notes.extend(words.notes)
@@ -93,6 +97,7 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
         table = table.drop(columns="pair_number")
     if table["lexicality"].nunique() == 1:
         table = table.drop(columns="correct_key")
+        notes += settings.idle(["keys", "max_run"], "unless there are both words and pseudowords")
     notes.append(_summary(table, bool(pairs), seed))
     table = carry(table, others, [trial.row for _, trial in trials])
     if "correct" in table:
@@ -111,24 +116,39 @@ def _read_keys(keys: str | Sequence[str]) -> dict[str, str]:
     return dict(zip(_COLUMNS, names, strict=True))
 
 
-def _read(settings: TrialSettings, notes: list[str]) -> tuple[dict[str, list[str]], pd.DataFrame]:
-    """The words, the pseudowords and the other columns. Unlabelled strings are pseudowords."""
+def _read(
+    settings: TrialSettings, notes: list[str]
+) -> tuple[dict[str, list[str]], pd.DataFrame, list[bool] | None]:
+    """Pairs, or a lone column under ``pseudoword``; the other columns; and which of the lone
+    column's strings are words after all.
+    """
     if isinstance(settings.stimuli, str | os.PathLike | pd.DataFrame):
         found = read_columns(settings.stimuli, (*_COLUMNS, "nonword"), **settings.part(ItemFile))
     else:
         found = Columns({"": [str(string) for string in settings.stimuli]})
     notes.extend(found.notes)
-    columns = dict(found.strings)
-    kinds = [name for name in ("pseudoword", "nonword", "") if name in columns]
-    if not kinds:
+    columns = {kind: list(map(_clean, strings)) for kind, strings in found.strings.items()}
+    kinds: list[str] = [name for name in ("pseudoword", "nonword", "") if name in columns]
+    kind, *spare = kinds or ["word"]
+    strings = columns[kind]
+    others = found.others.reindex(range(len(strings)))
+    others = others.assign(**{name: found.strings[name] for name in spare})
+    if kind != "word" and "word" in columns:
+        notes += settings.idle(["lexicality"], "on pairs of a word and a pseudoword")
+        lexicality.by_dictionary(strings, notes, headed=True)
+        return {"word": columns["word"], "pseudoword": strings}, others, None
+    is_word = lexicality.label(strings, others, settings.lexicality, notes)
+    if is_word is None and kind == "word":
         raise OrthonetError(
-            "The table needs a column called pseudoword or nonword.",
-            say("{item} names another. Words need their pseudowords matched first."),
+            "The table needs a column called pseudoword, nonword or lexicality.",
+            say(
+                "{item} names another. Match pseudowords to these words first or, "
+                "for words alone, use {lexicality:word}."
+            ),
         )
-    columns["pseudoword"] = columns[kinds[0]]
-    others = found.others.reindex(range(len(columns["pseudoword"])))
-    others = others.assign(**{kind: columns[kind] for kind in kinds[1:]})
-    return {kind: list(map(_clean, columns[kind])) for kind in _COLUMNS if kind in columns}, others
+    if is_word is None:
+        is_word = lexicality.by_dictionary(strings, notes, headed=bool(kind))
+    return {"pseudoword": strings}, others, is_word
 
 
 def _clean(string: str) -> str:

@@ -13,6 +13,11 @@ MAX_TRIALS = 200_000
 class TrialSettings(ItemFile, Seeded):
     stimuli: Words = argument(kw_only=False)
     words: "Words | None" = option(None, "Real words to mix in, which have no pair.", "FILE")
+    lexicality: str | None = option(
+        None,
+        "What says which strings are words: a column, dictionary, word or pseudoword.",
+        "COLUMN",
+    )
     lists: int | None = option(
         None, "Lists to share the stimuli among. Default: 2 for pairs, else 1.", low=1, high=200
     )

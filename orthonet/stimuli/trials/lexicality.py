@@ -1,0 +1,111 @@
+"""Which strings of a plain table are words."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from orthonet.core import Choice, Note, OrthonetError, counted, examples, named, say
+from orthonet.lexicon import dictionaries
+from orthonet.tables.keys import key
+
+_HEADING = r"lexicality|lex(ical)?(status)?|(is|real)word|wordness"
+_WORDED = {
+    True: re.compile(r"(real)?words?|real|w|wort|mot"),
+    False: re.compile(
+        r"(non|pseudo|nonce)(words?)?|pseudohomophones?|[np]w|(nicht|pseudo)wort|nonmot"
+    ),
+}
+_CODED = {True: re.compile(r"10?|true|yes|y"), False: re.compile(r"00?|false|no|n")}
+_ANSWERS = {
+    "dictionary": "words if they are common in English, else pseudowords",
+    "pseudoword": "all of them",
+    "word": "all of them",
+}
+
+
+def label(
+    strings: Sequence[str], others: pd.DataFrame, asked: str | None, notes: list[str]
+) -> list[bool] | None:
+    """Whether each string is a word, by the option or a column. None if neither says."""
+    names = [name for name in others.columns if key(str(name)) == key(asked or "")]
+    if asked and not names:
+        if asked not in _ANSWERS:
+            choices = [
+                named("lexicality", name) for name in others.columns if _is_worded(others[name])
+            ]
+            lack = say("There is no column {!r} for {lexicality}.", asked)
+            raise OrthonetError(lack, "Choose one", [*choices, *_choices()])
+        return _common(strings) if asked == "dictionary" else [asked == "word"] * len(strings)
+    headed = [name for name in others.columns if re.fullmatch(_HEADING, key(str(name)))]
+    names = (
+        names if asked else headed or [name for name in others.columns if _is_worded(others[name])]
+    )
+    labels = [_read(strings, others[name]) for name in names]
+    if any(other != labels[0] for other in labels):
+        cause = "Several columns say which strings are words, and they differ."
+        raise OrthonetError(cause, "Choose one", [named("lexicality", name) for name in names])
+    if labels:
+        notes.append(f"The column {names[0]} says which strings are words.")
+    return labels[0] if labels else None
+
+
+def by_dictionary(strings: Sequence[str], notes: list[str], *, headed: bool) -> list[bool] | None:
+    """For strings with no labels. A few real words are a slip, as are any under a heading that
+    says nonword. Many show that the list has both kinds.
+    """
+    common = _common(strings)
+    real = [string for string, is_word in zip(strings, common, strict=True) if is_word]
+    others = [string for string, is_word in zip(strings, common, strict=True) if not is_word]
+    remedy = say("A column lexicality, or {lexicality}, can say which are words.")
+    if not headed and len(real) > 1 and 5 * len(real) >= len(strings):
+        cause = (
+            f"Warning: {counted(len(real), 'string')} were labelled word, as common English words"
+        )
+        if others:
+            cause += (
+                f", and {len(others):,} pseudoword: check {examples(others, 20)} for rare words"
+            )
+        notes.append(Note(f"{cause}.", remedy))
+        return common
+    if real:
+        cause = f"Warning: labelled pseudoword, though common English words: {examples(real, 20)}."
+        notes.append(Note(cause, "" if headed else remedy))
+    return None
+
+
+def _choices() -> list[Choice]:
+    return [Choice({"lexicality": answer}, hint) for answer, hint in _ANSWERS.items()]
+
+
+def _common(strings: Sequence[str]) -> list[bool]:
+    words = set(dictionaries.shipped("common_english"))
+    return [string.lower() in words for string in strings]
+
+
+def _says(cell: object, *tests: dict[bool, re.Pattern[str]]) -> bool | None:
+    found = (
+        is_word for test in tests for is_word, it in test.items() if it.fullmatch(key(str(cell)))
+    )
+    return next(found, None)
+
+
+def _is_worded(column: pd.Series) -> bool:
+    """Whether most of a column says word or nonword, whatever its heading."""
+    counts = column.astype(str).value_counts()
+    return 2 * sum(n for cell, n in counts.items() if _says(cell, _WORDED) is not None) > len(
+        column
+    )
+
+
+def _read(strings: Sequence[str], column: pd.Series) -> list[bool]:
+    cells = column.astype(str).fillna("")
+    said = {cell: _says(cell, _WORDED, _CODED) for cell in cells.unique()}
+    for string, cell in zip(strings, cells, strict=True):
+        if string and said[cell] is None:
+            raise OrthonetError(
+                f"The column {column.name} has {cell!r} for {string!r}.",
+                "Write word or pseudoword in every row, or use",
+                _choices(),
+            )
+    return [bool(said[cell]) for cell in cells]
