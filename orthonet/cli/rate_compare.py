@@ -48,7 +48,7 @@ def _preview(files: tuple[str, ...], given: dict[str, Any], as_json: bool) -> No
     from orthonet.responses.preview import describe
 
     settings = CompareSettings(files, **given)
-    preview = orthonet.preview_ratings(files, **settings.part(RatingsFile))
-    unused = [name for name in given if name not in settings.part(RatingsFile)]
+    how: dict[str, Any] = settings.part(RatingsFile) | {"predictor": given.get("predictor")}
+    preview, unused = orthonet.preview_ratings(files, **how), [it for it in given if it not in how]
     output.note(*preview.notes, *settings.idle(unused, "in a dry run"))
     output.show(describe(preview), as_json=as_json)

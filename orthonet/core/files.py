@@ -5,6 +5,7 @@ import glob
 import os
 import shutil
 import stat
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
@@ -55,10 +56,29 @@ def reading(path: PathLike | int) -> None:
 def reserve(path: PathLike) -> None:
     """As ``check_writable``, for a file that none of the job's other results may share."""
     check_writable(path)
-    place, reserved = os.path.normcase(os.path.realpath(path)), _job().reserved
-    if place in reserved and not is_stream(path):
+    _check_sheets(path)
+    if is_reserved(path) and not is_stream(path):
         raise OrthonetError(f"Two results would be written to {path}.", "Give each its own name.")
-    reserved.add(place)
+    _job().reserved.add(os.path.normcase(os.path.realpath(path)))
+
+
+def with_column(source: PathLike) -> tuple[PathLike, str | None]:
+    """A file and its column, from FILE::COLUMN. A file may itself have such a name."""
+    file, marked, column = str(source).rpartition("::")
+    return (file, column) if marked and not Path(source).exists() else (source, None)
+
+
+def _check_sheets(path: PathLike) -> None:
+    """A workbook of several sheets is the user's, and one table would take the place of all."""
+    if Path(path).is_file() and zipfile.is_zipfile(path):
+        with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as book:
+            if sum(name.startswith("xl/worksheets/sheet") for name in book.namelist()) > 1:
+                cause = f"{path} is a workbook of several sheets, which would all be lost."
+                raise OrthonetError(cause, "Choose another name.")
+
+
+def is_reserved(path: PathLike) -> bool:
+    return os.path.normcase(os.path.realpath(path)) in _job().reserved
 
 
 def check_writable(path: PathLike, *, folder: bool = False) -> None:

@@ -22,6 +22,7 @@ _Entries = dict[str, list[str]]
 class Folder:
     """One ``part`` of a folder, such as its report. A new run leaves the other parts alone.
 
+    It may replace a file of another part, as reports do with their page, but never removes one.
     Where the manifest lacks this part, ``recognise`` names its files from what they hold.
     ``option`` is the one that chose the folder.
     """
@@ -33,9 +34,10 @@ class Folder:
 
     def reserve(self, names: Iterable[str]) -> None:
         """Refuse now, before the work, if files of these names could not be written."""
-        self._check(names := list(dict.fromkeys(names)), self._entries())
-        for name in names:
+        files.check_writable(self.path, folder=True)
+        for name in (names := list(dict.fromkeys(names))):
             files.reserve(self.path / name)
+        self._check(names, self._entries())
 
     def write(self, contents: Mapping[str, bytes | str]) -> None:
         """Write these files in order, and remove the rest of what earlier runs wrote."""
@@ -46,8 +48,11 @@ class Folder:
         self._keep(old | {name: [*old.get(name, ()), *new[name]] for name in new})
         for name, content in contents.items():
             files.write_atomically(self.path / name, content)
-        stale = [name for name in old if name not in new and self._is_ours(name, old)]
+        stale = [name for name in old if name not in new and _digest(self.path / name) in old[name]]
         self._keep(new | {name: old[name] for name in stale if not files.remove(self.path / name)})
+
+    def has(self, name: str) -> bool:
+        return self._is_ours(name, self._entries())
 
     def adopt(self, name: str) -> None:
         """Make a file that the job has written by other means the whole of this part."""
@@ -66,7 +71,8 @@ class Folder:
             )
 
     def _is_ours(self, name: str, entries: _Entries) -> bool:
-        return name in entries and _digest(self.path / name) in entries[name]
+        known = (it for part in (entries, *self._parts().values()) for it in part.get(name, ()))
+        return _digest(self.path / name) in known
 
     def _entries(self) -> _Entries:
         if self.part in (parts := self._parts()):
@@ -93,6 +99,12 @@ class Folder:
     def _keep(self, entries: _Entries) -> None:
         stored = {"format_version": FORMAT_VERSION, "parts": self._parts() | {self.part: entries}}
         files.write_atomically(self.path / MANIFEST, json.dumps(stored, indent=1) + "\n")
+
+
+def is_result(path: Path) -> bool:
+    """Whether a file is as orthonet wrote it into a folder of results."""
+    known = Folder(path.parent, "", lambda _: ())
+    return (path.parent / MANIFEST).is_file() and known.has(path.name)
 
 
 def text_of(path: Path) -> str:

@@ -7,7 +7,7 @@ from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from orthonet.core.errors import OrthonetError
-from orthonet.core.files import one_job, reading
+from orthonet.core.files import one_job, reading, with_column
 from orthonet.core.notes import as_keywords, say, worded
 from orthonet.core.settings import Settings, listed, options_of
 
@@ -78,8 +78,7 @@ def _declared(settings: _Settings) -> _Settings:
         value = getattr(settings, it.name) if it.option.shape == "FILE" else None
         for path in listed(value) if it.option.many else [value]:
             if isinstance(path, str | os.PathLike):
-                reading(path)
-                reading(str(path).rpartition("::")[0])  # FILE::COLUMN
+                reading(with_column(path)[0])
     return settings
 
 

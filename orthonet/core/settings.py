@@ -12,6 +12,7 @@ from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
 from orthonet.core.errors import OrthonetError, check_choice
+from orthonet.core.files import with_column
 from orthonet.core.notes import named, say
 from orthonet.core.progress import Progress, silent
 
@@ -132,7 +133,8 @@ def listed(value: Any) -> list[Any]:
 
 def refined(values: Sequence[_Value]) -> list[_Value]:
     """The values less any FILE that another names more closely, as FILE::COLUMN."""
-    closer = {it.rpartition("::")[0] for it in values if isinstance(it, str) and "::" in it}
+    parts = (with_column(it) for it in values if isinstance(it, str) and "::" in it)
+    closer = {file for file, column in parts if column}
     return [it for it in values if not (isinstance(it, str | os.PathLike) and str(it) in closer)]
 
 

@@ -18,6 +18,7 @@ from orthonet.core import (
     public,
     say,
 )
+from orthonet.core.files import with_column
 from orthonet.lexicon import dictionaries, pairs
 from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus
@@ -103,8 +104,8 @@ def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[s
     if not isinstance(source, str | os.PathLike | pd.DataFrame):
         return "your list", Strings({"": [str(word) for word in source]})
     item = None
-    if isinstance(source, str) and "::" in source and not Path(source).exists():
-        source, _, item = source.rpartition("::")
+    if isinstance(source, str):
+        source, item = with_column(source)
     # The reader's own remedies name options that apply to the job's main file.
     reading = {field.name for field in fields(ItemFile)}
     try:

@@ -1,10 +1,12 @@
 """Measures of a list of strings, as one table."""
 
 import os
+from pathlib import Path
 
 import pandas as pd
 
 from orthonet.core import OrthonetError, listed, public, say
+from orthonet.core.files import with_column
 from orthonet.lexicon.settings import BUILT_IN
 from orthonet.measures import readings, registry
 from orthonet.measures.items import given_strings
@@ -62,6 +64,6 @@ def _idle_lexicon(settings: ScoreSettings) -> list[str]:
     """The warning for a lexicon that no measure counts."""
     source, reason = settings.lexicon, "on these measures, which count no neighbours"
     if isinstance(source, str | os.PathLike) and not BUILT_IN.fullmatch(name := str(source)):
-        found = any(map(os.path.exists, (name, name.rpartition("::")[0])))
+        found = Path(with_column(name)[0]).exists()
         reason += "" if found else f", and there is no file {name}"
     return settings.idle(["lexicon"], reason)

@@ -14,6 +14,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from orthonet.core import PathLike
 from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
+from orthonet.core.files import is_reserved
 from orthonet.core.folders import Folder, text_of
 from orthonet.report.figures import render
 from orthonet.tables.writing import to_csv
@@ -24,6 +25,7 @@ PAGE = "report.html"
 
 def reserve_page(
     out: PathLike,
+    kind: str,
     tables: Iterable[str],
     plots: Iterable[str],
     others: Iterable[str] = (),
@@ -31,8 +33,8 @@ def reserve_page(
 ) -> None:
     """Refuse, before the work, a folder where a page with blocks of these names cannot go."""
     names = [f"{name}.csv" for name in tables]
-    names += [f"{name}.{kind}" for name in plots for kind in ("png", "pdf")]
-    _folder(out, option).reserve([*names, *others, PAGE])
+    names += [f"{name}.{it}" for name in plots for it in ("png", "pdf")]
+    _folder(out, kind, option).reserve([*names, *others, PAGE])
 
 
 def page_files(folder: Path) -> list[str]:
@@ -42,10 +44,11 @@ def page_files(folder: Path) -> list[str]:
     return [PAGE, *map(unquote, links)] if "<footer>Made by orthonet " in page else []
 
 
-def write_page(document: Document, out: PathLike, option: str = "out") -> Path:
+def write_page(document: Document, out: PathLike, kind: str, option: str = "out") -> Path:
     """Write the page, with its figures and tables, to the folder ``out``, and return its path.
 
-    The page holds its own images and style, so it can be mailed alone.
+    The page holds its own images and style, so it can be mailed alone. It removes only what an
+    earlier report of its ``kind`` left.
     """
     sections, files = document.every_section(), dict[str, bytes | str]()
     blocks = [block for section in sections for block in section.blocks]
@@ -63,12 +66,16 @@ def write_page(document: Document, out: PathLike, option: str = "out") -> Path:
     files[PAGE] = template.render(
         title=document.title, lead=lead, sections=shown, version=__version__
     )
-    _folder(out, option).write(files)
+    _folder(out, kind, option).write(files)
     return Path(out, PAGE)
 
 
-def _folder(out: PathLike, option: str) -> Folder:
-    return Folder(Path(out), "report", page_files, option)
+def _folder(out: PathLike, kind: str, option: str) -> Folder:
+    def recognise(folder: Path) -> list[str]:
+        # The page may be of another kind, so only the names that this one can have are taken.
+        return [name for name in page_files(folder) if name == PAGE or is_reserved(folder / name)]
+
+    return Folder(Path(out), f"{kind} report", recognise, option)
 
 
 def _place(block: Block, files: dict[str, bytes | str]) -> Mapping[str, object]:

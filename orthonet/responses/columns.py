@@ -130,7 +130,7 @@ def named_participant(table: Table, program: Program, item: int | None) -> int |
             else:
                 found = [it for it in found if _names_raters(table, it, item)]
         found = [it for it in found if len(distinct(table[it])) > 1] or found[:1]
-        if any(not _correspond(table[found[0]], table[other]) for other in found[1:]):
+        if any(not correspond(table[found[0]], table[other]) for other in found[1:]):
             cause = f"In {table.name}, several columns could name the raters."
             raise OrthonetError(cause, "Choose one", table.offer("participant", found))
         if found:
@@ -235,9 +235,15 @@ def _headed_rating(
     for pattern in (f"{names.RATINGS[0]}|{program.response}", names.RATINGS[1]):
         found = called(table, pattern, answers)
         readable = [it for it in found if holds_responses(table[it], scale)]
+        # E-Prime's CRESP is the right answer.
+        readable = [it for it in readable if not table.header[it].upper().endswith(".CRESP")]
         # Keys such as f and j are responses too. A lone space bar and free comments are not.
-        keys = [it for it in found if it not in readable and 1 < len(distinct(table[it])) < 12]
-        keys = [it for it in keys if not any(_correspond(table[it], table[r]) for r in readable)]
+        keys = [
+            it
+            for it in found
+            if not holds_responses(table[it], scale) and 1 < len(distinct(table[it])) < 12
+        ]
+        keys = [it for it in keys if not any(correspond(table[it], table[r]) for r in readable)]
         alike = all(_shifted(table[readable[0]], table[it]) for it in readable)
         if readable and alike and not keys:
             return readable[0]
@@ -258,12 +264,19 @@ def _which_rating(
         )
         hint = "with these labels put in order, lowest first"
         choices.append(Choice({"rating": table.title(column), "scale": labels}, hint))
-    if len(readable) > 1 and not keys:
+    if len(readable) > 1 and not keys and not has_raters:
         every = {"rating": ",".join(map(table.title, readable))}
-        if not has_raters:
-            choices.append(Choice(every, "if each column is a rater"))
-        elif not _pairs(table[readable[0]], table[readable[1]]):
-            choices.append(Choice(every, "whichever a row has"))
+        choices.append(Choice(every, "if each column is a rater"))
+    # Blocks may each have their own columns, as key_resp.rt and key_resp_2.rt.
+    kinds = [
+        table.header[it].rpartition(".")[2] if "." in table.header[it] else "" for it in readable
+    ]
+    for kind in dict.fromkeys(kinds) if has_raters else ():
+        alike = [it for it, its in zip(readable, kinds, strict=True) if its == kind]
+        if len(alike) > 1 and not _pairs(table[alike[0]], table[alike[1]]):
+            choices.append(
+                Choice({"rating": ",".join(map(table.title, alike))}, "whichever a row has")
+            )
     if not readable:
         cause = f"In {table.name}, the responses are labels ({examples(distinct(table[keys[0]]))})."
         return OrthonetError(cause, "Use", choices)
@@ -276,7 +289,7 @@ def _pairs(first: np.ndarray, second: np.ndarray) -> set[tuple[str, str]]:
     return {pair for pair in set(zip(first, second, strict=True)) if all(pair)}
 
 
-def _correspond(first: np.ndarray, second: np.ndarray) -> bool:
+def correspond(first: np.ndarray, second: np.ndarray) -> bool:
     """Whether two columns are the same but for their labels."""
     pairs = _pairs(first, second)
     return 0 < len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs})

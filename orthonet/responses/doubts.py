@@ -135,9 +135,38 @@ def mixed_units(table: Table, values: np.ndarray, *, timed: bool) -> Iterator[No
             return
 
 
+def not_accuracy(table: Table, values: np.ndarray) -> Iterator[Note]:
+    """Other codes among the zeros and ones of accuracy."""
+    rows = ~np.isin(values, (0, 1))
+    if 0 < rows.mean() < 0.4 and not (values % 1).any() and len(np.unique(values)) < 6:
+        cells, row = distinct(table[RATING][rows]), int(rows.argmax())
+        yield Note(
+            f"{table.place(row)}, column {table[SOURCE][row]}: {' or '.join(cells)} is neither "
+            "right (1) nor wrong (0).",
+            "Correct the file, or use",
+            [leaving_out(table, cells, f"leaves out {int(rows.sum()):,}")],
+        )
+
+
 def mixed_scales(table: Table, values: np.ndarray) -> Iterator[Note]:
-    """Files of several raters each, of which one never has points that another often has."""
-    if len(distinct(table.files)) < 2 or len(np.unique(values)) > 3 * _SHORT or (values % 1).any():
+    """Raters who count from 0 beside raters who count from 1, and files whose scales differ."""
+    if len(np.unique(values)) > 3 * _SHORT or (values % 1).any():
+        return
+    raters = pd.Series(values).groupby(table[PARTICIPANT]).agg(["min", "max", "count"])
+    raters = raters[raters["count"] >= _ENOUGH]
+    low, high = values.min(), values.max()
+    lower, upper = (
+        raters.index[(raters["min"] == low + shift) & (raters["max"] == high - 1 + shift)]
+        for shift in (0, 1)
+    )
+    both = (raters["min"] == low) & (raters["max"] == high)
+    if high - low > 1 and not both.any() and min(len(lower), len(upper)) >= max(2, len(raters) / 8):
+        yield Note(
+            f"The raters do not seem to share a scale: it runs from {low:g} to {high - 1:g} for "
+            f"{examples(lower)}, and from {low + 1:g} to {high:g} for {examples(upper)}.",
+            "Bring them to one in the files, or use",
+        )
+    if len(distinct(table.files)) < 2:
         return
     frame = pd.DataFrame({"value": values, "rater": table[PARTICIPANT]}).groupby(table.files)
     files = {

@@ -1,5 +1,6 @@
 """What a column does in the data, whatever its heading says."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +36,8 @@ class Design:
             return "the same for everyone who saw an item"
         if _count(raters, values) == _count(raters) <= trials - least:
             return "the same in all of a rater's trials"
+        if re.search("score|points|total", self.table.keys[column]) and _rises(values, raters):
+            return "a running count"
         return None
 
     def varies(self, column: int) -> bool:
@@ -46,6 +49,15 @@ def follows(cells: np.ndarray, groups: np.ndarray) -> bool:
     """Whether each group has several rows, and one value in all of them."""
     values, codes = pd.factorize(cells)[0], pd.factorize(groups)[0]
     return _count(codes, values) == _count(codes) <= len(cells) / 2
+
+
+def _rises(values: np.ndarray, raters: np.ndarray) -> bool:
+    """Whether no rater ever returns to a value."""
+    order = np.argsort(raters, kind="stable")
+    changes = (np.diff(values[order]) != 0) | (np.diff(raters[order]) != 0)
+    return len(values) >= _CERTAIN * 2 and changes.sum() + 1 == _count(raters, values) < 0.9 * len(
+        values
+    )
 
 
 def _count(first: np.ndarray, second: np.ndarray | None = None) -> int:

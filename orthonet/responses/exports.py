@@ -11,7 +11,7 @@ import numpy as np
 from orthonet.core import Note, counted, named, say
 from orthonet.responses import names
 from orthonet.responses.program import Program
-from orthonet.responses.prompts import families
+from orthonet.responses.prompts import families, set_alike
 from orthonet.responses.scales import Scale
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_number
@@ -139,7 +139,7 @@ def shown_items(table: Table, candidates: list[int]) -> tuple[int, np.ndarray] |
     if not found:
         return None
     column, shown = max(found, key=lambda pair: len(set(pair[1].values())))
-    family, words = dict(shown), set(shown.values())
+    family, words = set_alike(shown), set(shown.values())
     # Another screen about the same items may be another question.
     for other in families(distinct(table[column]))[1:]:
         if 2 * len(words.intersection(other.values())) > len(set(other.values())):

@@ -1,35 +1,21 @@
-"""From a table in any layout to one row a rating, still as text."""
+"""Which layout a table has, and which of its columns are what."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 
-from orthonet.core import Choice, OrthonetError, counted, examples, say
-from orthonet.responses import columns, exports, names, selection, times, wide
+from orthonet.core import Choice, OrthonetError, say
+from orthonet.responses import columns, exports, names, raters, selection, wide
 from orthonet.responses.evidence import Design
-from orthonet.responses.program import PLAIN, Program
+from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import recognise
-from orthonet.responses.request import (
-    ITEM,
-    KEPT,
-    PARTICIPANT,
-    RATING,
-    SOURCE,
-    TIME,
-    Reading,
-    Request,
-    Tidy,
-    no_column,
-)
+from orthonet.responses.request import ROLES, Request, Tidy, no_column
+from orthonet.responses.reshaping import Reshaper
 from orthonet.responses.scales import holds_responses
 from orthonet.responses.tasks import Screens
 from orthonet.tables.keys import key, matching
-from orthonet.tables.numbers import is_missing
-from orthonet.tables.table import NothingToRead, Table, distinct, each
-
-_ROLES = ["participant", "item", "rating"]
+from orthonet.tables.table import NothingToRead, Table, distinct
 
 
 def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
@@ -37,7 +23,7 @@ def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
     program, wording = recognise(table.keys), table.header
     if program.questionnaire:
         table, wording = exports.questions(table)
-    whole = exports.tidy(table, program, request.scale, notes)
+    whole = raters.combined(exports.tidy(table, program, request.scale, notes), request)
     if not len(whole):
         raise NothingToRead(f"{whole.name} has no responses.")
     later = [it for it in request.where if _must_wait(whole, it)]
@@ -46,9 +32,9 @@ def tidy(table: Table, request: Request, notes: list[str]) -> Tidy:
     table = selection.choose(whole, now, notes, ids=ids, blank=program.blank)
     exports.flag(table, program, notes)
     wording = [*wording, *table.header[len(wording) :]]
-    result = _Reader(table, whole, program, wording, request, notes).read()
+    result = _Reader(table, program, wording, request, notes, whole).read()
     for condition in later:
-        if key(condition.column) not in _ROLES:
+        if key(condition.column) not in ROLES:
             raise no_column(table, condition.column, "where")
     return replace(result, later=later)
 
@@ -62,16 +48,11 @@ def _must_wait(table: Table, condition: selection.Condition) -> bool:
 
 
 @dataclass
-class _Reader:
+class _Reader(Reshaper):
     """Proposes a table's readings in turn, and takes the one that its cells bear out."""
 
-    table: Table
     #: The table before ``where``, which shows better what each column is.
     whole: Table
-    program: Program
-    wording: list[str]
-    request: Request
-    notes: list[str]
 
     def read(self) -> Tidy:
         table, request = self.table, self.request
@@ -124,16 +105,6 @@ class _Reader:
             )
         return self.by_item(item, table[item], rater, chosen)
 
-    @property
-    def by_file(self) -> bool:
-        return self.request.participant == "file" and not self.table.lookup("file")
-
-    def free(self, *taken: int | None) -> list[int]:
-        table = self.table
-        kept = [column for name in self.request.keep for column in table.lookup(name)]
-        own = exports.bookkeeping(table, self.wording, self.program)
-        return [it for it in range(len(table.header)) if it not in {*taken, *kept, *own}]
-
     def people(self, table: Table, rater: int | None) -> np.ndarray:
         """Who gave each row, as far as is known."""
         return table.files if rater is None else table[rater]
@@ -184,8 +155,7 @@ class _Reader:
     def is_long(self, label: int | None, among: list[int], items: dict[int, str]) -> bool:
         """Whether the rows are trials, so that the headings are no items, however they look."""
         table = self.table
-        raters = None if label is None else table[label]
-        found = columns.strings(table, among, raters)
+        found = columns.strings(table, among, None if label is None else table[label])
         sizes = {it: len(distinct(table[it])) for it in found}
         if any(size > len(items) for size in sizes.values()):
             return True
@@ -198,26 +168,6 @@ class _Reader:
             raise OrthonetError(cause, "Choose one", [*table.offer("item", found), every])
         return False
 
-    def by_rater(self, rater: int | None, items: dict[int, str]) -> Tidy:
-        """A row for each rater, and a column for each item."""
-        table = self.table
-        if rater is not None:
-            raters, source = table[rater], f"named in column {table.title(rater)}"
-        elif self.by_file:
-            raters, source = np.full(len(table), "", dtype=object), "named after the file"
-        else:
-            pairs = zip(table.files, table.lines, strict=True)
-            raters = np.array([f"{Path(file).stem} {line}" for file, line in pairs], dtype=object)
-            source = f"named after its {table.unit}"
-        strings = examples(items.values(), 4)
-        reading = self.say(
-            f"a row for each rater, {source}, and a column for each of the items {strings}",
-            f"the headings {strings}", "a column for each item", f"a row each, {source}",
-        )  # fmt: skip
-        rows, positions = self.melt(list(items), rater, raters)
-        shown = np.array(list(items.values()), dtype=object)[positions]
-        return Tidy(self.build(rows, list(items), positions, raters[rows], shown), reading)
-
     def by_item(self, item: int, items: np.ndarray, rater: int | None, chosen: list[int]) -> Tidy:
         """A column holds or shows the items. The table is long, or has a column for each rater."""
         program, request = self.program, self.request
@@ -226,6 +176,13 @@ class _Reader:
             raise NothingToRead(f"Column {table.title(item)} of {table.name} is empty.")
         if rater is None and not self.by_file:
             rater = columns.named_participant(table, program, item)
+        if rater is not None and not request.participant:
+            raters.check_numbering(table, rater, item)
+        chooses = rater is not None and any(
+            rater in table.lookup(it.column) for it in request.where
+        )
+        if request.where and not chooses:
+            raters.note_lost(self.people(self.whole, rater), self.people(table, rater), self.notes)
         anonymous = rater is None and program is PLAIN and not self.by_file
         among = self.free(item, rater)
         if not request.item:
@@ -272,105 +229,12 @@ class _Reader:
         """Keep the screens that ask the one question, and give their items."""
         table, request = self.table, self.request
         asked = [it.column for it in request.where if it.equal]
-        pooled = {it for name in (*asked, *request.keep) for it in table.lookup(name)} - {rater}
-        people = self.people(table, rater)
-        idle = Screens(table, self.program, (item, rater), items, people, chosen, pooled).idle(
-            self.notes
+        pooled, kept = (
+            {it for name in given for it in table.lookup(name)} - {rater}
+            for given in (asked, request.keep)
         )
+        people = self.people(table, rater)
+        screens = Screens(table, self.program, (item, rater), items, people, chosen, pooled, kept)
+        idle = screens.idle(self.notes)
         self.table = table.take(~idle) if idle.any() else table
         return items[~idle]
-
-    def by_column(self, item: int, chosen: list[int]) -> Tidy:
-        """A row for each item, and a column for each rater."""
-        table = self.table
-        raters = np.array([table.title(column) for column in chosen], dtype=object)
-        column, some = f"column {table.title(item)}", examples(raters, 4)
-        reading = self.say(
-            f"a row for each item, in {column}, and a column for each of the raters {some}",
-            column, "a column for each rater", f"the headings {some}",
-        )  # fmt: skip
-        rows, positions = self.melt(chosen, item, table[item])
-        return Tidy(
-            self.build(rows, chosen, positions, raters[positions], table[item][rows]), reading
-        )
-
-    def long(
-        self, item: int, items: np.ndarray, rater: int | None, chosen: list[int], anonymous: bool
-    ) -> Tidy:
-        table, program = self.table, self.program
-        positions, rows = np.zeros(len(table), dtype=int), np.arange(len(table))
-        if len(chosen) > 1:
-            given = np.column_stack([~each(table[it], is_missing, bool) for it in chosen])
-            for row in np.flatnonzero(given.sum(axis=1) > 1):
-                cause = f"{table.place(row)}, has a rating in several of the columns."
-                raise OrthonetError(cause, "Choose one", table.offer("rating", chosen))
-            positions = given.argmax(axis=1)
-        name = examples(map(table.title, chosen))
-        raters = f"raters in {table.title(rater)}" if rater is not None else "no column of raters"
-        reading = self.say(
-            f"items in column {table.title(item)}, ratings in {name}, {raters}",
-            f"column {table.title(item)}",
-            f"column {name}",
-            "no column" if rater is None else f"column {table.title(rater)}",
-        )
-        ids = np.full(len(table), "", dtype=object) if rater is None else table[rater]
-        result = self.build(rows, chosen, positions, ids, items)
-        for position, column in enumerate(chosen):
-            if times.is_time(table, program, column):
-                missed = (positions == position) & times.unanswered(table, program, column)
-                table.tell(missed, "with no response, and so no response time", self.notes)
-                rows = rows[~missed[rows]]
-        timed = all(times.is_measured(table, program, column) for column in chosen)
-        result = result if len(rows) == len(table) else result.take(rows)
-        return Tidy(result, reading, table.header[chosen[0]] or "rating", anonymous, timed)
-
-    def melt(
-        self, answers: list[int], label: int | None, labels: np.ndarray
-    ) -> tuple[np.ndarray, ...]:
-        """The rows and columns of a wide table's filled cells. All else is named in the notes."""
-        table = self.table
-        filled = table.cells[:, answers] != ""
-        others = [it for it in self.free(label, *answers) if distinct(table[it])]
-        empty = [
-            it for it, any_filled in zip(answers, filled.any(axis=0), strict=True) if not any_filled
-        ]
-        unrated = say("as not ratings (see {rating})")
-        for found, what in ((others, unrated), (empty, "with no rating")):
-            if found:
-                titles = examples((self.wording[it] or table.title(it) for it in found), 8, 120)
-                self.notes.append(
-                    say("Left out {} {}: {}.", counted(len(found), "column"), what, titles)
-                )
-        blank = ~filled.any(axis=1)
-        table.tell(blank, f"with no rating: {examples(labels[blank])}", self.notes)
-        return np.nonzero(filled)
-
-    def build(
-        self,
-        rows: np.ndarray,
-        answers: list[int],
-        positions: np.ndarray,
-        raters: np.ndarray,
-        items: np.ndarray,
-    ) -> Table:
-        table = self.table
-        cells = np.full((len(rows), KEPT + len(self.request.keep)), "", dtype=object)
-        cells[:, PARTICIPANT], cells[:, ITEM] = raters, items
-        cells[:, RATING] = table.cells[rows, np.array(answers)[positions]]
-        cells[:, SOURCE] = np.array([table.title(it) for it in answers], dtype=object)[positions]
-        trim = self.request.trim
-        time = times.trimmed_by(table, self.program, answers, trim, self.notes) if trim else None
-        cells[:, TIME] = cells[:, RATING] if time is None else table[time][rows]
-        for position, name in enumerate(self.request.keep, KEPT):
-            if table.lookup(name):
-                cells[:, position] = table[table.find(name, "predictor")][rows]
-            elif not self.request.optional:
-                raise no_column(table, name, "predictor")
-        kept = [f"kept {position}" for position in range(len(self.request.keep))]
-        header = [*_ROLES, "source", "time", *kept]
-        return Table(table.name, header, cells, table.files[rows], table.lines[rows], table.unit)
-
-    def say(self, layout: str, item: str, rating: str, participant: str) -> Reading:
-        program = f" as written by {self.program.name}" if self.program.name else ""
-        self.notes.append(f"Read {self.table.name}{program}: {layout}.")
-        return Reading(self.table.name, self.program.name, item, rating, participant)

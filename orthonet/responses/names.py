@@ -26,7 +26,8 @@ MEAN = rf"m|({_RATING}|item)?(mean|average|avg|median|mittelwert|moyenne)({_RATI
 TIME = (
     r"(mean|log|z)?rt(ms|s|z)?|.*(meanrt|(reaction|response)times?|latency)(ms|s)?|responsetime.+"
 )
-ACCURACY = r".*corr(ect)?|.*acc(uracy)?|(is)?errors?|hits?|richtig"
+ERRORS = r".*incorr(ect)?|(is)?(err(ors?)?(rate)?|wrong)|.+error|fehler"
+ACCURACY = rf".*corr(ect)?|.*acc(uracy)?|hits?|richtig|{ERRORS}"
 RATING = rf"({_RATING})s?"
 RATINGS = (
     RATING,
@@ -36,7 +37,8 @@ RATINGS = (
 
 # Columns that say which question was asked.
 TASK = (
-    r"(task|question|rating|judge?ment|response)(name|type)|task|question|measure|dimension"
+    r"(rating|judge?ment|response)(name|type)|(task|question)(name|type|id|nr|no|num|number)?"
+    r"|q(type|id|nr|no|num)|measure|dimension"
     r"|attribute|scale|prompt|aufgabe|frage"
 )
 # Columns that describe a trial or a rater, and are never taken for ratings unasked.
@@ -53,4 +55,7 @@ MEASURE = (
     r"|old(20)?|ngram|bigram|p|(rating)?(sd|se|sem|stdev|std|var|min|max|n)(rating)?"
     r"|n(raters|ratings)"
 )
-SUMMARY = r"(grand)?(totals?|means?|average)|avg|sum|summe|mittelwert|moyenne|median|sd|stdev"
+SUMMARY = (
+    r"(grand|group|overall|item|column)?(totals?|means?|averages?)"
+    r"|avg|sum|summe|mittelwert|moyenne|median|sd|stdev"
+)

@@ -5,11 +5,12 @@ from typing import Any
 
 import pandas as pd
 
-from orthonet.core import counted, public
+from orthonet.core import counted, listed, public
 from orthonet.core.document import Document, Section, Table
 from orthonet.responses.ratings import read_ratings
 from orthonet.responses.request import Reading
 from orthonet.responses.settings import PreviewSettings, RatingsFile
+from orthonet.tables.writing import to_records
 
 _FIRST = 10
 
@@ -34,7 +35,7 @@ class Preview:
             "ratings": len(self.trials),
             "readings": [asdict(reading) for reading in self.readings],
             "raters": self.raters.to_dict("records"),
-            "first_trials": self.trials.head(_FIRST).to_dict("records"),
+            "first_trials": to_records(self.trials.head(_FIRST)),
         }
 
 
@@ -47,7 +48,12 @@ def preview_ratings(settings: PreviewSettings) -> Preview:
     >>> orthonet.preview_ratings(wide).raters["mean"].tolist()
     [3.5, 2.5]
     """
-    found = read_ratings(settings.ratings, **settings.part(RatingsFile))
+    found = read_ratings(
+        settings.ratings,
+        keep=listed(settings.predictor),
+        optional=True,
+        **settings.part(RatingsFile),
+    )
     raters = found.trials.groupby("participant", sort=False).agg(
         ratings=("rating", "size"),
         items=("item", "nunique"),

@@ -30,6 +30,16 @@ def bare(item: str) -> str:
     return wrapped[wrapped.lastindex or 0] if wrapped else item
 
 
+def set_alike(family: dict[str, str]) -> dict[str, str]:
+    """A family less any word with markup of its own, such as the heading of a break."""
+    tags = {text: tuple(re.findall(r"<(\w+)", text.lower())) for text in family}
+    words: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    for text, word in family.items():
+        words[tags[text]].add(word)
+    usual = {text: word for text, word in family.items() if len(words[tags[text]]) > 2}
+    return usual if len(usual) >= 0.8 * len(family) else family
+
+
 def families(texts: Iterable[str]) -> list[dict[str, str]]:
     """Groups of texts that differ in one word, largest first. Each maps its texts to that word.
 

@@ -1,34 +1,43 @@
 """Ratings, from whatever the experiment software wrote."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Choice, OrthonetError, counted, examples, listed, say
+from orthonet.core import OrthonetError, counted, examples, listed, say
 from orthonet.responses import (
     doubts,
     headings,
     layouts,
     names,
     numbered,
+    raters,
     selection,
     trimming,
     values,
 )
-from orthonet.responses.prompts import bare
-from orthonet.responses.request import ITEM, KEPT, PARTICIPANT, RATING, TIME, Reading, Request, Tidy
-from orthonet.responses.scales import parse_scale
+from orthonet.responses.request import (
+    ITEM,
+    KEPT,
+    PARTICIPANT,
+    RATING,
+    ROLES,
+    TIME,
+    Reading,
+    Request,
+    Tidy,
+)
+from orthonet.responses.scales import parse_scale, point_of
 from orthonet.responses.settings import RatingsFile, RatingsSource
-from orthonet.responses.sources import load, rater_names
+from orthonet.responses.sources import load
 from orthonet.tables.formats import from_frame
 from orthonet.tables.keys import key, matching
-from orthonet.tables.numbers import is_missing
-from orthonet.tables.table import NothingToRead, Table, distinct, each, join, none_of
-from orthonet.tables.writing import unguarded
+from orthonet.tables.table import NothingToRead, Table, distinct, join, none_of
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,7 @@ def read_ratings(
         parse_scale(how.scale or ()),
         selection.parse_where(how.where),
         trimming.parse_trim(how.trim or ()),
-        [name for name in keep if name not in ("participant", "item", "rating")],
+        [name for name in keep if name not in ROLES],
         optional,
         how.as_is,
     )
@@ -75,10 +84,12 @@ def read_ratings(
     parts = _tidy(tables, request, notes)
     table = join([part.table for part in parts])
     item_means = _are_means(parts, table)
-    table = _named(table, request, item_means, notes)
+    table = raters.named(table, request, item_means, notes)
     later = dict.fromkeys(condition for part in parts for condition in part.later)
-    table = selection.choose(table, list(later), notes)
-    trials = _numeric(table, request, notes, timed=all(part.timed for part in parts))
+    table = raters.without_copies(selection.choose(table, list(later), notes), request, notes)
+    trials = _numeric(
+        table, request, notes, timed=all(part.timed for part in parts), name=parts[0].rating_name
+    )
     by = "as item means" if item_means else f"by {counted(len(set(trials.participant)), 'rater')}"
     items = counted(trials["item"].str.lower().nunique(), "item")
     notes.append(f"Read {counted(len(trials), 'rating')} of {items}, {by}.")
@@ -123,50 +134,9 @@ def _are_means(parts: list[Tidy], table: Table) -> bool:
     return bool(means) or (parts[0].anonymous and len(distinct(table.files)) == 1)
 
 
-def _named(table: Table, request: Request, item_means: bool, notes: list[str]) -> Table:
-    """The table with a rater in every row, and its items without markup."""
-    raters, files = each(table[PARTICIPANT], unguarded), table.files
-    blank = raters == ""
-    for row in np.flatnonzero(blank & pd.Series(files).isin(set(files[~blank])).to_numpy()):
-        if not is_missing(table[RATING][row]):
-            raise OrthonetError(
-                f"{table.place(row)}, has a rating but no rater.",
-                say(
-                    "Fill in every row's rater or, if each file is one rater, "
-                    "use {participant:file}."
-                ),
-            )
-    if item_means:
-        raters[:] = "mean"
-    elif blank.any():
-        stems = rater_names(distinct(files))
-        unnamed = ~pd.Series(files).isin(set(files[~blank])).to_numpy()
-        raters[unnamed] = each(files[unnamed], stems.__getitem__)
-        if unnamed.any():
-            notes.append(
-                f"Raters are named after their files: {examples(distinct(raters[unnamed]), 4)}."
-            )
-    if len(distinct(files)) > 1 and not item_means:
-        _check_shared_ids(raters, table, request, notes)
-    cells = table.cells
-    cells[:, PARTICIPANT], cells[:, ITEM] = raters, each(each(table[ITEM], unguarded), bare)
-    return replace(table, cells=cells).without(table[ITEM] == "", "with no item", notes)
-
-
-def _check_shared_ids(raters: np.ndarray, table: Table, request: Request, notes: list[str]) -> None:
-    files = pd.Series(table.files).groupby(raters).nunique()
-    shared = [rater for rater in files.index[files > 1] if rater]
-    if len(files) == len(shared) == 1 and not request.participant:
-        raise OrthonetError(
-            f"Every file names the same rater, {shared[0]}.",
-            say("Give {participant} the column that names the raters, or choose"),
-            [Choice({"participant": "file"}, "each file is another rater")],
-        )
-    if shared:
-        notes.append(f"In several files, and taken for one rater each: {examples(shared)}.")
-
-
-def _numeric(table: Table, request: Request, notes: list[str], *, timed: bool) -> pd.DataFrame:
+def _numeric(
+    table: Table, request: Request, notes: list[str], *, timed: bool, name: str
+) -> pd.DataFrame:
     everyone = table
     ratings = values.ratings(table, request.scale, notes)
     given = ~np.isnan(ratings)
@@ -175,6 +145,8 @@ def _numeric(table: Table, request: Request, notes: list[str], *, timed: bool) -
             f"Every rating in {table.name} is missing.", say("Check {rating} and {where}.")
         )
     table, ratings = table.without(~given, "with no rating", notes), ratings[given]
+    if re.fullmatch(names.ACCURACY, key(name)):
+        doubts.settle(doubts.not_accuracy(table, ratings), as_is=request.as_is, notes=notes)
     kept = _checked(table, ratings, request, notes, timed=timed)
     table, ratings = (table, ratings) if kept.all() else (table.take(kept), ratings[kept])
     for column, noun in ((PARTICIPANT, "rater"), (ITEM, "item")):
@@ -184,8 +156,8 @@ def _numeric(table: Table, request: Request, notes: list[str], *, timed: bool) -
     trials = pd.DataFrame(
         {"participant": table[PARTICIPANT], "item": table[ITEM], "rating": ratings}
     )
-    for column, name in enumerate(request.keep, KEPT):
-        trials[name] = values.numbers(table, column, name, notes)
+    for column, own in enumerate(request.keep, KEPT):
+        trials[own] = values.numbers(table, column, own, notes)
     return trials.dropna(axis=1, how="all") if request.optional else trials
 
 
@@ -206,7 +178,7 @@ def _checked(
             table.tell(rows, what, notes)
             kept &= ~rows
     inside = table if kept.all() else table.take(kept)
-    if not request.scale:
+    if not all(point_of(cell, request.scale) is not None for cell in distinct(inside[RATING])):
         settle(doubts.off_scale(inside, ratings[kept], timed=timed))
         settle(
             doubts.odd_times(inside, ratings[kept], trim)

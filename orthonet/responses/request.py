@@ -11,6 +11,7 @@ from orthonet.tables.table import Table
 
 #: The columns of a tidy table. SOURCE is the heading that the rating stood under.
 PARTICIPANT, ITEM, RATING, SOURCE, TIME, KEPT = range(6)
+ROLES = ("participant", "item", "rating")
 
 
 @dataclass(frozen=True)

@@ -137,11 +137,13 @@ def fits(text: str, pattern: str) -> bool:
 def _text(cell: str) -> str:
     """A cell without its case, its markup, or the .0 that a whole number may have gained."""
     cell = unguarded(cell)
-    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", (bare(cell) or cell).casefold().replace("−", "-"))
+    return re.sub(
+        r"^(-?\d+)[.,](?!000$)0+$", r"\1", (bare(cell) or cell).casefold().replace("−", "-")
+    )
 
 
 def _number(text: str) -> float | None:
     # Longer runs of digits are ids, which a float would round together.
     if is_number(text) and len(text.partition(".")[0]) < 16:
-        return value_of(text)
+        return value_of(re.sub(r"^([1-9]\d{0,2}),(\d{3})$", r"\1\2", text))
     return {"true": 1, "false": 0}.get(text)

@@ -33,6 +33,7 @@ class RatingsFile(ItemFile):
 
 class PreviewSettings(RatingsFile):
     ratings: RatingsSource = argument(kw_only=False)
+    predictor: str | None = option(None, "A column to read along with the ratings.", "COLUMN")
 
 
 class OptionalRatings(RatingsFile):

@@ -1,12 +1,12 @@
 """From files, folders and sheets to tables, with those that belong together joined."""
 
 import glob
-import re
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from orthonet.core import Note, OrthonetError, PathLike, counted, examples
+from orthonet.core.folders import is_result
 from orthonet.responses import headings, layouts, numbered
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import read_log, recognise, suffixes
@@ -99,6 +99,8 @@ def _in_folder(folder: Path, items: PathLike | None, notes: list[str]) -> list[P
             and not (listed and path.resolve() == listed)
         ]
         found = [path for path in paths if path.suffix.lower() in known and path.is_file()]
+        # A report that was written among the data has every trial again.
+        found = [path for path in found if not is_result(path)]
         # E-Prime's data file repeats the log beside it, and R's file the CSV made from it.
         stems = {(path.parent, path.name.partition(".")[0]) for path in found}
         unread = [it for it in paths if (it.parent, it.name.partition(".")[0]) not in stems]
@@ -114,9 +116,3 @@ def _in_folder(folder: Path, items: PathLike | None, notes: list[str]) -> list[P
         more = f" So are {len(refusals) - 1:,} more in {folder}." * (len(refusals) > 1)
         raise OrthonetError(refusals[0].cause + more, refusals[0].remedy)
     raise OrthonetError(f"The folder {folder} has no data files ({', '.join(known)}).")
-
-
-def rater_names(files: Sequence[str]) -> dict[str, str]:
-    """A name for the rater of each file: its stem, if no two are alike."""
-    stems = [re.sub(r"\.\w+(?=$|, (sheet|result) )", "", Path(file).name) for file in files]
-    return dict(zip(files, stems if len(set(stems)) == len(files) else files, strict=True))

@@ -9,6 +9,7 @@ import pandas as pd
 
 from orthonet.core import Choice, Note, OrthonetError, counted, examples, say
 from orthonet.responses import names, times
+from orthonet.responses.columns import correspond
 from orthonet.responses.program import Program
 from orthonet.responses.scales import is_response, to_numbers
 from orthonet.responses.selection import fits, name_for, where
@@ -44,6 +45,7 @@ class Screens:
     raters: np.ndarray
     chosen: list[int]
     pooled: Collection[int]
+    predictors: Collection[int]
 
     def __post_init__(self) -> None:
         table, program = self.table, self.program
@@ -73,7 +75,7 @@ class Screens:
                 table.tell(marked, f"from screens that only wait to go on: {what}", notes)
                 idle |= marked
                 self.answered &= ~marked
-            if len(tasks) < 2 or self._is_pooled(kinds):
+            if len(tasks) < 2 or self._is_pooled(kinds) or (by_rater and self._is_predictor(kinds)):
                 continue
             units = self._pairs() if by_rater else self.items
             seen = sorted((set(units[rows[kind]]) for kind in tasks), key=len, reverse=True)
@@ -91,7 +93,7 @@ class Screens:
                     f"since their item means agree (r > {_AGREED})."
                 )
                 notes.append(Note(cause, "To keep them apart, use", choices[:-1]))
-            elif not by_rater:
+            elif overlap or not by_rater:
                 sizes = examples(f"{it} ({counted(int(rows[it].sum()), 'row')})" for it in tasks)
                 title = table.title(column)
                 notes.append(say("The column {} has {}; {where} can choose.", title, sizes))
@@ -154,6 +156,11 @@ class Screens:
         return len(frame.drop_duplicates()) == len(
             frame.assign(kind=kinds[self.answered]).drop_duplicates()
         )
+
+    def _is_predictor(self, kinds: np.ndarray) -> bool:
+        """Whether these kinds are the levels of the user's predictor under other names."""
+        rows = self.answered
+        return any(correspond(self.table[it][rows], kinds[rows]) for it in self.predictors)
 
     def _agree(self, kinds: list[np.ndarray]) -> bool:
         """Whether these sets of rows give the same means for many items, as one question does."""

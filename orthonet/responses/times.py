@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from orthonet.core import OrthonetError, named, say
+from orthonet.core import OrthonetError, examples, named, say
 from orthonet.responses import names
 from orthonet.responses.program import Program
 from orthonet.responses.request import no_column
@@ -18,7 +18,11 @@ from orthonet.tables.table import Table, each
 _TIME_WORD = r"(response|reaction|resp)times?(ms|s$)?|latency(ms|s)?$|rt(ms|s)?$"
 _RESPONSE_WORD = r"(key|button)?resp(onses?|key)?|keys?(press(ed)?)?|button(pressed)?|answer|rating"
 _NO_RESPONSE = re.compile(r"timed?[ _-]?out|miss(ed|ing)?|no[ _-]?(resp(onse)?|answer|key)")
-_TRANSFORMED = r".*(log|ln|inv|resid|cent|diff|effect).*|.*z(rt|score).*|.*rtz|z.*"
+_TRANSFORMED = (
+    r"(mean|item)?(log(10|2)?|ln|z|inv(erse)?|resid(ual)?|cent(e?red)?)(mean)?"
+    r"(rt|latency|re\w+time).*|.*(rt|time|latency)(z|log|ln|resid\w*|diff\w*|effect|cent\w*)"
+    r"|.*(log|z|resid|diff)rt"
+)
 
 
 def is_time(table: Table, program: Program, column: int) -> bool:
@@ -67,24 +71,33 @@ def _is_silence(cell: str) -> bool:
 
 def trimmed_by(
     table: Table, program: Program, answers: list[int], trim: Trim, notes: list[str]
-) -> int | None:
-    """The column that trials are trimmed by, or None for the rating itself."""
+) -> list[int]:
+    """For each column of ratings, the column that its trials are trimmed by."""
     name = trim.column
     found = table.lookup(name) if name else time_columns(table, program)
     if name and not found:
         raise no_column(table, name, "trim")
-    if not name and (not found or set(found) & set(answers) or len(answers) > 1):
+    own = [_timers_of(table, answer, found) for answer in answers]
+    wide = len(answers) > 1 and not all(own)
+    if not name and (not found or set(found) & set(answers) or wide):
         notes.append(say("{trim} goes by the ratings themselves."))
-        return None
-    found = [it for it in found if answers[0] in responses_of(table, it)] or found
-    # PsychoPy names a component's columns alike, as slider.response and slider.rt.
-    component = table.header[answers[0]].partition(".")[0] + "."
-    found = [it for it in found if table.header[it].startswith(component)] or found
-    if any((table[it] != table[found[0]]).any() for it in found):
-        raise OrthonetError(
-            f"{table.name} has several columns of response times.",
-            "Choose one",
-            [named("trim", str(replace(trim, column=table.title(it)))) for it in found],
-        )
-    notes.append(say("{trim} goes by column {}.", table.title(found[0])))
-    return found[0]
+        return answers
+    for columns in (it or found for it in own):
+        if any((table[it] != table[columns[0]]).any() for it in columns):
+            raise OrthonetError(
+                f"{table.name} has several columns of response times.",
+                "Choose one",
+                [named("trim", str(replace(trim, column=table.title(it)))) for it in columns],
+            )
+    timers = [(it or found)[0] for it in own]
+    notes.append(
+        say("{trim} goes by column {}.", examples(dict.fromkeys(map(table.title, timers))))
+    )
+    return timers
+
+
+def _timers_of(table: Table, answer: int, times: list[int]) -> list[int]:
+    """Of these columns of times, those named like a response, as slider.rt and slider.response."""
+    component = table.header[answer].partition(".")[0] + "."
+    alike = [it for it in times if table.header[it].startswith(component)]
+    return alike or [it for it in times if answer in responses_of(table, it)]

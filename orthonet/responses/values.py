@@ -93,7 +93,10 @@ def _scales_with(labels: list[str], read: dict[str, float], scale: Scale) -> lis
     if scale or len(labels) > 2:
         return []
     # Only the ends of a scale have words.
-    ends = min(read.values()) - 1, max(read.values()) + 1
+    points = sorted(set(read.values()))
+    if points[-1] - points[0] != len(points) - 1:
+        return []
+    ends = points[0] - 1, points[-1] + 1
     return [
         Choice(
             {"scale": write_scale([f"{it}={end:g}" for it, end in zip(labels, way, strict=False)])}

@@ -209,13 +209,23 @@ def _check_scale(table: Table, wording: Sequence[str], columns: list[int], scale
             f"In {table.name}, most ratings lie between {low:g} and {high:g}, but not those "
             f"under {odd}."
         )
-        raise _with_or_without(table, wording, problem, columns, rest)
+        # Columns about the raters come first, and may fit the scale by chance.
+        last = max(set(columns).difference(rest))
+        after = [it for it in columns if it > last]
+        raise _with_or_without(table, wording, problem, columns, rest, after)
 
 
 def _with_or_without(
-    table: Table, wording: Sequence[str], problem: str, every: list[int], fewer: list[int]
+    table: Table,
+    wording: Sequence[str],
+    problem: str,
+    every: list[int],
+    fewer: list[int],
+    after: Sequence[int] = (),
 ) -> OrthonetError:
     ways = {"without": fewer, "with": every}
+    if len(every) / 2 < len(after) < len(fewer):
+        ways["only those after it"] = list(after)
     choices = [Choice({"rating": spec(table, wording, it)}, how) for how, it in ways.items()]
     return OrthonetError(problem, "Choose", choices)
 

@@ -6,7 +6,7 @@ import re
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
+from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from orthonet.core import PathLike, write_atomically
 from orthonet.core.suffixes import TABLES, format_of
@@ -34,7 +34,12 @@ def to_records(frame: pd.DataFrame) -> list[dict[str, object]]:
         while name in names:
             name += "_"
         names.append(name)
-    return [dict(zip(names, row, strict=True)) for row in json.loads(split)["data"]]
+    rows = json.loads(split)["data"]
+    for position in np.flatnonzero([is_float_dtype(it) for it in frame.dtypes]).tolist():
+        # pandas writes a fixed number of decimals, which leaves a tiny value few digits.
+        for row, value in zip(rows, frame.iloc[:, position], strict=True):
+            row[position] = row[position] if row[position] is None else float(value)
+    return [dict(zip(names, row, strict=True)) for row in rows]
 
 
 def write_table(frame: pd.DataFrame, path: PathLike) -> None:

@@ -415,7 +415,9 @@ def test_a_predictor_mostly_between_items_keeps_its_regression(compare, primed):
     assert "cannot show that part" in to_text(describe(found))
 
 
-@pytest.mark.parametrize(("name", "right"), [("correct", 1), ("Target.ACC", 1), ("error", 0)])
+@pytest.mark.parametrize(
+    ("name", "right"), [("correct", 1), ("Target.ACC", 1), ("error", 0), ("incorrect", 0)]
+)
 def test_nobody_is_flagged_for_making_no_errors(compare, ratings, name, right):
     hit = ((ratings.rating > 2) | (ratings.participant == "p1")) & (ratings.participant != "p2")
     frame = ratings.drop(columns="rating").assign(**{name: (hit == right).astype(int)})

@@ -141,3 +141,11 @@ def test_two_distances_for_one_measure_both_hold():
     from orthonet.stimuli.limits import read_tolerances
 
     assert read_tolerances(["old20=0.1", "OLD20=2"]) == {"old20": 0.1}
+
+
+def test_a_workbook_of_several_sheets_is_not_replaced_by_one(run, save):
+    book = Path(save({"stimuli": [["blick"]], "data": [[1]]}, "book.xlsx"))
+    before = book.read_bytes()
+    result = run("score", save("blick\n", "a.txt"), "--measure", "length", "--out", book)
+    assert "several sheets" in result.stderr
+    assert book.read_bytes() == before

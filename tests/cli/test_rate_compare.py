@@ -98,3 +98,14 @@ def test_a_dry_run_shows_what_was_read_and_writes_nothing(run, save, tmp_path):
     )
     assert "--out has no effect in a dry run" in result.stderr
     assert not (tmp_path / "here").exists()
+
+
+def test_a_report_leaves_another_commands_files(run, save, tiny_model):
+    save("garden\nriver\ntable\n", "words.txt")
+    ratings = save("item,rating\nblick,4\nzgrelp,1\nstame,5\nvunxit,2\n")
+    match = ("match", "words.txt", "--report", "st", "--out", "st/pseudowords.csv")
+    for command in (match, *[("rate-compare", ratings, "--model", tiny_model, "--out", "st")] * 2):
+        assert run(*command).exit_code == 0
+        assert Path("st/pseudowords.csv").exists() and Path("st/balance.csv").exists()
+    assert run(*match).exit_code == 0
+    assert Path("st/trials.csv").exists()

@@ -11,7 +11,7 @@ import orthonet
 from orthonet.core import OrthonetError, files
 from orthonet.core.document import Document, Section, Table
 from orthonet.core.folders import MANIFEST, Folder
-from orthonet.report.page import write_page
+from orthonet.report.page import reserve_page, write_page
 
 
 def folder(path, part="report"):
@@ -24,7 +24,9 @@ def held(path):
 
 def page(path, *names):
     tables = [Table(name, pd.DataFrame({"a": [1]}), "") for name in names]
-    write_page(Document("", [Section("", tables)]), path)
+    with files.one_job():
+        reserve_page(path, "test", {*names, "anova", "stale"}, ())
+        write_page(Document("", [Section("", tables)]), path, "test")
 
 
 def test_a_run_removes_only_its_own_stale_files(tmp_path):

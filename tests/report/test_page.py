@@ -18,7 +18,7 @@ def test_text_stays_text_in_every_kind_of_block(tmp_path):
     blocks = [MARKUP, Bullets([MARKUP]), Code(MARKUP), Table("t", frame, MARKUP)]
     section = Section(MARKUP, [*blocks, Plot("f", figure, MARKUP)])
     page = write_page(
-        Document(MARKUP, [section, Section("", [Finding(MARKUP)])]), tmp_path
+        Document(MARKUP, [section, Section("", [Finding(MARKUP)])]), tmp_path, "test"
     ).read_text("utf-8")
     assert "<b>" not in page
     assert page.count("&lt;b&gt;x&lt;/b&gt;") == 12
@@ -30,7 +30,7 @@ def test_text_stays_text_in_every_kind_of_block(tmp_path):
 def test_a_long_table_is_cut_in_the_page_and_whole_in_its_file(tmp_path):
     frame = pd.DataFrame({"count": np.arange(1200.0), "p": 0.0002, "r": [np.nan, 0.12345] * 600})
     section = Section("A", [Table("long", frame, "", rows=2)])
-    page = write_page(Document("", [section]), tmp_path).read_text("utf-8")
+    page = write_page(Document("", [section]), tmp_path, "test").read_text("utf-8")
     assert "The first 2 of 1,200 rows" in page
     cells = [cell.split(">")[-1] for cell in page.split("</td>")[:-1]]
     assert cells == ["0", "&lt; .001", "", "1", "&lt; .001", "0.123"]
@@ -40,7 +40,7 @@ def test_a_long_table_is_cut_in_the_page_and_whole_in_its_file(tmp_path):
 def test_a_file_in_the_folders_place_is_refused(tmp_path):
     (tmp_path / "out").write_text("mine")
     with pytest.raises(OrthonetError, match="it is a file"):
-        write_page(Document("", []), tmp_path / "out")
+        write_page(Document("", []), tmp_path / "out", "test")
 
 
 def test_histograms_give_each_whole_number_a_bin():

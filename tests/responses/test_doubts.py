@@ -1,5 +1,7 @@
 """Values that read as numbers, and would give a wrong result."""
 
+from contextlib import nullcontext
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -155,3 +157,26 @@ def test_labels_that_skip_the_middle_may_be_four_points(offered):
     four, five = (read_ratings(worded, **it).trials["rating"] for it in offered(worded))
     assert four.tolist() == frame.rating.tolist()
     assert five.tolist() == frame.rating.replace({3: 4, 4: 5}).tolist()
+
+
+def test_a_scale_for_some_labels_does_not_hide_a_code(offered):
+    frame = table("five").replace({"rating": {1: "bad", 5: "good"}})
+    frame.loc[[3, 40], "rating"] = 99
+    assert not any("scale" in it for it in offered(frame))
+    assert offered(frame, scale="bad=1,good=5")[0] == {"where": "rating!=99"}
+
+
+@pytest.mark.parametrize(
+    ("name", "measured"),
+    [
+        ("phonological_rt", True),
+        ("Ziel.RT", True),
+        ("logRT", False),
+        ("zRT", False),
+        ("rt_z", False),
+    ],
+)
+def test_only_times_as_measured_must_be_positive(name, measured):
+    frame = table("z", name)
+    with pytest.raises(OrthonetError) if measured else nullcontext():
+        read_ratings(frame, rating=name)

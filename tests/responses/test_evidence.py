@@ -189,3 +189,16 @@ def test_items_keep_their_combining_marks_and_lose_their_suffixes(shown):
     frame = pd.DataFrame({"stimulus": map(shown.format, words), "response": [1, 2, 3] * 2})
     found = read_ratings(frame.assign(trial_type="html-button-response", trial_index=range(6)))
     assert found.trials["item"].tolist() == words
+
+
+@pytest.mark.parametrize("column", ["question", "question_id", "label"])
+def test_a_predictor_is_no_leave_to_pool_two_questions(trials, column):
+    kinds = (1, 2) if column == "question_id" else ("wordlike", "sure")
+    frame = twice(trials, column, kinds, rating=6 - trials.rating).assign(place=range(48))
+    with pytest.raises(OrthonetError, match="several kinds"):
+        read_ratings(frame, keep=["place"])
+
+
+def test_a_predictors_own_levels_are_one_question(trials):
+    frame = twice(trials, "prime", ("short", "long"), rating=6 - trials.rating)
+    assert len(read_ratings(frame.assign(soa=[50, 1000] * 24), keep=["soa"]).trials) == 48

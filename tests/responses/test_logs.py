@@ -403,3 +403,13 @@ def test_the_line_of_r_works_when_pasted(study, save, line):
 def test_a_sheet_named_for_a_text_file_gets_a_warning(study, save):
     path = save([["participant", "item", "rating"], *study.rows])
     assert 'Warning: sheet="Pilot" was ignored' in study.check(read_ratings(path, sheet="Pilot"))
+
+
+def test_a_dmdx_subject_with_no_id_does_not_take_anothers(save):
+    starts = [
+        f"Subject {n}, 03/02/2026 10:00:00 on A, refresh 16.67ms{it}"
+        for n, it in enumerate([", ID 2", "", ", ID 7"], 1)
+    ]
+    text = "".join(f"{start}\n 1 {500 + n}.25\n 2 {600 + n}.5\n" for n, start in enumerate(starts))
+    found = read_ratings(save(text, "a.azk"), items=save("number,item\n1,blick\n2,florp\n"))
+    assert found.trials["participant"].nunique() == 3

@@ -17,7 +17,9 @@ seeded = settings(
 )
 # Hypothesis tries the source's own literals, and an item called "rater" rightly raises a question.
 HEADING = "|".join([names.ITEM, names.PARTICIPANT, names.PERHAPS_PARTICIPANT, *names.RATINGS])
-HEADING += "|".join(["", *names.ITEMS, names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY])
+HEADING += "|".join(
+    ["", *names.ITEMS, names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY, "dmdxrun"]
+)
 ITEMS = st.sampled_from(["null", "nan", "true", "inf", "na", "none", "no"]) | st.text(
     string.ascii_lowercase + "éж", min_size=4, max_size=8
 ).filter(lambda item: not re.fullmatch(HEADING, item))

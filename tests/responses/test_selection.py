@@ -131,3 +131,8 @@ def test_trim_says_what_it_could_not_cut():
     notes = "".join(read_ratings(frame, trim="1-99999").notes)
     assert "kept 1 trial with no time" in notes
     assert "cut nothing" in notes
+
+
+def test_a_thousand_is_not_one():
+    frame = TRIALS.assign(soa=["1", "1,000", "1.0"] * 8)
+    assert [len(read_ratings(frame, where=f"soa={it}").trials) for it in (1, 1000)] == [16, 8]

@@ -55,3 +55,16 @@ def test_a_stray_word_among_nonwords_is_named():
     found, notes = labels(["garden", *(f"zg{it}elp" for it in "rlnmw")])
     assert set(found.values()) == {"pseudoword"}
     assert "though common English words: garden" in notes
+
+
+@pytest.mark.parametrize("column", ["lexicality", "prime_type"])
+def test_under_a_heading_that_says_nonword_labels_are_about_something_else(column):
+    table = pd.DataFrame({"nonword": ["tabbe", "markeb"], column: "word"})
+    assert set(labels(table)[0].values()) == {"pseudoword"}
+
+
+@pytest.mark.parametrize("codes", [(0, 0, 1, 1), (1, 1, -1, -1), (1, 1, 2, 2)])
+def test_codes_that_may_run_another_way_are_refused(codes):
+    table = pd.DataFrame({"item": ["garden", "river", "zgrelp", "vunxit"], "status": codes})
+    with pytest.raises(OrthonetError, match="column status"):
+        make_trials(table, lexicality="status")

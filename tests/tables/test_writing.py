@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 import shutil
 import subprocess
 
@@ -64,3 +65,8 @@ def test_r_reads_a_table_as_it_is(tmp_path):
     script = "d <- read.csv('out.csv'); cat(names(d), d$item, d$P * 2)"
     printed = subprocess.check_output(["Rscript", "-e", script], cwd=tmp_path, text=True)
     assert printed == "item P a,b o'c -3 NA"
+
+
+def test_json_keeps_every_digit(tmp_path):
+    write_table(pd.DataFrame({"p": [1.23456e-14, None]}), tmp_path / "t.json")
+    assert json.loads((tmp_path / "t.json").read_text()) == [{"p": 1.23456e-14}, {"p": None}]

@@ -35,14 +35,14 @@ def rate_compare(settings: CompareSettings) -> Comparison:
     """
     if settings.out is not None:
         of_models = ("models", "model_scores") if len(listed(settings.model)) > 1 else ()
-        reserve_page(settings.out, TABLES + of_models, PLOTS, SCRIPTS)
+        reserve_page(settings.out, "ratings", TABLES + of_models, PLOTS, SCRIPTS)
     models = [open_model(source) for source in listed(settings.model) or [None]]
     for model in models:
         registry.check_model(["P"], model)
     study = prepare(_read(settings, models[0]), models, settings)
     comparison = analyse(study, seed=settings.seed, progress=settings.progress)
     if settings.out is not None:
-        write_page(describe(comparison), settings.out)
+        write_page(describe(comparison), settings.out, "ratings")
     return comparison
 
 

@@ -13,7 +13,7 @@ from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
 from orthonet.measures import readings, registry
 from orthonet.models.model import Model
-from orthonet.responses.names import ACCURACY
+from orthonet.responses.names import ACCURACY, ERRORS
 from orthonet.responses.ratings import Ratings
 from orthonet.stats.estimates import varies
 from orthonet.stats.reliability import screen_raters
@@ -220,11 +220,12 @@ def _within(trials: Trials) -> float:
 
 def screen(trials: Trials, rating_name: str) -> pd.DataFrame:
     """The raters and their flags. Zeros and ones are accuracy if so headed, or mostly ones."""
-    right, name = None, key(rating_name)
-    if np.isin(trials.rating, (0, 1)).all() and (
-        re.fullmatch(ACCURACY, name) or trials.rating.mean() >= 0.8
-    ):
-        right = float("error" not in name)
+    right, name, mean = None, key(rating_name), trials.rating.mean()
+    if np.isin(trials.rating, (0, 1)).all():
+        if re.fullmatch(ACCURACY, name):
+            right = float(not re.fullmatch(ERRORS, name))
+        elif mean >= 0.8:
+            right = 1.0
     return screen_raters(trials, right=right)
 
 

@@ -37,7 +37,9 @@ def replicate(settings: ReplicateSettings) -> Replication:
     """
     out, ratings, seed, progress = settings.out, settings.ratings, settings.seed, settings.progress
     how, notes = settings.part(RatingsFile), list[str]()
-    reserve_page(out, _TABLES + compare.TABLES, _PLOTS + compare.PLOTS, compare.SCRIPTS)
+    reserve_page(
+        out, "replication", _TABLES + compare.TABLES, _PLOTS + compare.PLOTS, compare.SCRIPTS
+    )
     if ratings is not None:
         read_ratings(ratings, **how)  # A fault in the file should not wait for the training.
     if settings.model is None:
@@ -61,5 +63,5 @@ def replicate(settings: ReplicateSettings) -> Replication:
     figures = beside_the_paper(accuracy, design, comparison, rho)
     every_note = tuple(dict.fromkeys([*notes, *comparison.notes]))
     result = Replication(figures, accuracy, comparison, every_note, design, published, rho)
-    write_page(describe(result), out)
+    write_page(describe(result), out, "replication")
     return result

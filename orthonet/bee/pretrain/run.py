@@ -51,7 +51,7 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
     place, spelling_steps = find_device(settings.device), settings.spelling_steps
     notes, folders = list[str](), {}
     if out is not None:
-        reserve_page(out, _LOSSES, (*_LOSSES, "first_steps"))
+        reserve_page(out, "pretraining", _LOSSES, (*_LOSSES, "first_steps"))
         for name in ("embeddings", *MODELS):
             folders[name] = Folder(Path(out, name), "model", _earlier_model)
             folders[name].reserve(_MODEL_FILES)
@@ -101,7 +101,7 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
         notes=tuple(notes),
     )
     if out is not None:
-        write_page(describe(result), out)
+        write_page(describe(result), out, "pretraining")
     return result
 
 

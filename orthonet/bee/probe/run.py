@@ -50,7 +50,7 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     """
     method, filters, out = _method(settings), settings.filters, settings.out
     if out is not None:
-        reserve_page(out, TABLES, PLOTS)
+        reserve_page(out, "probe", TABLES, PLOTS)
     real = load_embeddings(
         settings.embeddings, script=settings.script, max_tokens=settings.max_tokens
     )
@@ -88,7 +88,7 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     spellings = pd.concat(frames, ignore_index=True)
     probing = Probing(real.name, len(real.tokens), about, spellings, tuple(notes))
     if out is not None:
-        write_page(describe(probing), out)
+        write_page(describe(probing), out, "probe")
     elif store:
         store.discard(keys)
     return probing

@@ -40,9 +40,9 @@ TASK = Program(
     skip=(
         ("eventindex", "END OF FILE", "marking the end of the file"),
         ("trialnumber", "(BEGIN|END) TASK", "marking the start or the end of a task"),
+        ("timedout", "1|true", "that timed out"),
         ("zonetype", "(?!response).*", "from fixations and other zones with no response"),
         ("zonetype", "response_slider_(?!endValue).*", "from a slider before its last move"),
-        ("timedout", "1|true", "that timed out"),
     ),
     flag=_STATUS,
     tasks="taskname|display|screenname|zonetype",

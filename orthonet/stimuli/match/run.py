@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 
 from orthonet.core import OrthonetError, counted, examples, joined, named, public, say
+from orthonet.core.files import is_reserved
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon
@@ -41,8 +43,10 @@ def match_words(settings: MatchSettings) -> Matches:
     if settings.report is not None:
         from orthonet.report.page import reserve_page, write_page
 
-        tables = ("balance", "by_word", "pseudowords")
-        reserve_page(settings.report, tables, goal.measures, option="report")
+        # A front end may be about to write the same table to the same place.
+        shared = is_reserved(Path(settings.report, "pseudowords.csv"))
+        tables = ["balance", "by_word", *["pseudowords"] * (not shared)]
+        reserve_page(settings.report, "balance", tables, goal.measures, option="report")
     corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails))
     alphabet, notes = corpus.alphabet, list(corpus.notes)
     if alphabet.separator:
@@ -86,7 +90,7 @@ def match_words(settings: MatchSettings) -> Matches:
         (*notes, *shortfalls),
     )
     if settings.report is not None:
-        write_page(describe(matches), settings.report, "report")
+        write_page(describe(matches), settings.report, "balance", "report")
     return matches
 
 

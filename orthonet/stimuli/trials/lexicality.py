@@ -16,7 +16,7 @@ _WORDED = {
         r"(non|pseudo|nonce)(words?)?|pseudohomophones?|[np]w|(nicht|pseudo)wort|nonmot"
     ),
 }
-_CODED = {True: re.compile(r"10?|true|yes|y"), False: re.compile(r"00?|false|no|n")}
+_CODED = {True: re.compile(r"1(\.0)?|true|yes|y"), False: re.compile(r"0(\.0)?|false|no|n")}
 _ANSWERS = {
     "dictionary": "words if they are common in English, else pseudowords",
     "pseudoword": "all of them",
@@ -25,29 +25,59 @@ _ANSWERS = {
 
 
 def label(
-    strings: Sequence[str], others: pd.DataFrame, asked: str | None, notes: list[str]
+    strings: Sequence[str],
+    others: pd.DataFrame,
+    asked: str | None,
+    notes: list[str],
+    *,
+    headed: bool,
 ) -> list[bool] | None:
-    """Whether each string is a word, by the option or a column. None if neither says."""
+    """Whether each string is a word, by the option or a column. None if neither says.
+
+    ``headed`` strings stand under a heading that says nonword, so that a column of labels is
+    about something else, such as their primes or the words that they were made from.
+    """
     names = [name for name in others.columns if key(str(name)) == key(asked or "")]
+    worded = [name for name in others.columns if _is_worded(others[name])]
     if asked and not names:
         if asked not in _ANSWERS:
-            choices = [
-                named("lexicality", name) for name in others.columns if _is_worded(others[name])
-            ]
+            choices = [named("lexicality", name) for name in worded]
             lack = say("There is no column {!r} for {lexicality}.", asked)
             raise OrthonetError(lack, "Choose one", [*choices, *_choices()])
         return _common(strings) if asked == "dictionary" else [asked == "word"] * len(strings)
-    headed = [name for name in others.columns if re.fullmatch(_HEADING, key(str(name)))]
-    names = (
-        names if asked else headed or [name for name in others.columns if _is_worded(others[name])]
-    )
+    if not asked:
+        names = [
+            name for name in others.columns if re.fullmatch(_HEADING, key(str(name)))
+        ] or worded
+    if names and headed and not asked:
+        cause = f"All are pseudowords, as their heading says, whatever the column {names[0]} has."
+        notes.append(Note(cause, say("{} changes that.", named("lexicality", names[0]))))
+        return None
     labels = [_read(strings, others[name]) for name in names]
     if any(other != labels[0] for other in labels):
         cause = "Several columns say which strings are words, and they differ."
         raise OrthonetError(cause, "Choose one", [named("lexicality", name) for name in names])
-    if labels:
-        notes.append(f"The column {names[0]} says which strings are words.")
-    return labels[0] if labels else None
+    if not labels:
+        return None
+    if not asked or names[0] not in worded:
+        _check_direction(strings, labels[0], names[0], by_name=bool(asked))
+    notes.append(f"The column {names[0]} says which strings are words.")
+    return labels[0]
+
+
+def _check_direction(
+    strings: Sequence[str], labels: list[bool], name: str, *, by_name: bool
+) -> None:
+    """Refuse labels that English contradicts: codes may run the other way, or be about a prime."""
+    said = [is_word for is_word, common in zip(labels, _common(strings), strict=True) if common]
+    if said.count(False) > max(1, said.count(True) / 3):
+        choices = [Choice({"lexicality": name}, "if it is right")] * (not by_name)
+        raise OrthonetError(
+            f"By the column {name}, {said.count(False):,} common English words are pseudowords.",
+            "Give a column that says word or pseudoword of each string"
+            + (", or use" if not by_name else "."),
+            [] if by_name else [*choices, *_choices()],
+        )
 
 
 def by_dictionary(strings: Sequence[str], notes: list[str], *, headed: bool) -> list[bool] | None:
@@ -83,24 +113,21 @@ def _common(strings: Sequence[str]) -> list[bool]:
     return [string.lower() in words for string in strings]
 
 
-def _says(cell: object, *tests: dict[bool, re.Pattern[str]]) -> bool | None:
-    found = (
-        is_word for test in tests for is_word, it in test.items() if it.fullmatch(key(str(cell)))
-    )
+def _says(cell: object, *, codes: bool = False) -> bool | None:
+    tests = [(_WORDED, key(str(cell))), *[(_CODED, str(cell).lower())] * codes]
+    found = (is_word for test, text in tests for is_word, it in test.items() if it.fullmatch(text))
     return next(found, None)
 
 
 def _is_worded(column: pd.Series) -> bool:
     """Whether most of a column says word or nonword, whatever its heading."""
     counts = column.astype(str).value_counts()
-    return 2 * sum(n for cell, n in counts.items() if _says(cell, _WORDED) is not None) > len(
-        column
-    )
+    return 2 * sum(n for cell, n in counts.items() if _says(cell) is not None) > len(column)
 
 
 def _read(strings: Sequence[str], column: pd.Series) -> list[bool]:
     cells = column.astype(str).fillna("")
-    said = {cell: _says(cell, _WORDED, _CODED) for cell in cells.unique()}
+    said = {cell: _says(cell, codes=True) for cell in cells.unique()}
     for string, cell in zip(strings, cells, strict=True):
         if string and said[cell] is None:
             raise OrthonetError(

@@ -137,7 +137,9 @@ def _read(
         notes += settings.idle(["lexicality"], "on pairs of a word and a pseudoword")
         lexicality.by_dictionary(strings, notes, headed=True)
         return {"word": columns["word"], "pseudoword": strings}, others, None
-    is_word = lexicality.label(strings, others, settings.lexicality, notes)
+    is_word = lexicality.label(
+        strings, others, settings.lexicality, notes, headed=kind.endswith(("nonword", "pseudoword"))
+    )
     if is_word is None and kind == "word":
         raise OrthonetError(
             "The table needs a column called pseudoword, nonword or lexicality.",
