@@ -16,7 +16,7 @@ from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly
 
-VAGUE = "(sona|user|openlab)?id|code"
+_VAGUE = "(sona|user|openlab)?id|code"
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -77,12 +77,12 @@ def with_raters(
     An id is often logged in only one of a run's rows. ``patterns`` say where, if the program knows.
     """
     raters, everyone = labels, len(pd.unique(runs))
-    patterns = patterns or ("participant", names.PARTICIPANT, VAGUE)
+    patterns = patterns or ("participant", names.PARTICIPANT, _VAGUE)
     for column in (it for pattern in patterns for it in matching(table.keys, pattern)):
         given = ~each(table[column], is_missing, bool)
         pairs = set(zip(runs[given], table[column][given], strict=True))
         ids, title = dict(pairs), table.title(column)
-        vague, varies = matching([table.keys[column]], VAGUE), len(ids) < len(pairs)
+        vague, varies = matching([table.keys[column]], _VAGUE), len(ids) < len(pairs)
         if varies and not vague and not distinct(labels):
             # Only the file said that this was one run, and the column knows better.
             return with_columns(table, {"participant": table[column]})

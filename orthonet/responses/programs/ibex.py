@@ -54,7 +54,7 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
                 more = re.findall(r"\[\d+\] (.*?)\.?(?: -- |$)", bare)
                 layouts = [dict(enumerate([*_FIRST_SEVEN, *more], 1))]
         elif bare:
-            separator = re.match(r'"?\d+"?([,;\t|])', line)
+            separator = re.match(r'"?\d+(?:\.[\dE+]+)?"?([,;\t|])', line)
             layout, turn = layouts[turn % len(layouts)], turn + 1
             cells = split(line, separator[1]) if separator else []
             if len(cells) < 7 or any(it not in layout for it in range(1, len(layout) + 1)):

@@ -9,8 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from orthonet.responses import names
-from orthonet.responses.logs import VAGUE, cells_of, with_columns, with_raters
+from orthonet.responses.logs import cells_of, with_columns, with_raters
 from orthonet.responses.program import Program
 from orthonet.tables.table import Table, each
 
@@ -24,16 +23,7 @@ def _trials(table: Table, notes: list[str]) -> Table:
     joined = (starts.transform("sum").between(2, starts.transform("size") / 2)).to_numpy()
     stems = each(table.files, lambda file: Path(file).stem)
     labels = np.where(joined, stems + " " + count, "")
-    table = with_raters(
-        table,
-        table.files + labels,
-        labels,
-        notes,
-        "participant",
-        names.PARTICIPANT,
-        "openlabid",
-        VAGUE,
-    )
+    table = with_raters(table, table.files + labels, labels, notes)
     if "duration" in table.keys:
         # Fixations, loops and screens that timed out have a duration too.
         ended = each(cells_of(table, "endedon"), str.lower)
@@ -50,7 +40,7 @@ def _trials(table: Table, notes: list[str]) -> Table:
 LABJS = Program(
     "lab.js",
     signature=("sender", "sendertype|senderid|endedon"),
-    participant=("participant",),
+    participant=("participant", "openlabid"),
     time="duration",
     own=r"sender(type|id)?|timestamp|meta|url|endedon|correctresponse|responseaction"
     r"|time(run|render|show|end|commit|switch)",
