@@ -16,7 +16,7 @@ from result_files import publish
 
 import orthonet
 from orthonet.analysis.replicate.published import table_1
-from orthonet.training.fast_recipe import RATES
+from orthonet.training.fast_recipe import TUNINGS
 
 GRIDS = {
     "default": {"seeds": "1-5"},
@@ -24,7 +24,7 @@ GRIDS = {
     "other model": {"encoder": ["elman", "slots-left", "slots-right"]},
     "pairs": {"corpus": ["cmu_g2p", "cmu_phonemes"]},
     "no vowel bank": {"vowel_bank": False, "seeds": "1-3"},
-    "one rate": {"encoder_lr": RATES["decoder"], "seeds": "1-3"},
+    "one rate": {"encoder_lr": TUNINGS["standard"].rates["decoder"], "seeds": "1-3"},
     "paper, 4,000 batches": {"recipe": "paper", "steps": 4000},
     "paper, 4,000 batches, one rate": {"recipe": "paper", "steps": 4000, "encoder_lr": 5e-5},
 }

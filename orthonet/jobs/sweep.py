@@ -52,6 +52,12 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
         notes.extend(ratings.notes)
     store, key_of, corpora = Store(Path(out, "jobs")), Keys(ratings), _corpora(jobs, notes)
 
+    if not {"recipe", "recipes"} & set(map(str.lower, grid)) and (
+        earlier := _as_begun(jobs, corpora, store, key_of)
+    ):
+        jobs = earlier
+        notes.append(say("{} was begun with {recipe:fast}, and goes on with it.", out))
+
     tasks, keys, models, outcomes = {}, {}, {}, {}
     for number, job in enumerate(jobs):
         corpus = corpora.get(job.get("corpus", ""))
@@ -86,6 +92,19 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     notes += [note for outcome in ordered for note in outcome.notes]
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     return table
+
+
+def _as_begun(
+    jobs: list[Job], corpora: dict[str, Corpus | str], store: Store, key_of: Keys
+) -> list[Job]:
+    """The jobs with the recipe ``fast``, if only those are stored: it is orthonet 0.1's default."""
+
+    def stored(grid: list[Job]) -> bool:
+        found = ((job, corpora.get(job.get("corpus", ""))) for job in grid)
+        return any(isinstance(it, Corpus) and key_of(job, it) in store for job, it in found)
+
+    earlier = [job | {"recipe": "fast"} for job in jobs]
+    return earlier if stored(earlier) and not stored(jobs) else []
 
 
 def _tables(folder: Path) -> Iterator[str]:

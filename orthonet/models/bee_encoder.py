@@ -23,9 +23,19 @@ SLOTS = 4
 
 
 class BeeEncoder(Network):
-    """The embeddings are read from their source, and are no part of the model file."""
+    """The embeddings are read from their source, and are no part of the model file.
 
-    def __init__(self, corpus: Corpus, *, embeddings: str, sha256: str | None = None) -> None:
+    With the seed ``random``, random vectors take their place, and only the tokenizer is left.
+    """
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        *,
+        embeddings: str,
+        sha256: str | None = None,
+        random: int | None = None,
+    ) -> None:
         super().__init__()
         self.alphabet = corpus.alphabet
         self.tokenizer = read_tokenizer(embeddings)
@@ -41,6 +51,10 @@ class BeeEncoder(Network):
             )
         source = str(Path(embeddings).resolve()) if Path(embeddings).is_dir() else embeddings
         self.settings = {"embeddings": source, "sha256": found}
+        if random is not None:
+            self.settings["random"] = random
+            # Unlike a Generator's, this stream is the same in every version of NumPy.
+            self.matrix = np.random.RandomState(random).randn(*self.matrix.shape).astype(np.float32)
         width = self.matrix.shape[1]
         self.whiten = Whitening(width)
         self.speller = lstm.LstmSpeller(

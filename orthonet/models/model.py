@@ -45,6 +45,14 @@ class Member:
         with _as_described():
             return build(self.encoder, **vars(self.source))
 
+    @property
+    def weights(self) -> Arrays:
+        """As they are stored: in half the space wherever that loses nothing."""
+        if isinstance(self.source, _Stored):
+            return self.source.weights
+        state = self.source.state_dict()
+        return {name: _narrowed(tensor.numpy(force=True)) for name, tensor in state.items()}
+
 
 @dataclass(frozen=True, eq=False)
 class Model:
@@ -64,7 +72,14 @@ class Model:
     def note(self) -> str:
         """Which model this is, in a sentence."""
         size = f"{len(self.members)} members, " if len(self.members) > 1 else ""
-        return f"Model: {self.name} ({size}corpus {self.corpus.name}, seed {self.info['seed']})."
+        about = f"corpus {self.corpus.name}, seed {self.info['seed']}, hash {self.hash}"
+        return f"Model: {self.name} ({size}{about})."
+
+    @cached_property
+    def hash(self) -> str:
+        """The start of the SHA-256 of the weights, whatever the file is called or else holds."""
+        arrays = (prefixed(f"member{n}/", it.weights) for n, it in enumerate(self.members))
+        return storage.digest({name: it for each in arrays for name, it in each.items()})[:12]
 
     @cached_property
     def first(self) -> "Network":
@@ -89,13 +104,12 @@ class Model:
 
 
 def pack_members(members: tuple[Member, ...]) -> tuple[list[dict[str, Any]], Arrays]:
-    """The members' descriptions and weights, in half the space wherever that loses nothing."""
+    """The members' descriptions and weights."""
     described, arrays = [], Arrays()
     for number, member in enumerate(members):
         about = {name: getattr(member, name) for name in ("encoder", "role", "seed")}
         described.append(about | {"settings": member.network.settings})
-        for name, tensor in member.network.state_dict().items():
-            arrays[f"member{number}/{name}"] = _narrowed(tensor.numpy(force=True))
+        arrays |= prefixed(f"member{number}/", member.weights)
     return described, arrays
 
 

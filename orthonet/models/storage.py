@@ -39,7 +39,7 @@ def write(
         "corpus": {"name": corpus.name, "notes": [Note(note).cause for note in corpus.notes]},
         "alphabet": _describe(corpus.alphabet),
         "target_alphabet": corpus.target_alphabet and _describe(corpus.target_alphabet),
-        "sha256": _digest(tensors),
+        "sha256": digest(tensors),
     }
     write_atomically(path, safetensors.numpy.save(tensors, {"orthonet": json.dumps(header)}))
 
@@ -56,7 +56,7 @@ def read(path: PathLike, content: str) -> tuple[dict[str, Any], Corpus, Arrays]:
             _check_kind(path, header, content)
             # Copies, because Windows cannot replace a file while tensors map it.
             tensors = {name: file.get_tensor(name).copy() for name in file.keys()}  # noqa: SIM118
-        if header["sha256"] != _digest(tensors):
+        if header["sha256"] != digest(tensors):
             raise OrthonetError(f"{path} is damaged: its checksum does not match. {REMEDY}")
         lists = json.loads(zlib.decompress(tensors.pop("corpus").tobytes()))
         corpus = Corpus(
@@ -125,12 +125,12 @@ def _compressed(corpus: Corpus) -> np.ndarray:
     return np.frombuffer(zlib.compress(lists.encode(), 4), np.uint8)
 
 
-def _digest(tensors: Arrays) -> str:
-    digest = hashlib.sha256()
+def digest(tensors: Arrays) -> str:
+    found = hashlib.sha256()
     for name in sorted(tensors):
-        digest.update(name.encode())
-        digest.update(tensors[name].tobytes())
-    return digest.hexdigest()
+        found.update(name.encode())
+        found.update(tensors[name].tobytes())
+    return found.hexdigest()
 
 
 def _describe(alphabet: Alphabet) -> dict[str, Any]:

@@ -34,7 +34,7 @@ def check_fit(plan: Plan, corpus: Corpus) -> None:
 def prepare(
     plans: Sequence[Plan], corpus: Corpus, device: torch.device
 ) -> tuple[Sequence[Network], Learner]:
-    """Fresh networks and their learner. Several plans are fast SRNs that differ only in seed."""
+    """Fresh networks and their learner. Several plans are quick SRNs that differ only in seed."""
     plan = plans[0]
     if corpus.targets is not None:
         corpus = split_pairs(corpus)[0]
@@ -62,15 +62,20 @@ def _sequence_encoders(
         )
     seeds = [p.seed for p in plans]
     return networks, FastLearner(
-        networks, corpus, seeds=seeds, steps=plan.steps, rates=given, noise=plan.noise
+        networks,
+        corpus,
+        seeds=seeds,
+        steps=plan.steps,
+        rates=given,
+        noise=plan.noise,
+        recipe=plan.recipe,
     )
 
 
 def _other(plan: Plan, corpus: Corpus, device: torch.device) -> tuple[Network, Learner]:
     seed, steps, rate = plan.seed, plan.steps, plan.decoder_lr
     if plan.encoder == "bee":
-        embeddings = plan.embeddings or EMBEDDINGS
-        return _bee(corpus, embeddings=embeddings, seed=seed, steps=steps, device=device)
+        return _bee(plan, corpus, device)
     if plan.encoder == "elman":
         srn = prediction.PredictionSRN(corpus, hidden=plan.hidden, classes=plan.vowel_bank)
         return srn, prediction_recipe.learner(
@@ -83,11 +88,10 @@ def _other(plan: Plan, corpus: Corpus, device: torch.device) -> tuple[Network, L
     return network, SlotLearner(network, corpus, seed=seed, steps=steps, rate=rate)
 
 
-def _bee(
-    corpus: Corpus, *, embeddings: str, seed: int, steps: int | None, device: torch.device
-) -> tuple[BeeEncoder, Learner]:
+def _bee(plan: Plan, corpus: Corpus, device: torch.device) -> tuple[BeeEncoder, Learner]:
     """A fresh encoder, and the learner that teaches its probe to spell the corpus."""
-    network = BeeEncoder(corpus, embeddings=embeddings)
+    random = plan.seed if plan.random_embeddings else None
+    network = BeeEncoder(corpus, embeddings=plan.embeddings or EMBEDDINGS, random=random)
     network.whiten.fit(torch.from_numpy(network.matrix))
     network.to(device)
     tokens = network.tokenise(corpus.words)
@@ -95,6 +99,6 @@ def _bee(
         network.speller,
         lambda rows: network.bridge([tokens[row] for row in rows.tolist()]),
         [corpus.alphabet.split(word) for word in corpus.words],
-        steps=steps or lstm_recipe.usual_steps(len(tokens), BEE_EPOCHS),
-        seed=seed,
+        steps=plan.steps or lstm_recipe.usual_steps(len(tokens), BEE_EPOCHS),
+        seed=plan.seed,
     )

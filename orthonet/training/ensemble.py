@@ -33,6 +33,6 @@ def member_plan(whole: Plan, number: int) -> tuple[str, Plan]:
     own = dict(ROLES[role])
     own |= {name: min(own[name], getattr(whole, name)) for name in own.keys() & _WIDTHS}
     # A few steps are for trying things out. The paper's many are for its own recipe.
-    if whole.steps is not None and whole.recipe == "fast":
+    if whole.steps is not None and whole.recipe != "paper":
         own["steps"] = whole.steps
-    return role, Plan(seed=seed, **own)
+    return role, Plan(seed=seed, recipe="standard" if whole.recipe == "standard" else "fast", **own)

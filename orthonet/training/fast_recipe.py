@@ -1,7 +1,7 @@
-"""The fast recipe: the paper's architecture, trained in a few hundred steps."""
+"""The quick recipes: the paper's architecture, trained in a few hundred steps."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -12,12 +12,11 @@ from orthonet.lexicon.pairs import translates
 from orthonet.models.sequence_encoder import SequenceEncoder
 from orthonet.models.storage import prefixed, under
 from orthonet.training import backprop, stopping
-from orthonet.training.curriculum import Curriculum
+from orthonet.training.curriculum import ByFourGram, ByLength
 from orthonet.training.device import fastest_dtype
 from orthonet.training.whitening import Layer, Whitening
 
 BATCH, WARM_UP = 96, 6
-RATES = {"encoder": 4.5e-4, "decoder": 8.7e-4}
 # The rates are multiples of the network's own.
 LAYERS = {
     "encoder_input": Layer(rate=5, bias_rate=0.7, received=0.3, error=0.15),
@@ -27,13 +26,42 @@ LAYERS = {
     "decoder_context": Layer(rate=1, bias_rate=0, received=0.6, error=0.7),
     "decoder_output": Layer(rate=6.25, bias_rate=1.25, received=0.6, error=None),
 }
-# The first weights: orthogonal with these gains, or else uniform within these ranges.
-GAINS = {"encoder_context": 0.92, "encoder_bridge": 1, "decoder_bridge": 1, "decoder_context": 0.78}
-RANGES = {"encoder_input": 0.2, "decoder_output": 0.05}
 CLASS_WEIGHT = 2.6
 # With noise, or with targets of their own, words may never reach the criterion.
 NOISY_STEPS, PAIR_STEPS = 400, 2000
 CALIBRATION_WORDS, CALIBRATION_SCALES = 1000, [tenths / 10 for tenths in range(10, 26)]
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """First weights are uniform within ``ranges``, or else orthogonal with ``gains``, by default 1.
+    Training stops at ``accuracy`` on the words.
+    """
+
+    curriculum: type[ByLength]
+    rates: dict[str, float]
+    gains: dict[str, float]
+    ranges: dict[str, float]
+    accuracy: float
+
+
+TUNINGS = {
+    "standard": Tuning(
+        ByLength,
+        rates={"encoder": 5.8e-4, "decoder": 8.1e-4},
+        gains={"encoder_context": 0.92, "decoder_context": 0.65},
+        ranges={"encoder_input": 0.14, "decoder_output": 0.05},
+        accuracy=0.895,
+    ),
+    # Published results rest on these values.
+    "fast": Tuning(
+        ByFourGram,
+        rates={"encoder": 4.5e-4, "decoder": 8.7e-4},
+        gains={"encoder_context": 0.92, "decoder_context": 0.78},
+        ranges={"encoder_input": 0.2, "decoder_output": 0.05},
+        accuracy=stopping.CRITERION,
+    ),
+}
 
 
 class FastLearner:
@@ -48,17 +76,20 @@ class FastLearner:
         steps: int | None = None,
         rates: dict[str, float] | None = None,
         noise: float = 0.0,
+        recipe: str = "standard",
     ) -> None:
         self.network, self.corpus, self.seed, self.noise = networks[0], corpus, seeds[0], noise
         self.count, self.dtype = len(networks), fastest_dtype(self.network.device)
-        self.weights = _initial_weights(networks, seeds)
-        self.optimiser = Whitening(self.weights, _layers(RATES | (rates or {})), self.dtype)
-        self.curriculum = Curriculum(corpus)
+        # No 4-gram ever chose among pairs, and the standard recipe is tuned for copying.
+        tuning = TUNINGS["fast" if translates(corpus) else recipe]
+        self.weights = _initial_weights(networks, seeds, tuning)
+        self.optimiser = Whitening(self.weights, _layers(tuning.rates | (rates or {})), self.dtype)
+        self.curriculum = tuning.curriculum(corpus)
         steps = steps or (PAIR_STEPS if translates(corpus) else NOISY_STEPS if noise else None)
         self.steps, self.criterion = steps or stopping.MOST_STEPS, None
         if steps is None:
             self.criterion = stopping.Criterion(
-                self.count, len(corpus.words), self.exact, self.seed
+                self.count, len(corpus.words), self.exact, self.seed, tuning.accuracy
             )
 
     def step(self, index: int) -> float:
@@ -129,7 +160,7 @@ def _layers(rates: dict[str, float]) -> dict[str, Layer]:
 
 
 def _initial_weights(
-    networks: Sequence[SequenceEncoder], seeds: Sequence[int]
+    networks: Sequence[SequenceEncoder], seeds: Sequence[int], tuning: Tuning
 ) -> dict[str, Tensor]:
     """Fresh weights, stacked if there are several networks, whose parameters come to view them."""
     generators = [torch.Generator().manual_seed(seed) for seed in seeds]
@@ -138,10 +169,10 @@ def _initial_weights(
         layer, kind = name.split(".")
         stack = torch.zeros(len(networks), *parameter.shape)
         for weight, generator in zip(stack, generators, strict=True):
-            if kind == "weight" and layer in RANGES:
-                weight.uniform_(-RANGES[layer], RANGES[layer], generator=generator)
+            if kind == "weight" and layer in tuning.ranges:
+                weight.uniform_(-tuning.ranges[layer], tuning.ranges[layer], generator=generator)
             elif kind == "weight":
-                nn.init.orthogonal_(weight, GAINS[layer], generator)
+                nn.init.orthogonal_(weight, tuning.gains.get(layer, 1), generator)
         if name == "encoder_input.weight":
             stack[..., networks[0].inputs.end + 1 :] *= CLASS_WEIGHT
         stack = stack.to(parameter.device)

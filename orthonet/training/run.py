@@ -125,7 +125,7 @@ def _groups(plan: Plan, together: bool) -> list[list[int]]:
     groups: dict[object, list[int]] = {}
     for number in range(plan.members):
         member = member_plan(plan, number)[1]
-        stacks = together and number > 0 and (member.encoder, member.recipe) == ("srn", "fast")
+        stacks = together and number > 0 and member.encoder == "srn" and member.recipe != "paper"
         groups.setdefault(replace(member, seed=0) if stacks else number, []).append(number)
     return list(groups.values())
 
@@ -159,7 +159,7 @@ def _train_group(
                 raise Interrupted(f"Stopped at step {run.step:,}.")
     for network, role, plan in zip(networks, roles, plans, strict=True):
         network.cpu().eval().requires_grad_(False)
-        if plan.recipe == "fast":
+        if plan.recipe != "paper":
             # Half precision halves the file, and its rounding is far below a step of training.
             for weight in network.parameters():
                 weight.copy_(weight.half())

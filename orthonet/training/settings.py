@@ -12,14 +12,16 @@ EMBEDDINGS = "FacebookAI/roberta-base"
 _SLOTS = {"hidden", "bridge", "vowel_bank", "decoder_lr"}
 _USED = {
     "srn": _SLOTS | {"recipe", "encoder_lr", "noise"},
-    "bee": {"embeddings"},
+    "bee": {"embeddings", "random_embeddings"},
     "elman": _SLOTS - {"bridge"},
     "slots-left": _SLOTS,
     "slots-right": _SLOTS,
 }
 
 RECIPE_OPTION = Option(
-    "fast takes seconds; paper is the published one, and takes an hour.", choices=("fast", "paper")
+    "standard takes seconds, as does fast, in which a 4-gram picks the words. "
+    "paper is the published one, and takes an hour.",
+    choices=("standard", "fast", "paper"),
 )
 
 
@@ -31,7 +33,7 @@ class Plan(Settings):
     """All that decides the weights. It is stored with them, and a sweep may vary any of it."""
 
     encoder: str = option("srn", "The kind of model.", choices=tuple(_USED))
-    recipe: str = option("fast", RECIPE_OPTION)
+    recipe: str = option("standard", RECIPE_OPTION)
     seed: int = option(SEED, SEED_OPTION)
     steps: int | None = option(
         None, "Batches. Default: until 89% of words are exact.", low=1, high=10**8
@@ -44,9 +46,16 @@ class Plan(Settings):
     noise: float = option(0.0, "Noise on the bridge during training.", "SD", low=0)
     vowel_bank: bool = option(True, "The consonant/vowel units.", choices=(True, False))
     embeddings: str | None = option(None, f"For {{encoder:bee}}. Default: {EMBEDDINGS}.", "SOURCE")
+    random_embeddings: bool = option(
+        False,
+        "For {encoder:bee}: the same tokens with random vectors, as a control.",
+        choices=(True, False),
+    )
 
     def check(self) -> None:
         idle = set().union(*_USED.values()) - _USED[self.encoder]
+        # The quick recipes differ only for the sequence encoder.
+        idle -= {"recipe"} if self.recipe == "fast" else set()
         for name in filter(idle.__contains__, self.changed(Plan)):
             cause = say("{} has no effect on {}.", named(name), named("encoder", self.encoder))
             raise OrthonetError(cause, "Leave it out.")

@@ -21,12 +21,17 @@ class Criterion:
     """
 
     def __init__(
-        self, networks: int, words: int, exact: Callable[[np.ndarray], np.ndarray], seed: int
+        self,
+        networks: int,
+        words: int,
+        exact: Callable[[np.ndarray], np.ndarray],
+        seed: int,
+        accuracy: float = CRITERION,
     ) -> None:
         self.words, self.exact, self.seed = words, exact, seed
         self.sample = min(SAMPLE, words)
         error = np.sqrt(CRITERION * (1 - CRITERION) * (1 / self.sample - 1 / words))
-        self.goal = CRITERION + MARGIN * error
+        self.goal = accuracy + MARGIN * error
         self.running = np.zeros(networks)
         self.reached = np.zeros(networks, bool)
         self.next_check = np.zeros(1, np.int64)

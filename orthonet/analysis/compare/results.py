@@ -141,6 +141,7 @@ class Comparison:
             "items_left_out": study.left_out,
             "undefined": self.undefined,
             "models": list(study.by_model.columns),
+            "model_hashes": [model.hash for model in study.models],
             "lexicon": study.lexicon.name,
             "seed": self.seed,
         }

@@ -53,8 +53,8 @@ def data(comparison: Comparison) -> list[str]:
     lines += _left_out(comparison)
     source = "your own column" if study.own_predictor else "as orthonet computes it"
     lines.append(
-        f"Predictor: {study.predictor}, {source}. Model: {study.models[0].name}. "
-        f"Seed: {comparison.seed}."
+        f"Predictor: {study.predictor}, {source}. Model: {study.models[0].name} "
+        f"(hash {study.models[0].hash}). Seed: {comparison.seed}."
     )
     return lines
 
@@ -261,8 +261,8 @@ def _model(model: Model) -> str:
     members = f", {len(model.members)} members, P from the first" * (len(model.members) > 1)
     return (
         f"Strings were scored by {model.name} ({kind}{members}; {info['recipe']} recipe, seed "
-        f"{info['seed']}, orthonet {info['versions']['orthonet']}), trained on the "
-        f"{len(corpus.words):,} words of {corpus.name}."
+        f"{info['seed']}, orthonet {info['versions']['orthonet']}, hash {model.hash}), trained on "
+        f"the {len(corpus.words):,} words of {corpus.name}."
     )
 
 

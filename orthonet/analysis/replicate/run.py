@@ -46,7 +46,7 @@ def replicate(settings: ReplicateSettings) -> Replication:
         model = trained_model(settings, notes)
     else:
         model = load_model(settings.model)
-        notes += settings.idle(["device"], say("with {model}, since nothing is trained"))
+        notes += settings.idle(["device", "recipe"], say("with {model}, since nothing is trained"))
 
     published, rho = table_1(model)
     accuracy = evaluate(model, seed=seed, progress=progress)

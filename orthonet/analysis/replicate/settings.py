@@ -16,6 +16,6 @@ class ReplicateSettings(OptionalRatings, Seeded, OnDevice, Tracked):
 
     def check(self) -> None:
         super().check()
-        if self.model is not None and self.recipe != Plan.recipe:
+        if self.model is not None and self.recipe == "paper":
             cause = say("{model} is used in place of training.")
             raise OrthonetError(cause, say("Leave out {recipe}."))

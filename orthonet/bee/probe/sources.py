@@ -44,7 +44,7 @@ def _bridge_vectors(model: Model) -> Embeddings:
     words, network = model.corpus.words, model.members[0].network
     blocks = [network.vectors(words[start : start + 500]) for start in range(0, len(words), 500)]
     note = (
-        f"Probing the bridge vectors of {model.name} for the {len(words):,} words of its corpus. "
-        "The test words are new to the probe, but not to that model."
+        f"Probing the bridge vectors of {model.name} (hash {model.hash}) for the {len(words):,} "
+        "words of its corpus. The test words are new to the probe, but not to that model."
     )
     return Embeddings(model.name, words, np.concatenate(blocks, dtype=np.float32), notes=(note,))
