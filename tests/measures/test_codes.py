@@ -3,19 +3,29 @@ import math
 import pandas as pd
 import pytest
 
+from orthonet import OrthonetError
 from orthonet.measures.codes import CODES
 
 ONE_OFF = math.exp(-1 / (2 * 1.25**2))
 
 
 @pytest.mark.parametrize(
-    ("code", "column"),
-    [("slot", "absolute"), ("open-bigram", "binary_OB"), ("spatial", "spatial")],
+    ("code", "column", "error"),
+    [
+        ("slot", "absolute", 0.005001),
+        ("open-bigram", "binary_OB", 0.005001),
+        ("spatial", "spatial", 0.005001),
+        ("vowel-lr", "vowel_LR", 0.005001),
+        ("vowel-rl", "vowel_RL", 0.005001),
+        ("ends-first", "ends_first", 0.005001),
+        ("overlap-bigram", "overlap_OB", 0.007),
+        ("seriol", "seriol", 0.007),
+    ],
 )
-def test_every_published_match_value_to_its_two_decimals(shared_data, code, column):
+def test_every_published_match_value(shared_data, code, column, error):
     table = pd.read_csv(shared_data / "human-data" / "form_priming.csv", keep_default_na=False)
     found = list(map(CODES[code], table["prime"], table["target"]))
-    assert found == pytest.approx(table[column].tolist(), abs=0.005001)
+    assert found == pytest.approx(table[column].tolist(), abs=error)
 
 
 @pytest.mark.parametrize(
@@ -31,6 +41,15 @@ def test_every_published_match_value_to_its_two_decimals(shared_data, code, colu
         ("spatial", "aback", "back", (4 + 1) / 6),
         ("spatial", "stop", "stoop", (3 + ONE_OFF + 2) / 7),
         ("spatial", "stoop", "stop", (3 + ONE_OFF + 2) / 6),
+        ("ends-first", "jugde", "judge", 3 / 5),
+        ("ends-first", "juxxdge", "judge", 4 / 5),
+        ("vowel-lr", "stop", "top", 2 / 3),
+        ("vowel-rl", "stop", "top", 1),
+        ("vowel-lr", "tops", "top", 1),
+        ("vowel-rl", "tops", "top", 2 / 3),
+        ("vowel-lr", "clé", "dé", 1 / 2),
+        ("overlap-bigram", "ta", "at", 2 * 0.14 / (1 + 0.14**2)),
+        ("seriol", "xat", "cat", 0.6**2 / (1 + 0.94**2 + 0.6**2)),
     ],
 )
 def test_values_worked_out_from_the_definitions(code, prime, target, expected):
@@ -38,7 +57,12 @@ def test_values_worked_out_from_the_definitions(code, prime, target, expected):
 
 
 @pytest.mark.parametrize("code", CODES)
-@pytest.mark.parametrize("string", ["a", "banana", ("S", "T", "AA", "P")])
+@pytest.mark.parametrize("string", ["a", "banana", "internationalisms", ("S", "T", "AA", "P")])
 def test_a_string_matches_itself_and_nothing_unrelated(code, string):
     assert CODES[code](string, string) == 1
     assert CODES[code]("xyz", string) == 0
+
+
+def test_vowels_are_not_guessed_in_another_script():
+    with pytest.raises(OrthonetError, match="only the Latin alphabet"):
+        CODES["vowel-lr"]("кот", "крот")
