@@ -53,7 +53,7 @@ from orthonet.cli.main import main
 main(["--help"], standalone_mode=False)
 assert not {"torch", "pandas", "numpy"} & set(sys.modules)
 main(["nonwords", "--count", "3", "--range", "old20=1:"], standalone_mode=False)
-for measure in ("old20", "n", "ngram", "bigram", "length", "syllables"):
+for measure in ("old20", "n", "ngram", "bigram", "length", "syllables", "zipf", "difficulty"):
     main(["score", sys.argv[1], "--measure", measure], standalone_mode=False)
 main(["similarity", sys.argv[2], "--code", "slot"], standalone_mode=False)
 assert "torch" not in sys.modules

@@ -46,6 +46,13 @@ def frequency_bands(language: str, size: str = "best") -> list[list[str]]:
     return wordfreq.get_frequency_list(language, size)
 
 
+def zipf(word: str, language: str) -> float:
+    """wordfreq's log10 of a word's occurrences in a billion words, or 0 if it lacks the word."""
+    import wordfreq
+
+    return wordfreq.zipf_frequency(word, _WORDFREQ_CODES.get(language, language))
+
+
 def has_dictionary(language: str) -> bool:
     """Whether wordfreq or simplemma knows a language."""
     return bool(frequency_bands(language) or word_forms(language))

@@ -45,6 +45,12 @@ class Materials:
             self._built[key] = build(corpus)
         return self._built[key]
 
+    def indexed(self, build: Callable[[Lexicon], _Work]) -> _Work:
+        """``build(lexicon)``, kept in the same way."""
+        if build not in self._built:
+            self._built[build] = build(self.lexicon)
+        return self._built[build]
+
 
 @dataclass
 class Sample:
@@ -77,6 +83,10 @@ class Measure:
     step: float = 1.0
     #: Its name in tables and figures, if that is not ``name``.
     label: str | None = None
+    #: What a reader of its values must be told.
+    notes: Callable[[Materials], Sequence[str]] = lambda materials: ()
+    #: Why a corpus cannot give it, if it cannot.
+    refusal: Callable[[Corpus], str | None] = lambda corpus: None
 
     @property
     def of_model(self) -> bool:

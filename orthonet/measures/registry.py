@@ -27,6 +27,9 @@ class Measurer(Materials):
     def __call__(
         self, strings: Sequence[str], names: Collection[str], progress: Progress = silent
     ) -> Columns:
+        for name in names:
+            if reason := MEASURES[name].refusal(self.corpus):
+                raise OrthonetError(reason)
         if not strings:
             return {name: np.empty(0) for name in names}
         sample = Sample(list(dict.fromkeys(strings)), self, progress)
@@ -41,6 +44,10 @@ class Measurer(Materials):
         """Which lexicon is counted, if any of these measures counts one."""
         counted = any(MEASURES[name].needs == "lexicon" for name in names)
         return self.lexicon.notes if counted else ()
+
+    def notes(self, names: Iterable[str]) -> list[str]:
+        """What these measures have to say of themselves."""
+        return [note for name in dict.fromkeys(names) for note in MEASURES[name].notes(self)]
 
 
 def lack(name: str, model: Model) -> str | None:
@@ -67,6 +74,15 @@ def covariates(model: Model) -> list[str]:
 def usual(model: Model) -> list[str]:
     """The default measures that the model can give, and its covariates."""
     return [name for name in DEFAULT if not lack(name, model)] + covariates(model)
+
+
+def every(model: Model) -> dict[str, str | None]:
+    """Each measure, with the reason if the model cannot give it. Others' covariates are no loss."""
+    return {
+        name: lack(name, model) or measure.refusal(model.corpus)
+        for name, measure in MEASURES.items()
+        if measure.needs != "tokenizer" or not lack(name, model)
+    }
 
 
 def label(name: str) -> str:

@@ -10,7 +10,7 @@ from orthonet.core.files import with_column
 from orthonet.lexicon.settings import BUILT_IN
 from orthonet.measures import readings, registry
 from orthonet.measures.items import given_strings
-from orthonet.measures.settings import ScoreSettings
+from orthonet.measures.settings import ALL, ScoreSettings
 from orthonet.models.loading import open_model
 from orthonet.tables.carrying import carry
 
@@ -31,7 +31,11 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
     strings, model = given_strings(settings), open_model(settings.model)
     alphabet, notes = model.corpus.alphabet, [*strings.notes, model.note]
     asked = listed(settings.measures)
-    registry.check_model(asked, model)
+    registry.check_model(set(asked) - {ALL}, model)
+    if ALL in asked:
+        lacking = registry.every(model)
+        asked = [name for name, reason in lacking.items() if not reason or name in asked]
+        notes += dict.fromkeys(filter(None, lacking.values()))
     names = list(dict.fromkeys([*(asked or registry.usual(model)), *registry.covariates(model)]))
     if not asked:
         notes += dict.fromkeys(filter(None, (registry.lack(it, model) for it in registry.DEFAULT)))
@@ -48,6 +52,7 @@ def score(settings: ScoreSettings) -> pd.DataFrame:
 
     measurer = registry.Measurer(model.corpus, settings.lexicon, model)
     notes += measurer.lexicon_notes(names) or _idle_lexicon(settings)
+    notes += measurer.notes(names)
     table = pd.DataFrame(measurer(distinct, names, settings.progress))
     if faults:
         table = table.astype(dict.fromkeys(table.select_dtypes("integer"), "Int64"))

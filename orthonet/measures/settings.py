@@ -18,10 +18,13 @@ Items: TypeAlias = "Iterable[str] | Path | pd.DataFrame"
 """Strings, or a table of them. A file must be a ``Path``, since a lone ``str`` is one item."""
 
 
+ALL = "all"
+
+
 def _measures() -> Collection[str]:
     from orthonet.measures.registry import MEASURES
 
-    return MEASURES
+    return [*MEASURES, ALL]
 
 
 class ItemSettings(ItemFile, Tracked):

@@ -81,6 +81,7 @@ def load_measurer(
     """What measures ``names``. The model is opened only if one of them needs it."""
     measurer = Measurer(corpus, settings.lexicon, settings.model)
     notes += measurer.lexicon_notes(names) if settings.lexicon is None else measurer.lexicon.notes
+    notes += measurer.notes(names)
     if not any(MEASURES[name].of_model for name in names):
         if settings.model is not None:
             raise OrthonetError(

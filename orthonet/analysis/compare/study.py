@@ -96,7 +96,7 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
     usual = [name for name in registry.usual(first) if name in registry.NUMERIC]
     wanted = [[*usual, compared], *[["P", compared]] * (len(models) - 1)]
     scores = [
-        _scores(readable, model, names, lexicon, settings.progress)
+        _scores(readable, model, names, lexicon, notes, settings.progress)
         for model, names in zip(models, wanted, strict=True)
     ]
     measures = scores[0]
@@ -184,11 +184,17 @@ def _readable(
 
 
 def _scores(
-    items: list[str], model: Model, names: Sequence[str], lexicon: Lexicon, progress: Progress
+    items: list[str],
+    model: Model,
+    names: Sequence[str],
+    lexicon: Lexicon,
+    notes: list[str],
+    progress: Progress,
 ) -> pd.DataFrame:
     registry.check_model(names, model)
     spellings = [model.corpus.alphabet.normalise(item) for item in items]
     measurer = registry.Measurer(model.corpus, lexicon, model)
+    notes += measurer.notes(names)
     return pd.DataFrame(measurer(spellings, dict.fromkeys(names), progress), items)
 
 
