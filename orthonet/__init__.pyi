@@ -1,3 +1,4 @@
+from .analysis.benchmark.run import benchmark as benchmark
 from .analysis.compare.run import rate_compare as rate_compare
 from .analysis.evaluate.run import evaluate as evaluate
 from .analysis.replicate.run import replicate as replicate

@@ -15,7 +15,7 @@ from orthonet.version import __version__
 
 COMMANDS = (
     "corpus", "train", "evaluate", "nonwords", "match", "trials", "score", "encode",
-    "similarity", "rate-compare", "replicate", "sweep", "bee",
+    "similarity", "rate-compare", "benchmark", "replicate", "sweep", "bee",
 )  # fmt: skip
 
 

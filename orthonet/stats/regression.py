@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy import stats
 from statsmodels.regression.linear_model import OLS, RegressionResults
 
@@ -119,16 +120,20 @@ def added_variance(means: np.ndarray, predictor: np.ndarray, controls: np.ndarra
     )
 
 
-def compare_correlations(means: np.ndarray, first: np.ndarray, second: np.ndarray) -> Difference:
+def compare_correlations(
+    means: np.ndarray, first: np.ndarray, second: np.ndarray, *, controls: ArrayLike | None = None
+) -> Difference:
     """Zou's (2007) interval for the difference, and Williams's t as ``psych::r.test`` gives it.
 
-    Both are by hand, because no library here compares correlations that share a variable.
+    Both are by hand, because no library here compares correlations that share a variable. With
+    ``controls`` they are partial correlations, and each control costs one item.
     """
-    n = len(means)
+    rank = 0 if controls is None else basis(controls).shape[1]
+    n = len(means) - rank
     if n < 4:
-        raise Undefined(f"It needs at least 4 items; there are {n}.")
-    a, b = correlation(first, means).r, correlation(second, means).r
-    between = correlation(first, second).r
+        raise Undefined(f"It needs at least {4 + rank} items; there are {len(means)}.")
+    pairs = (first, means), (second, means), (first, second)
+    a, b, between = (correlation(*pair, controls=controls).r for pair in pairs)
     if between > 1 - 1e-12:
         return Difference(a, b, 0.0, 0.0, 0.0, None, n - 3, None)
     if max(abs(a), abs(b), -between) > 1 - 1e-12:

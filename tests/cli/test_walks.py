@@ -26,6 +26,7 @@ SMALL = {
     "encode": "few.txt --model model",
     "similarity": "pairs.csv --model model",
     "rate-compare": "ratings.csv --model model",
+    "benchmark": "studies.toml --model model",
     "replicate": "--model model",
     "sweep": f"--corpus words.txt {NARROW} --workers 1",
     "bee probe": "--embeddings vectors.txt --splits 1 --steps 2 --test-size 9",
@@ -108,6 +109,7 @@ def samples(small_corpus, tiny_model, tmp_path_factory):
         "pairs.csv": ["word,pseudoword", *map(",".join, zip(words, made_up, strict=False))],
         "reversed.csv": [f"{word},{word[::-1]}" for word in words],
         "vectors.txt": [" ".join([it, *map(str, random.normal(size=4))]) for it in words[:120]],
+        "studies.toml": ["[[study]]", 'file = "ratings.csv"'],
         "ratings.csv": ["participant,item,rating"]
         + [f"p{n},{item},{random.integers(1, 6)}" for n in range(4) for item in made_up],
     }

@@ -1,0 +1,1 @@
+"""Models and measures against several sets of human data."""

@@ -1,0 +1,87 @@
+"""A benchmark as a page: who leads each study, the figure and the tables."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+from matplotlib.figure import Figure
+
+from orthonet.analysis.benchmark.baselines import BASELINE
+from orthonet.analysis.benchmark.results import Benchmark
+from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
+from orthonet.report import apa, figures
+
+TABLES, PLOTS = ("benchmark", "differences", "items"), ("benchmark",)
+_R = "Pearson's r with item means, and its 95% interval."
+_DIFFERENCES = (
+    "For every two measures, the stronger one's |r| less the other's, with Zou's 95% interval and "
+    "Williams's t. No p is corrected for the number of comparisons."
+)
+
+
+def describe(found: Benchmark) -> Document:
+    table = found.table
+    caption = f"{_R} A dashed line is the ceiling, and the baselines are grey."
+    agreement = Section(
+        "Agreement with people",
+        [
+            *map(Finding, _leaders(found)),
+            Plot("benchmark", lambda: _figure(table), caption),
+            Table("benchmark", table, _R, rows=len(table)),
+        ],
+    )
+    paired = Section("Paired differences", [Table("differences", found.differences, _DIFFERENCES)])
+
+    def appendix() -> list[Section]:
+        items = Table("items", _items(found), "Each item's mean response and scores.", rows=0)
+        return [Section("Items and notes", [items, Bullets(found.notes)])]
+
+    return Document("Benchmark", [agreement, paired], appendix, found.to_dict)
+
+
+def _label(model: str, measure: str) -> str:
+    return measure if model == BASELINE else f"{measure} ({model})"
+
+
+def _leaders(found: Benchmark) -> Iterator[str]:
+    for study, rows in found.table.dropna(subset=["r", "low"]).groupby("study", sort=False):
+        best = rows.iloc[int(rows["r"].abs().argmax())]
+        partial = f", with {best['partial']} partialled out" * bool(best["partial"])
+        yield (
+            f"{study}: the strongest is {_label(best['model'], best['measure'])}, "
+            f"r = {apa.estimate(best['r'], best['low'], best['high'])}{partial}."
+        )
+
+
+def _items(found: Benchmark) -> pd.DataFrame:
+    parts = []
+    for name, study in found.studies.items():
+        columns = {"study": name, "item": study.response.index, "response": study.response}
+        columns |= {f"partial: {it}": study.controls[it] for it in study.controls}
+        columns |= {_label(*it): study.scores[it] for it in study.columns}
+        parts.append(pd.DataFrame(columns))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _figure(table: pd.DataFrame) -> Figure:
+    studies = table.groupby("study", sort=False)
+    first = next(iter(studies))[1]
+    models = [it for it in first["model"].unique() if it != BASELINE]
+    shown = first["model"] if len(models) > 1 else [BASELINE] * len(first)
+    labels = list(map(_label, shown, first["measure"]))
+    *bright, grey = figures.COLOURS
+    colours = [
+        bright[models.index(it) % len(bright)] if it in models else grey for it in first["model"]
+    ]
+    width = 0.6 + 0.08 * max(map(len, labels)) + 2.3 * max(len(studies), 1.6)
+    figure, panels = figures.panels(len(studies), size=(width, 1.3 + 0.26 * len(labels)))
+    places, least = range(len(labels)), min(0.0, table["r"].min(), table["low"].min())
+    for axes, (name, rows) in zip(panels, studies, strict=True):
+        axes.axvline(0, color="0.85", linewidth=0.8, zorder=0)
+        axes.axvline(rows["ceiling"].iloc[0], color="black", linestyle="--", linewidth=0.8)
+        axes.hlines(places, rows["low"], rows["high"], colors=colours)
+        axes.scatter(rows["r"], places, c=colours, s=18, zorder=3)
+        axes.set_yticks(places, labels if axes is panels[0] else [""] * len(labels))
+        axes.set(xlim=(least - 0.04, 1.02), ylim=(len(labels) - 0.5, -0.5))
+        axes.set_xlabel("partial r" if rows["partial"].iloc[0] else "r")
+        axes.set_title(f"{name}\n{rows['items'].iloc[0]:,} items", fontsize=10)
+    return figure

@@ -1,0 +1,55 @@
+"""From a file of studies to the table, and the report."""
+
+import pandas as pd
+
+from orthonet.analysis.benchmark import results
+from orthonet.analysis.benchmark.document import PLOTS, TABLES, describe
+from orthonet.analysis.benchmark.scoring import Scorer
+from orthonet.analysis.benchmark.settings import BenchmarkSettings
+from orthonet.analysis.benchmark.study import read_study
+from orthonet.analysis.benchmark.study_file import read_entries
+from orthonet.core import listed, public, say
+from orthonet.core.files import reading
+from orthonet.models.loading import open_model
+from orthonet.report.page import reserve_page, write_page
+
+
+@public(BenchmarkSettings)
+def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
+    """How well each model and measure predicts the item means of each study in a TOML file.
+
+    ``own`` maps names to measures of your own: functions of the strings and a model.
+
+    >>> import orthonet, pathlib
+    >>> means = "item,rating\\nblick,5\\nbnick,2\\nstamb,4\\ntlorf,1\\nprane,6\\n"
+    >>> _ = pathlib.Path("means.csv").write_text(means)
+    >>> _ = pathlib.Path("studies.toml").write_text('[[study]]\\nfile = "means.csv"')
+    >>> table = orthonet.benchmark("studies.toml", measures=["bigram"]).table
+    >>> table["measure"].tolist()
+    ['bigram', 'corpus_4gram', 'corpus_5gram', 'common_4gram', 'common_5gram']
+    """
+    reading(settings.studies)
+    if settings.report is not None:
+        reserve_page(settings.report, "benchmark", TABLES, PLOTS, option="report")
+    entries = read_entries(settings.studies, settings.folder)
+    models = [open_model(source) for source in listed(settings.model) or [None]]
+    studies = [read_study(entry, models) for entry in entries]
+    scorer = Scorer(models, studies, settings)
+    notes, scored, tables, drawn = list(scorer.notes), {}, [], False
+    for study in studies:
+        response = pd.Series(study.trials.item_means, study.items)
+        scored[study.name] = items = results.Scored(response, *scorer(study))
+        halves = results.halves_of(study, settings.seed, study.notes)
+        ceiling = None if halves is None else results.ceiling_of(items, halves, study.notes)
+        drawn |= halves is not None and not halves.exhaustive
+        tables.append(results.agreement(study.name, items, ceiling, study.notes))
+        notes += [say("Study {}: {}", study.name, note) for note in study.notes]
+    if drawn:
+        notes.append(f"Raters were split into halves with seed {settings.seed}.")
+    else:
+        notes += settings.idle(["seed"], "where no raters are split at random")
+    table = pd.concat(tables, ignore_index=True)
+    found = results.Benchmark(table, scored, tuple(dict.fromkeys(notes)))
+    if settings.report is not None:
+        write_page(describe(found), settings.report, "benchmark", "report")
+    return found

@@ -1,0 +1,100 @@
+"""Every model's measures, and the baselines, for a study's items."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from orthonet.analysis.benchmark.baselines import BASELINE, baselines
+from orthonet.analysis.benchmark.settings import USUAL, BenchmarkSettings
+from orthonet.analysis.benchmark.study import Study
+from orthonet.core import OrthonetError, listed, say
+from orthonet.measures import registry
+from orthonet.measures.settings import ALL
+from orthonet.models.model import Model
+
+
+class Scorer:
+    """A measure that a model cannot give is left out for that model, with a note."""
+
+    def __init__(
+        self, models: Sequence[Model], studies: Sequence[Study], settings: BenchmarkSettings
+    ) -> None:
+        self._own, self._progress = dict(settings.own or {}), settings.progress
+        for name in self._own.keys() & registry.MEASURES.keys():
+            raise OrthonetError(f"orthonet has a measure called {name}.", "Rename your own.")
+        self._measurers = {
+            name: registry.Measurer(model.corpus, settings.lexicon, model)
+            for name, model in zip(_names(models), models, strict=True)
+        }
+        self.notes = [model.note for model in models]
+        asked = USUAL if settings.measures is None else listed(settings.measures)
+        self._measures = {name: self._possible(name, asked) for name in self._measurers}
+        for name in listed(settings.measures):
+            if name != ALL:
+                self._giver(name)
+        used = {name: list(measures) for name, measures in self._measures.items()}
+        for study in studies:
+            for name in (it for it in study.partial if it not in study.columns):
+                used[giver := self._giver(name)].append(name)
+                if len(models) > 1 and name != "length":
+                    self.notes.append(
+                        f"Study {study.name}: the {name} partialled out is {giver}'s."
+                    )
+        counted: list[str] = []
+        for name, measurer in self._measurers.items():
+            counted += measurer.lexicon_notes(used[name])
+            self.notes += measurer.notes(used[name])
+        self.notes += counted or settings.idle(["lexicon"], "on measures that count no neighbours")
+        self._baselines = baselines(models[0].corpus, self.notes)
+
+    def __call__(self, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The scores, with a column for each model and measure, and the controls."""
+        scores: dict[tuple[str, str], np.ndarray] = {}
+        for model, measurer in self._measurers.items():
+            found = self._measure(model, study, self._measures[model])
+            for name, compute in self._own.items():
+                found[name] = np.asarray(compute(study.items, measurer.model), float)
+                if found[name].shape != (len(study.items),):
+                    raise OrthonetError(f"Your measure {name} must give one number for each item.")
+            scores |= {(model, name): values for name, values in found.items()}
+        for name, ngram in self._baselines.items():
+            scores[BASELINE, name] = ngram.per_letter(study.items)
+        controls = study.columns.copy()
+        for name in (it for it in study.partial if it not in study.columns):
+            controls[name] = self._measure(self._giver(name), study, [name])[name]
+        return pd.DataFrame(scores, study.items, dtype=float), controls
+
+    def _measure(self, model: str, study: Study, names: Sequence[str]) -> registry.Columns:
+        measurer = self._measurers[model]
+        spellings = list(map(measurer.corpus.alphabet.normalise, study.items))
+        return measurer(spellings, names, self._progress)
+
+    def _possible(self, model: str, asked: Sequence[str]) -> list[str]:
+        if ALL in asked:
+            offered = registry.every(self._measurers[model].model)
+            asked = [name for name in registry.NUMERIC if name in offered or name in asked]
+        reasons = {name: self._lack(model, name) for name in asked}
+        for name in filter(reasons.get, reasons):
+            self.notes.append(say("{} has no row for {}. {}", model, name, reasons[name]))
+        return [name for name, reason in reasons.items() if not reason]
+
+    def _lack(self, model: str, name: str) -> str | None:
+        opened = self._measurers[model].model
+        return registry.lack(name, opened) or registry.MEASURES[name].refusal(opened.corpus)
+
+    def _giver(self, name: str) -> str:
+        """The first model that has this measure."""
+        for model in self._measurers:
+            if not (reason := self._lack(model, name)):
+                return model
+        raise OrthonetError(reason or "")
+
+
+def _names(models: Sequence[Model]) -> list[str]:
+    """As a user would type them, with a number for any that would be mistaken for another."""
+    names = ["reference" if it.name == "the reference model" else it.name for it in models]
+    return [
+        f"{name} ({number})" if [*names, BASELINE].count(name) > 1 else name
+        for number, name in enumerate(names, 1)
+    ]
