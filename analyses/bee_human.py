@@ -11,11 +11,9 @@ and with other measures partialled out.
 import sys
 
 import pandas as pd
-from human_studies import STUDIES, item_means
-from result_files import publish
+from result_files import STUDIES, publish
 
-from orthonet.measures.scores import score
-from orthonet.models.loading import load_model
+import orthonet
 from orthonet.stats.estimates import correlation
 
 COMPARISONS = [
@@ -33,21 +31,18 @@ COMPARISONS = [
 
 
 def main(bee_model: str, folder: str) -> None:
-    bee, reference, rows = load_model(bee_model), load_model("reference"), []
-    sample = score(bee.corpus.words[::40], bee, measures=["correct"])["correct"]
+    bee, rows = orthonet.load_model(bee_model), []
+    sample = orthonet.score(bee.corpus.words[::40], bee, measures=["correct"])["correct"]
     print(f"The bee encoder spells {sample.mean():.1%} of every 40th word ({len(sample):,}).")
-    for study in STUDIES:
-        people = item_means(folder, study)
-        ours, theirs = (
-            score(people.index, model, measures=["P", "length"], skip_unreadable=True)
-            for model in (reference, bee)
-        )
+    found = orthonet.benchmark(
+        STUDIES, folder=folder, model=["reference", bee], measures=["P", "length", "tokens"]
+    )
+    for study, items in found.studies.items():
+        ours, theirs = items.scores["reference"], items.scores[bee.name]
         measures = {"encoder P": ours["P"], "bee P": theirs["P"], "length": ours["length"]}
-        measures |= {"fewer tokens": -theirs["tokens"], "people": people.to_numpy()}
-        table = pd.DataFrame(measures).dropna().astype(float)
-        print(f"{study}: {len(table):,} of {len(people):,} items have a response and a score.")
+        table = pd.DataFrame(measures | {"fewer tokens": -theirs["tokens"]})
         for measure, controls in COMPARISONS:
-            found = correlation(table[measure], table["people"], controls=table[controls])
+            found = correlation(table[measure], items.response, controls=table[controls])
             rows.append(
                 {"study": study, "items": len(table), "measure": measure}
                 | {"controls": ", ".join(controls), "r": found.r}

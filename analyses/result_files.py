@@ -1,10 +1,12 @@
-"""Where each script leaves its table."""
+"""Where each script leaves its table, and the file of the public studies that several read."""
 
 from pathlib import Path
 
 import pandas as pd
 
 from orthonet.tables.writing import write_table
+
+STUDIES = Path(__file__).with_name("studies.toml")
 
 
 def publish(name: str, table: pd.DataFrame) -> None:
