@@ -24,8 +24,20 @@ STUDIES = {
         **UNFILTERED,
         "control": True,
     },
+    "roberta-base.curve": {
+        "embeddings": "FacebookAI/roberta-base",
+        **UNFILTERED,
+        "report_splits": 1,
+    },
+    "roberta-base-transformer": {
+        "embeddings": "FacebookAI/roberta-base",
+        **UNFILTERED,
+        "probe": "transformer",
+    },
     "roberta-large": {"embeddings": "FacebookAI/roberta-large", **UNFILTERED},
+    "roberta-large.filtered": {"embeddings": "FacebookAI/roberta-large", "filter": FILTERS[1:]},
     "gpt2": {"embeddings": "openai-community/gpt2", **UNFILTERED},
+    "gpt2.filtered": {"embeddings": "openai-community/gpt2", "filter": FILTERS[1:]},
     "mbert-arabic": {
         "embeddings": "google-bert/bert-base-multilingual-cased",
         "script": "arabic",
@@ -45,6 +57,8 @@ def main(folder: str, *names: str) -> None:
         tables = {"summary": probing.summary}
         if settings["splits"] > 1:
             tables |= {"frequency": probing.by_frequency, "length": probing.by_length}
+        if settings["report_splits"]:
+            tables["curve"] = probing.curve
         table = pd.concat(tables, names=["analysis", None]).reset_index(level=0)
         publish(f"bee_probe_{name.replace('.', '_')}", table.round(2))
         print(*probing.notes, sep="\n")

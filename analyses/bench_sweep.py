@@ -1,4 +1,4 @@
-"""Four default trainings with two workers and with one. Writes results/bench_sweep.csv."""
+"""Twelve default trainings with two workers and with one. Writes results/bench_sweep.csv."""
 
 import tempfile
 
@@ -10,7 +10,7 @@ if __name__ == "__main__":
     runs = {}
     for workers in (2, 1):
         with tempfile.TemporaryDirectory() as folder:
-            command = ("-m", "orthonet", "sweep", "--seeds", "1-4", "--workers", workers)
+            command = ("-m", "orthonet", "sweep", "--seeds", "1-12", "--workers", workers)
             runs[workers] = cost(*command, cwd=folder)
         print(workers, runs[workers].seconds, flush=True)
     table = pd.DataFrame({"workers": list(runs), "seconds": [it.seconds for it in runs.values()]})

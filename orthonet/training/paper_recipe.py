@@ -27,15 +27,17 @@ class PaperLearner:
         seed: int,
         steps: int | None = None,
         rates: dict[str, float] | None = None,
+        momentum: float = MOMENTUM,
+        initial_range: float = INITIAL_RANGE,
     ) -> None:
         self.network, self.corpus, self.seed = network, corpus, seed
-        self.steps = steps or STEPS
+        self.steps, self.momentum = steps or STEPS, momentum
         self.rates = RATES | (rates or {})
         self.weights = dict(network.state_dict())
         generator = torch.Generator().manual_seed(seed)
         for weight in self.weights.values():
             drawn = torch.empty(weight.shape).uniform_(-1, 1, generator=generator)
-            weight.copy_(INITIAL_RANGE * drawn)
+            weight.copy_(initial_range * drawn)
         self.velocity = {name: torch.zeros_like(weight) for name, weight in self.weights.items()}
 
     def batch(self, index: int) -> tuple[list[str], list[str] | None]:
@@ -47,9 +49,9 @@ class PaperLearner:
     def step(self, index: int) -> float:
         run = backprop.forward(self.network, self.weights, *self.batch(index))
         for layer, (received, error) in run.backward(through_time=False).items():
-            add_product(self.velocity[f"{layer}.weight"], error.mT, received, keep=MOMENTUM)
+            add_product(self.velocity[f"{layer}.weight"], error.mT, received, keep=self.momentum)
             if f"{layer}.bias" in self.velocity:
-                self.velocity[f"{layer}.bias"].mul_(MOMENTUM).add_(error.sum(0))
+                self.velocity[f"{layer}.bias"].mul_(self.momentum).add_(error.sum(0))
         for name, weight in self.weights.items():
             weight.sub_(self.velocity[name], alpha=self.rates[name.partition("_")[0]])
         return run.losses().mean().item()
