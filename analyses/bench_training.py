@@ -87,7 +87,10 @@ def single_steps() -> pd.DataFrame:
 
     plain, written_out = (seconds_each(step, range(200)) for step in (plain_step, paper.step))
     figures = {
-        f"fast recipe, GFLOP/s in {fast.dtype}": products.count / len(later) / step_seconds / 1e9,
+        f"standard recipe, GFLOP/s in {fast.dtype}": products.count
+        / len(later)
+        / step_seconds
+        / 1e9,
         "one large product, GFLOP/s": 2 * 1000 * 500 * 500 / product_seconds / 1e9,
         "paper recipe by autograd, ms a batch": 1000 * plain,
         "paper recipe, ms a batch": 1000 * written_out,

@@ -111,7 +111,7 @@ def _train(settings: TrainSettings, path: Path | None) -> Training:
     if file:
         file.discard()
     if run.plan.steps is None and len(run.losses) == MOST_STEPS and run.plan.encoder == "srn":
-        cause = f"Stopped at the limit of {MOST_STEPS:,} steps, short of 89% of words."
+        cause = f"Stopped at the limit of {MOST_STEPS:,} steps, short of its goal on the words."
         remedy = say("Wider layers ({hidden}, {bridge}) or more {steps} would go further.")
         notes.append(Note(cause, remedy))
     return Training(model, run.seconds, tuple(notes))

@@ -36,7 +36,7 @@ class Plan(Settings):
     recipe: str = option("standard", RECIPE_OPTION)
     seed: int = option(SEED, SEED_OPTION)
     steps: int | None = option(
-        None, "Batches. Default: until 89% of words are exact.", low=1, high=10**8
+        None, "Batches. Default: until 90% of words are exact.", low=1, high=10**8
     )
     members: int = option(1, "Networks in an ensemble.", low=1, high=100)
     hidden: int = option(500, "Hidden units in each SRN.", low=1, high=4000)

@@ -55,3 +55,15 @@ def test_changed_embeddings_are_refused(small_corpus, model_folder, tmp_path):
 def test_vectors_without_a_tokenizer_are_refused(small_corpus, vector_file):
     with pytest.raises(OrthonetError, match="cannot cut new strings into tokens"):
         train(small_corpus, encoder="bee", embeddings=str(vector_file))
+
+
+def test_random_embeddings_keep_the_tokens_and_come_back_from_the_file(
+    small_corpus, model_folder, tmp_path
+):
+    options = {"encoder": "bee", "embeddings": str(model_folder), "steps": 1}
+    real = train(small_corpus, **options).model.first
+    control = train(small_corpus, out=tmp_path / "r.safetensors", random_embeddings=True, **options)
+    opened = load_model(tmp_path / "r.safetensors").first
+    assert opened.tokenise(["blick"]) == real.tokenise(["blick"])
+    np.testing.assert_array_equal(opened.matrix, control.model.first.matrix)
+    assert abs(np.corrcoef(opened.matrix.ravel(), real.matrix.ravel())[0, 1]) < 0.1
