@@ -47,7 +47,9 @@ def with_people(model, data: str) -> dict[str, float]:
 def main(data: str, work: str, paper_model: str | None = None) -> None:
     rows = []
     for name, grid in GRIDS.items():
-        table = orthonet.sweep(out=Path(work), keep_models=True, workers=1, **grid)
+        table = orthonet.sweep(
+            out=Path(work), keep_models=True, workers=1, **{"recipe": "standard"} | grid
+        )
         for job in table.to_dict("records"):
             row = {"set": name} | {
                 k: job.get(k) for k in (*KEPT, "held_out", "error_rate", "error")

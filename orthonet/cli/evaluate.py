@@ -26,4 +26,5 @@ def command(model: str | None = None, as_json: bool = False, **given: Any) -> No
         output.note(*settings.idle(["count", "seed"], "on a model of pairs, which has no nonwords"))
     else:
         output.note(f"Nonwords drawn with seed {settings.seed}.")
-    output.show(describe(output.tracking(orthonet.evaluate, opened, **given)), as_json=as_json)
+    accuracy = output.tracking(orthonet.evaluate, opened, **given)
+    output.show(describe(accuracy, {"model_hash": opened.hash}), as_json=as_json)

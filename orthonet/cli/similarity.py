@@ -38,7 +38,7 @@ def command(
       orthonet similarity items.txt --nearest 10
     """
     from orthonet.lexicon.word_lists import read_pairs
-    from orthonet.measures.vectors import similarity_table
+    from orthonet.measures.vectors import code_warnings, similarity_table
 
     if code != "bridge" and (model or count is not None):
         raise OrthonetError(f"--code {code} uses no model. Leave out --model and --nearest.")
@@ -52,5 +52,6 @@ def command(
         opened = orthonet.load_model(model) if code == "bridge" else None
         output.note(*pairs.notes, opened.note if opened else f"Code: {code}.")
         values = output.tracking(orthonet.similarity, pairs.first, pairs.second, opened, code=code)
+        output.note(*code_warnings([*pairs.first, *pairs.second], code))
         table = similarity_table(pairs, values)
     output.print_table(table, out)

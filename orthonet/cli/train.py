@@ -1,6 +1,5 @@
 """``orthonet train``."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -55,5 +54,5 @@ def command(out: str, as_json: bool = False, **given: Any) -> None:
         output.note(f"The learning curve is in {picture}.")
     accuracy = output.tracking(orthonet.evaluate, model)
     cost = {"seconds": round(training.seconds, 2), "steps": model.info["curve"]["step"][-1]}
-    document = replace(describe(accuracy, by_size=False), data=lambda: cost | accuracy.to_dict())
+    document = describe(accuracy, cost | {"model_hash": model.hash}, by_size=False)
     output.show(document, as_json=as_json)

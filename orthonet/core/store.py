@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -47,6 +47,12 @@ class Store:
         stored = {"format_version": FORMAT_VERSION, "orthonet": __version__, "job": job}
         stored |= {"results": results, "notes": list(notes)}
         write_atomically(self._path(key), json.dumps(stored, indent=1) + "\n")
+
+    def jobs(self) -> Iterator[object]:
+        """What each piece is of. A damaged file is left for ``read`` to report."""
+        for path in self.folder.glob("*.json"):
+            with suppress(OSError, ValueError, KeyError, TypeError):
+                yield json.loads(path.read_bytes())["job"]
 
     def discard(self, keys: Iterable[str]) -> None:
         """Delete these files, and the folder unless other work is there."""

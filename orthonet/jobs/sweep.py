@@ -52,10 +52,12 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
         notes.extend(ratings.notes)
     store, key_of, corpora = Store(Path(out, "jobs")), Keys(ratings), _corpora(jobs, notes)
 
-    if not {"recipe", "recipes"} & set(map(str.lower, grid)) and (
-        earlier := _as_begun(jobs, corpora, store, key_of)
+    if (
+        "recipe" in jobs[0]
+        and not {"recipe", "recipes"} & set(map(str.lower, grid))
+        and _is_fast(store)
     ):
-        jobs = earlier
+        jobs = [job | {"recipe": "fast"} for job in jobs]
         notes.append(say("{} was begun with {recipe:fast}, and goes on with it.", out))
 
     tasks, keys, models, outcomes = {}, {}, {}, {}
@@ -94,17 +96,10 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     return table
 
 
-def _as_begun(
-    jobs: list[Job], corpora: dict[str, Corpus | str], store: Store, key_of: Keys
-) -> list[Job]:
-    """The jobs with the recipe ``fast``, if only those are stored: it is orthonet 0.1's default."""
-
-    def stored(grid: list[Job]) -> bool:
-        found = ((job, corpora.get(job.get("corpus", ""))) for job in grid)
-        return any(isinstance(it, Corpus) and key_of(job, it) in store for job, it in found)
-
-    earlier = [job | {"recipe": "fast"} for job in jobs]
-    return earlier if stored(earlier) and not stored(jobs) else []
+def _is_fast(store: Store) -> bool:
+    """Whether the folder has jobs of orthonet 0.1's default recipe, and none of today's."""
+    recipes = {job.get("recipe") for job in store.jobs() if isinstance(job, dict)}
+    return "fast" in recipes and "standard" not in recipes
 
 
 def _tables(folder: Path) -> Iterator[str]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from orthonet.core import OrthonetError, Progress, public, silent
+from orthonet.core import OrthonetError, Progress, counted, examples, public, silent
 from orthonet.lexicon.alphabet import MAX_LETTERS, normalise, split_letters
 from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.lexicon.word_lists import Pairs, Strings
@@ -15,6 +15,7 @@ from orthonet.measures.items import as_list, given_strings
 from orthonet.measures.readings import BATCH, batches, count_letters, faults, readable
 from orthonet.measures.settings import ItemSettings, NearestSettings, SimilaritySettings
 from orthonet.measures.typical import Typical
+from orthonet.measures.vowel_slots import vowel_slots
 from orthonet.models.loading import open_model
 from orthonet.models.model import Model
 from orthonet.tables.carrying import carry
@@ -160,6 +161,20 @@ def _vectors(
     for rows, batch in batches(spellings, "vectors", progress):
         vectors[rows] = network.vectors(batch)
     return vectors
+
+
+def code_warnings(strings: Sequence[str], code: str) -> list[str]:
+    """The strings of which a vowel-centred code has no slot for every letter."""
+    if not code.startswith("vowel-"):
+        return []
+    lossy = [
+        string
+        for string in dict.fromkeys(strings)
+        if len(vowel_slots(letters := _letters(string), from_right=code == "vowel-rl"))
+        < len(letters)
+    ]
+    cause = f"Warning: {code} has too few slots for {counted(len(lossy), 'string')}"
+    return [f"{cause}, and ignores some letters of {examples(lossy)}."] if lossy else []
 
 
 def _letters(item: str) -> list[str]:

@@ -35,4 +35,5 @@ def member_plan(whole: Plan, number: int) -> tuple[str, Plan]:
     # A few steps are for trying things out. The paper's many are for its own recipe.
     if whole.steps is not None and whole.recipe != "paper":
         own["steps"] = whole.steps
+    # Ensembles of the paper's recipe must stay reproducible, so their helpers keep to fast.
     return role, Plan(seed=seed, recipe="standard" if whole.recipe == "standard" else "fast", **own)

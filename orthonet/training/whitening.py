@@ -1,4 +1,4 @@
-"""The fast recipe's optimiser: momentum on gradients that are whitened on both sides.
+"""The quick recipes' optimiser: momentum on gradients that are whitened on both sides.
 
 A layer's gradient is errorᵀ · received. As in K-FAC (Martens and Grosse, 2015), each factor is
 divided by its own damped covariance, so that the few directions in which hidden units mostly move

@@ -11,6 +11,7 @@ from scipy import stats
 
 import orthonet
 from orthonet import OrthonetError
+from orthonet.lexicon.dictionaries import shipped
 from orthonet.lexicon.ngrams import NgramModel
 
 FIXED = ["study", "model", "measure", "r", "low", "high", "ceiling"]
@@ -49,7 +50,19 @@ def test_correlations_and_baselines_against_scipy(bench, study, corpus):
         assert table.loc[name, ["r", "low", "high"]].tolist() == pytest.approx(
             [found.statistic, *found.confidence_interval()]
         )
-    assert table.loc["common_4gram", "r"] != table.loc["corpus_4gram", "r"]
+    common = NgramModel(orthonet.load_corpus(shipped("common_english"))).per_letter(
+        study["item"].tolist()
+    )
+    assert table.loc["common_4gram", "r"] == pytest.approx(study["mean"].corr(pd.Series(common)))
+
+
+def test_a_series_of_ones_own_is_read_by_its_index(bench, study, tiny_model):
+    means = study.set_index("item")["mean"][::-1]
+    found = bench(measures=[], own={"mine": lambda *_: means})
+    assert found.table["r"][0] == pytest.approx(1)
+    assert list(found.to_dict()["model_hashes"].values()) == [orthonet.load_model(tiny_model).hash]
+    with pytest.raises(OrthonetError, match="each item once"):
+        bench(measures=[], own={"mine": lambda *_: means.rename(str.upper)})
 
 
 def test_partialling_and_reversing_against_pingouin(bench, study):

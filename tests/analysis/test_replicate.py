@@ -37,6 +37,14 @@ def test_the_same_call_takes_up_its_training(tmp_path, monkeypatch):
     assert "at step 4" in notes()
     assert "Took" in notes(progress=lambda *_: pytest.fail("It trained again."))
     assert "Replaced the model" in notes(seed=2)
+    notes(recipe="fast")
+    peek = model.storage.peek
+
+    def older(path):
+        return {name: it for name, it in (peek(path) or {}).items() if name != "random_embeddings"}
+
+    monkeypatch.setattr(model.storage, "peek", older)
+    assert "goes on with it" in notes(progress=lambda *_: pytest.fail("It trained again."))
 
 
 def test_a_users_model_in_the_folder_is_not_replaced(run, tiny_model):

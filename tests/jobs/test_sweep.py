@@ -200,3 +200,10 @@ def test_a_value_of_the_wrong_type_is_named(run, text):
     Path("grid.toml").write_text(text)
     result = run("sweep", "grid.toml")
     assert result.exit_code == 1 and f"In grid.toml, {text.split()[0]} is" in result.stderr
+
+
+def test_a_sweep_goes_on_with_the_recipe_that_it_began_with(small_corpus, tmp_path):
+    grid = {"corpus": str(small_corpus), "hidden": 6, "bridge": 5, "steps": 3, "workers": 1}
+    sweep(out=tmp_path, recipe="fast", **grid)
+    assert sweep(out=tmp_path, seeds="2-3", **grid)["recipe"].tolist() == ["fast"] * 2
+    assert sweep(out=tmp_path, recipe="standard", **grid)["recipe"].tolist() == ["standard"]

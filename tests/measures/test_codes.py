@@ -66,3 +66,9 @@ def test_a_string_matches_itself_and_nothing_unrelated(code, string):
 def test_vowels_are_not_guessed_in_another_script():
     with pytest.raises(OrthonetError, match="only the Latin alphabet"):
         CODES["vowel-lr"]("кот", "крот")
+
+
+def test_a_letter_that_loses_its_slot_is_a_warning(run):
+    pairs = "prime,target\nundorstand,understand\njugde,judge\n"
+    warning = run("similarity", "-", "--code", "vowel-lr", input=pairs).stderr.splitlines()[-1]
+    assert "2 strings" in warning and "undorstand" in warning and "judge" not in warning

@@ -42,6 +42,7 @@ class Benchmark:
     table: pd.DataFrame
     studies: dict[str, Scored] = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
+    model_hashes: dict[str, str]
 
     @cached_property
     def differences(self) -> pd.DataFrame:
@@ -61,7 +62,11 @@ class Benchmark:
         return table.astype(dict.fromkeys(DIFFERENCE, float) | {"df": "Int64"})
 
     def to_dict(self) -> dict[str, Any]:
-        return {"results": to_records(self.table), "differences": to_records(self.differences)}
+        return {
+            "results": to_records(self.table),
+            "differences": to_records(self.differences),
+            "model_hashes": self.model_hashes,
+        }
 
 
 def _difference(study: Scored, one: np.ndarray, other: np.ndarray) -> dict[str, Any]:

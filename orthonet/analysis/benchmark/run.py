@@ -49,7 +49,7 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     else:
         notes += settings.idle(["seed"], "where no raters are split at random")
     table = pd.concat(tables, ignore_index=True)
-    found = results.Benchmark(table, scored, tuple(dict.fromkeys(notes)))
+    found = results.Benchmark(table, scored, tuple(dict.fromkeys(notes)), scorer.hashes)
     if settings.report is not None:
         write_page(describe(found), settings.report, "benchmark", "report")
     return found

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from orthonet.analysis.benchmark.baselines import BASELINE, baselines
 from orthonet.analysis.benchmark.settings import USUAL, BenchmarkSettings
 from orthonet.analysis.benchmark.study import Study
+from orthonet.analysis.items import distinct
 from orthonet.core import OrthonetError, listed, say
 from orthonet.measures import registry
 from orthonet.measures.settings import ALL
@@ -21,12 +23,14 @@ class Scorer:
         self, models: Sequence[Model], studies: Sequence[Study], settings: BenchmarkSettings
     ) -> None:
         self._own, self._progress = dict(settings.own or {}), settings.progress
-        for name in self._own.keys() & registry.MEASURES.keys():
-            raise OrthonetError(f"orthonet has a measure called {name}.", "Rename your own.")
+        if taken := self._own.keys() & registry.MEASURES.keys():
+            raise OrthonetError(f"orthonet has a measure called {min(taken)}.", "Rename your own.")
+        typed = ["reference" if it.name == "the reference model" else it.name for it in models]
         self._measurers = {
             name: registry.Measurer(model.corpus, settings.lexicon, model)
-            for name, model in zip(_names(models), models, strict=True)
+            for name, model in zip(distinct(typed, [BASELINE]), models, strict=True)
         }
+        self.hashes = {name: it.model.hash for name, it in self._measurers.items()}
         self.notes = [model.note for model in models]
         asked = USUAL if settings.measures is None else listed(settings.measures)
         self._measures = {name: self._possible(name, asked) for name in self._measurers}
@@ -54,9 +58,7 @@ class Scorer:
         for model, measurer in self._measurers.items():
             found = self._measure(model, study, self._measures[model])
             for name, compute in self._own.items():
-                found[name] = np.asarray(compute(study.items, measurer.model), float)
-                if found[name].shape != (len(study.items),):
-                    raise OrthonetError(f"Your measure {name} must give one number for each item.")
+                found[name] = _own_scores(name, compute(study.items, measurer.model), study.items)
             scores |= {(model, name): values for name, values in found.items()}
         for name, ngram in self._baselines.items():
             scores[BASELINE, name] = ngram.per_letter(study.items)
@@ -91,10 +93,13 @@ class Scorer:
         raise OrthonetError(reason or "")
 
 
-def _names(models: Sequence[Model]) -> list[str]:
-    """As a user would type them, with a number for any that would be mistaken for another."""
-    names = ["reference" if it.name == "the reference model" else it.name for it in models]
-    return [
-        f"{name} ({number})" if [*names, BASELINE].count(name) > 1 else name
-        for number, name in enumerate(names, 1)
-    ]
+def _own_scores(name: str, values: ArrayLike, items: list[str]) -> np.ndarray:
+    """A Series that is indexed by strings is read by its index, and anything else in order."""
+    if isinstance(values, pd.Series) and values.index.inferred_type == "string":
+        if values.index.has_duplicates or not set(items) <= set(values.index):
+            raise OrthonetError(f"The index of your measure {name} must have each item once.")
+        values = values[items]
+    found = np.asarray(values, float)
+    if found.shape != (len(items),):
+        raise OrthonetError(f"Your measure {name} must give one number for each item.")
+    return found

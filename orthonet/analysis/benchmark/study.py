@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from orthonet.analysis.benchmark.study_file import Entry, as_toml
+from orthonet.analysis.items import respelled
 from orthonet.core import OrthonetError, counted, examples, say
 from orthonet.core.files import ReplacesInput
 from orthonet.core.notes import worded
@@ -59,9 +60,9 @@ def read_study(entry: Entry, models: Sequence[Model]) -> Study:
         ratings = read_ratings(entry.files, keep=keep, optional=True, **entry.reader)
         frame, notes = ratings.trials, list(ratings.notes)
         own = [name for name in keep if name in frame]
-        for name in (it for it in keep if it not in own and it not in registry.NUMERIC):
+        if unknown := [it for it in keep if it not in own and it not in registry.NUMERIC]:
             raise OrthonetError(
-                f"`partial` names {name!r}, which is no column of numbers and no measure.",
+                f"`partial` names {unknown[0]!r}, which is no column of numbers and no measure.",
                 f"The measures are {', '.join(registry.NUMERIC)}.",
             )
         frame = _usable(frame, models, own, notes)
@@ -88,11 +89,7 @@ def _usable(
     frame: pd.DataFrame, models: Sequence[Model], own: list[str], notes: list[str]
 ) -> pd.DataFrame:
     """Every row of a study's results must be about the same items."""
-    written = frame["item"].unique()
-    spelt = pd.Series(list(map(models[0].corpus.alphabet.normalise, written)), written)
-    if merged := sorted(set(spelt[spelt.duplicated()])):
-        notes.append(f"Written in several ways, and taken for one item each: {examples(merged)}.")
-    frame = frame.assign(item=frame["item"].map(spelt))
+    frame = respelled(frame, models[0], notes)
     for model in models:
         if faults := _faults(frame["item"].unique().tolist(), model):
             which = f" ({model.name})" * (len(models) > 1)

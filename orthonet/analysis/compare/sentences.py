@@ -258,6 +258,7 @@ def _effect(term: Term) -> str:
 def _model(model: Model) -> str:
     info, corpus = model.info, model.corpus
     kind = "a sequence encoder" if info["encoder"] == "srn" else f"encoder {info['encoder']}"
+    kind += " with random embeddings" * bool(info.get("random_embeddings"))
     members = f", {len(model.members)} members, P from the first" * (len(model.members) > 1)
     return (
         f"Strings were scored by {model.name} ({kind}{members}; {info['recipe']} recipe, seed "

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.compare.settings import FLAGGED, CompareSettings
+from orthonet.analysis.items import distinct, respelled
 from orthonet.core import OrthonetError, Progress, counted, examples, listed, named, say
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
@@ -89,7 +90,7 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
     lexicon, own = load_lexicon(first.corpus, settings.lexicon), predictor in ratings.trials
     compared = "P" if own else predictor
     _check_sizes(ratings.trials)
-    frame = _respelled(ratings.trials, first, notes)
+    frame = respelled(ratings.trials, first, notes)
     items = sorted(frame["item"].unique())
     readable = _readable(items, models, notes, needed=not own)
     notes += lexicon.notes
@@ -100,7 +101,11 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
         for model, names in zip(models, wanted, strict=True)
     ]
     measures = scores[0]
-    by_model = pd.concat([table[compared] for table in scores], axis=1, keys=_names(models))
+    by_model = pd.concat(
+        [table[compared] for table in scores],
+        axis=1,
+        keys=distinct([model.name for model in models]),
+    )
 
     varying = False
     if own:
@@ -161,14 +166,6 @@ def _check_sizes(frame: pd.DataFrame) -> None:
             )
 
 
-def _respelled(frame: pd.DataFrame, model: Model, notes: list[str]) -> pd.DataFrame:
-    codes, written = pd.factorize(frame["item"])
-    spelled = pd.Series([model.corpus.alphabet.normalise(item) for item in written], dtype=object)
-    if merged := sorted(set(spelled[spelled.duplicated()])):
-        notes.append(f"Written in several ways, and taken for one item each: {examples(merged)}.")
-    return frame.assign(item=spelled.to_numpy()[codes])
-
-
 def _readable(
     items: list[str], models: Sequence[Model], notes: list[str], *, needed: bool
 ) -> list[str]:
@@ -196,14 +193,6 @@ def _scores(
     measurer = registry.Measurer(model.corpus, lexicon, model)
     notes += measurer.notes(names)
     return pd.DataFrame(measurer(spellings, dict.fromkeys(names), progress), items)
-
-
-def _names(models: Sequence[Model]) -> list[str]:
-    names = [model.name for model in models]
-    return [
-        f"{name} ({number})" if names.count(name) > 1 else name
-        for number, name in enumerate(names, 1)
-    ]
 
 
 def _own_column(frame: pd.DataFrame, name: str, notes: list[str]) -> tuple[pd.DataFrame, bool]:

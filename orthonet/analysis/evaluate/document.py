@@ -1,18 +1,21 @@
 """A model's accuracy beside the paper's, and by length and syllables."""
 
+from typing import Any
+
 import pandas as pd
 
 from orthonet.analysis.evaluate.results import PUBLISHED, SETS, Accuracy
 from orthonet.core.document import Block, Document, Section, Table
 
 
-def describe(accuracy: Accuracy, *, by_size: bool = True) -> Document:
+def describe(accuracy: Accuracy, about: dict[str, Any], *, by_size: bool = True) -> Document:
+    """``about`` is what the JSON also says of the model."""
     sections = [Section("", _shares(accuracy))]
     for level in ("length", "syllables") if by_size else ():
         caption = f"Exact by {level}, with the number of strings"
         table = Table(f"by_{level}", getattr(accuracy, f"by_{level}"), "", layout=_by_level)
         sections.append(Section("", [caption, table]))
-    return Document("Accuracy", sections, data=accuracy.to_dict)
+    return Document("Accuracy", sections, data=lambda: about | accuracy.to_dict())
 
 
 def _shares(accuracy: Accuracy) -> list[Block]:

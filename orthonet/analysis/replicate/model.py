@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from orthonet.analysis.replicate.settings import ReplicateSettings
+from orthonet.core import say
 from orthonet.core.folders import MANIFEST, Folder
 from orthonet.lexicon.settings import CORPUS
 from orthonet.models import storage
@@ -15,7 +16,6 @@ from orthonet.report.page import page_files
 from orthonet.training.checkpoint import checkpoint_path
 from orthonet.training.run import train
 from orthonet.training.settings import Plan
-from orthonet.version import __version__
 
 MODEL = "model.safetensors"
 
@@ -23,10 +23,14 @@ MODEL = "model.safetensors"
 def trained_model(settings: ReplicateSettings, notes: list[str]) -> Model:
     """The folder's model if it has these settings, or else one trained from its checkpoint."""
     path = Path(settings.out, MODEL)
-    plan = asdict(Plan(recipe=settings.recipe, seed=settings.seed))
     finished, begun = storage.peek(path) or {}, storage.peek(checkpoint_path(path)) or {}
-    resume = _is_of(plan, begun | begun.get("plan", {}))
-    if not resume and _is_of(plan, finished) and finished["versions"]["orthonet"] == __version__:
+    begun, recipe = begun | begun.get("plan", {}), settings.recipe
+    if "recipe" not in settings.given and (begun or finished).get("recipe") == "fast":
+        recipe = "fast"
+        notes.append(say("{} was begun with {recipe:fast}, and goes on with it.", settings.out))
+    plan = asdict(Plan(recipe=recipe, seed=settings.seed))
+    resume = _is_of(plan, begun)
+    if not resume and _is_of(plan, finished):
         notes.append(f"Took {path}, which has these settings. Delete it to train afresh.")
         return load_model(path)
     folder = Folder(Path(settings.out), "model", _earlier)
@@ -40,8 +44,10 @@ def trained_model(settings: ReplicateSettings, notes: list[str]) -> Model:
 
 
 def _is_of(plan: Mapping[str, Any], header: Mapping[str, Any]) -> bool:
-    same = all(header.get(name) == value for name, value in plan.items())
-    return same and header["corpus"]["name"] == CORPUS
+    """A file that is older than an option was trained with that option's default."""
+    stored = asdict(Plan()) | dict(header)
+    same = all(stored[name] == value for name, value in plan.items())
+    return bool(header) and same and header["corpus"]["name"] == CORPUS
 
 
 def _earlier(folder: Path) -> list[str]:
