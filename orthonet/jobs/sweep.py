@@ -23,6 +23,7 @@ from orthonet.lexicon.corpus import Corpus
 from orthonet.responses.ratings import read_ratings
 from orthonet.responses.settings import RatingsFile
 from orthonet.tables.writing import to_csv
+from orthonet.training.earlier_recipe import keeps_to_fast
 
 
 @open_ended(SweepSettings, rest="grid")
@@ -52,13 +53,10 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
         notes.extend(ratings.notes)
     store, key_of, corpora = Store(Path(out, "jobs")), Keys(ratings), _corpora(jobs, notes)
 
-    if (
-        "recipe" in jobs[0]
-        and not {"recipe", "recipes"} & set(map(str.lower, grid))
-        and _is_fast(store)
-    ):
-        jobs = [job | {"recipe": "fast"} for job in jobs]
-        notes.append(say("{} was begun with {recipe:fast}, and goes on with it.", out))
+    if "recipe" in jobs[0] and not {"recipe", "recipes"} & set(map(str.lower, grid)):
+        stored = {job.get("recipe") for job in store.jobs() if isinstance(job, dict)}
+        if keeps_to_fast(out, stored, notes):
+            jobs = [job | {"recipe": "fast"} for job in jobs]
 
     tasks, keys, models, outcomes = {}, {}, {}, {}
     for number, job in enumerate(jobs):
@@ -94,12 +92,6 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     notes += [note for outcome in ordered for note in outcome.notes]
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     return table
-
-
-def _is_fast(store: Store) -> bool:
-    """Whether the folder has jobs of orthonet 0.1's default recipe, and none of today's."""
-    recipes = {job.get("recipe") for job in store.jobs() if isinstance(job, dict)}
-    return "fast" in recipes and "standard" not in recipes
 
 
 def _tables(folder: Path) -> Iterator[str]:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 from orthonet.analysis.replicate.settings import ReplicateSettings
-from orthonet.core import say
 from orthonet.core.folders import MANIFEST, Folder
 from orthonet.lexicon.settings import CORPUS
 from orthonet.models import storage
@@ -14,6 +13,7 @@ from orthonet.models.loading import load_model
 from orthonet.models.model import Model
 from orthonet.report.page import page_files
 from orthonet.training.checkpoint import checkpoint_path
+from orthonet.training.earlier_recipe import keeps_to_fast
 from orthonet.training.run import train
 from orthonet.training.settings import Plan
 
@@ -25,9 +25,9 @@ def trained_model(settings: ReplicateSettings, notes: list[str]) -> Model:
     path = Path(settings.out, MODEL)
     finished, begun = storage.peek(path) or {}, storage.peek(checkpoint_path(path)) or {}
     begun, recipe = begun | begun.get("plan", {}), settings.recipe
-    if "recipe" not in settings.given and (begun or finished).get("recipe") == "fast":
+    stored = [(begun or finished).get("recipe")]
+    if "recipe" not in settings.given and keeps_to_fast(settings.out, stored, notes):
         recipe = "fast"
-        notes.append(say("{} was begun with {recipe:fast}, and goes on with it.", settings.out))
     plan = asdict(Plan(recipe=recipe, seed=settings.seed))
     resume = _is_of(plan, begun)
     if not resume and _is_of(plan, finished):
