@@ -2,8 +2,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import torch
 
 import orthonet
+from orthonet.training import fast_recipe
 
 STORED = Path(__file__).parents[1] / "stored/version-1"
 
@@ -33,9 +35,10 @@ def test_other_encoders_take_either_quick_recipe(small_corpus, encoder):
     assert models[0].hash == models[1].hash
 
 
-def test_the_fast_recipe_trains_as_it_did_when_it_was_the_default():
+def test_the_fast_recipe_trains_as_it_did_when_it_was_the_default(monkeypatch):
+    monkeypatch.setattr(fast_recipe, "fastest_dtype", lambda device: torch.float32)
     expected = pd.read_csv(STORED / "expected.csv").query("file == 'fast.safetensors.checkpoint'")
     words = (STORED / "words.txt").read_text().split()
     model = orthonet.train(words, recipe="fast", hidden=6, bridge=5, steps=30).model
     found = orthonet.score(expected["item"].tolist(), model, measures=["P"])["P"]
-    assert found.tolist() == pytest.approx(expected["P"].tolist(), rel=0.3)
+    assert found.tolist() == pytest.approx(expected["P"].tolist(), rel=0.03)
