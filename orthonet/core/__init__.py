@@ -3,7 +3,7 @@
 from orthonet.core.errors import OrthonetError, import_extra
 from orthonet.core.files import PathLike, check_writable, write_atomically
 from orthonet.core.functions import public
-from orthonet.core.notes import Alert, Choice, Note, joined, named, say
+from orthonet.core.notes import Alert, Choice, Note, joined, named, say, warning
 from orthonet.core.progress import Progress, silent
 from orthonet.core.settings import listed
 from orthonet.core.wording import counted, examples, left_out
@@ -11,5 +11,5 @@ from orthonet.core.wording import counted, examples, left_out
 __all__ = [
     "Alert", "Choice", "Note", "OrthonetError", "PathLike", "Progress", "check_writable", "counted",
     "examples", "import_extra", "joined", "left_out", "listed", "named", "public", "say", "silent",
-    "write_atomically",
+    "warning", "write_atomically",
 ]  # fmt: skip

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from string import Formatter
+from typing import Literal
 
 Wording = Callable[[Mapping[str, object]], str]
 """Writes options as a front end's user would type them. A value of None names the option alone."""
@@ -60,6 +61,7 @@ class Note(str):
     remedy: str
     choices: tuple[Choice, ...]
     options: tuple[str, ...]
+    level: Literal["info", "warning"] = "info"
 
     def __new__(cls, cause: str, remedy: str = "", choices: Iterable[Choice] = ()) -> "Note":
         choices = tuple(choices)
@@ -79,6 +81,13 @@ class Note(str):
     def urgent(self) -> bool:
         """Whether a page must show it unasked: a question, or what calls itself a warning."""
         return bool(self.choices) or self.startswith("Warning:")
+
+
+def warning(cause: str, remedy: str = "", choices: Iterable[Choice] = ()) -> Note:
+    """A note that the result may be other than the user expects."""
+    note = Note(say("Warning: {}", cause), remedy, choices)
+    note.level = "warning"
+    return note
 
 
 class Alert(Note):

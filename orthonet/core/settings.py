@@ -94,6 +94,14 @@ class Settings:
     def check(self) -> None:
         """Refuse values that cannot go together."""
 
+    def refuse(self, names: Iterable[str], reason: str) -> None:
+        """Stop if one of these options was given a value, since it cannot apply."""
+        defaults = {field.name: field.default for field in fields(cast(Any, self))}
+        for name in names:
+            if listed(getattr(self, name)) != listed(defaults[name]):
+                cause = say("{} has no effect {}.", named(name), reason)
+                raise OrthonetError(cause, "Leave it out.")
+
     def idle(self, names: Iterable[str], reason: str) -> list[str]:
         """A warning for each of these options that was given a value which cannot apply."""
         defaults = {it.name: it.default for it in fields(cast(Any, self))}
