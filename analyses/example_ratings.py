@@ -7,8 +7,8 @@ from pathlib import Path
 
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.ngrams import NgramModel
-from orthonet.lexicon.word_lists import read_strings
 from orthonet.stats.simulation import simulate_ratings
+from orthonet.tables.word_lists import read_strings
 from orthonet.tables.writing import write_table
 
 STIMULI = Path(__file__).parents[1] / "stimuli"

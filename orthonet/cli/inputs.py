@@ -7,12 +7,12 @@ from orthonet.cli import output
 from orthonet.tables.settings import ItemFile
 
 if TYPE_CHECKING:
-    from orthonet.lexicon.word_lists import Strings
+    from orthonet.tables.word_lists import Strings
 
 
 def strings(file: str, given: dict[str, Any]) -> "Strings":
     """Its strings, by the options that this takes out of ``given``. The notes are shown at once."""
-    from orthonet.lexicon.word_lists import read_strings
+    from orthonet.tables.word_lists import read_strings
 
     found = read_strings(file, **{it.name: given.pop(it.name, None) for it in fields(ItemFile)})
     output.note(*found.notes)

@@ -37,8 +37,8 @@ def command(
       orthonet similarity pairs.csv --code open-bigram
       orthonet similarity items.txt --nearest 10
     """
-    from orthonet.lexicon.word_lists import read_pairs
     from orthonet.measures.vectors import code_warnings, similarity_table
+    from orthonet.tables.word_lists import read_pairs
 
     if code != "bridge" and (model or count is not None):
         raise OrthonetError(f"--code {code} uses no model. Leave out --model and --nearest.")

@@ -30,7 +30,7 @@ from orthonet.tables.settings import ItemFile
 if TYPE_CHECKING:
     import pandas as pd
 
-    from orthonet.lexicon.word_lists import Strings
+    from orthonet.tables.word_lists import Strings
 
 PAPER_SIZE = 74_265
 PAPER_LETTERS = 18
@@ -94,7 +94,7 @@ def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[s
     """
     import pandas as pd
 
-    from orthonet.lexicon.word_lists import Strings, read_strings
+    from orthonet.tables.word_lists import Strings, read_strings
 
     if isinstance(source, Corpus) or (
         isinstance(source, str) and (source in ("cmu_wsj", "cmu") or source.startswith("wordfreq:"))
@@ -183,7 +183,7 @@ def _by_frequency(words: Iterable[str]) -> tuple[str, ...]:
 
 
 def _file(path: Any, language: str | None, vowels: str | None, **how: str | None) -> Corpus:
-    from orthonet.lexicon.word_lists import read_strings
+    from orthonet.tables.word_lists import read_strings
 
     if isinstance(path, str | os.PathLike) and path != "-" and not Path(path).exists():
         raise OrthonetError(

@@ -40,7 +40,7 @@ def load_pairs(settings: PairSettings) -> Corpus:
     >>> len(orthonet.load_pairs("pairs.csv").targets)
     100
     """
-    from orthonet.lexicon.word_lists import read_pairs
+    from orthonet.tables.word_lists import read_pairs
 
     path, vowels, language = settings.path, settings.vowels, settings.language
     table = read_pairs(path, **settings.part(TableFile))

@@ -7,9 +7,9 @@ from pathlib import Path
 import pandas as pd
 
 from orthonet.core import OrthonetError, named, say
-from orthonet.lexicon.word_lists import Strings, as_text, read_strings
 from orthonet.measures.settings import ItemSettings
 from orthonet.tables.settings import ItemFile
+from orthonet.tables.word_lists import Strings, as_text, read_strings
 
 
 def given_strings(settings: ItemSettings) -> Strings:

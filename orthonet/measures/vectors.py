@@ -9,7 +9,6 @@ import pandas as pd
 from orthonet.core import OrthonetError, Progress, counted, examples, public, silent
 from orthonet.lexicon.alphabet import MAX_LETTERS, normalise, split_letters
 from orthonet.lexicon.neighbours import load_lexicon
-from orthonet.lexicon.word_lists import Pairs, Strings
 from orthonet.measures.codes import CODES
 from orthonet.measures.items import as_list, given_strings
 from orthonet.measures.readings import BATCH, batches, count_letters, faults, readable
@@ -19,6 +18,7 @@ from orthonet.measures.vowel_slots import vowel_slots
 from orthonet.models.loading import open_model
 from orthonet.models.model import Model
 from orthonet.tables.carrying import carry
+from orthonet.tables.word_lists import Pairs, Strings
 
 if TYPE_CHECKING:
     from orthonet.models.network import Network

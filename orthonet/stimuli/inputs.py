@@ -10,11 +10,11 @@ from orthonet.core import Alert, Note, OrthonetError, counted, examples, left_ou
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
-from orthonet.lexicon.word_lists import strings_of
 from orthonet.measures.registry import MEASURES, Measurer, check_model
 from orthonet.stimuli.settings import Measuring
 from orthonet.tables.carrying import carry, merge_rows
 from orthonet.tables.settings import ItemFile, Words
+from orthonet.tables.word_lists import strings_of
 
 
 class IdleModel(OrthonetError):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, counted, examples
-from orthonet.lexicon.word_lists import Columns, as_text, read_columns
 from orthonet.stimuli import lexicality
 from orthonet.tables.settings import Words
+from orthonet.tables.word_lists import Columns, as_text, read_columns
 
 KINDS = ("word", "pseudoword")
 

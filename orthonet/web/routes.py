@@ -17,11 +17,11 @@ from orthonet.core import OrthonetError, examples, listed
 from orthonet.core.notes import worded
 from orthonet.core.settings import options_of
 from orthonet.lexicon.dictionaries import frequency_languages
-from orthonet.lexicon.word_lists import read_table
 from orthonet.measures import registry
 from orthonet.measures.exploring import Explorer
 from orthonet.models.loading import open_model
 from orthonet.models.settings import MODEL_FILE
+from orthonet.tables.word_lists import read_table
 from orthonet.tables.workbook import Sheet, to_xlsx
 from orthonet.web import forms
 from orthonet.web.examples import provide

@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from orthonet.core.errors import OrthonetError
-from orthonet.lexicon.word_lists import read_pairs, read_strings
 from orthonet.responses import names
 from orthonet.responses.ratings import read_ratings
+from orthonet.tables.word_lists import read_pairs, read_strings
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

@@ -4,9 +4,9 @@ import sys
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.lexicon.word_lists import read_strings
 from orthonet.tables import text
 from orthonet.tables.text import read_text
+from orthonet.tables.word_lists import read_strings
 
 FRENCH = "école forêt garçon maison très cœur"
 GERMAN = "straße mädchen haus über schön"

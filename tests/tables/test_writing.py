@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 from orthonet.core import OrthonetError
-from orthonet.lexicon.word_lists import read_strings
 from orthonet.responses.ratings import read_ratings
+from orthonet.tables.word_lists import read_strings
 from orthonet.tables.writing import to_csv, write_table
 
 FORMULAS = ["=1+1", "+cmd", "-ing", "@SUM(A1)", "-1+1"]

@@ -11,7 +11,6 @@ from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.familiar import KNOWN, familiar_words
 from orthonet.lexicon.neighbours import nearest_words
 from orthonet.lexicon.settings import CorpusDetails
-from orthonet.lexicon.word_lists import strings_of
 from orthonet.measures.registry import Measurer
 from orthonet.stimuli.screens.reader import Reader
 from orthonet.stimuli.screens.screen import Screen, read_lists
@@ -19,6 +18,7 @@ from orthonet.stimuli.screens.settings import SCREENS, ScreenSettings
 from orthonet.stimuli.screens.twins import Twins
 from orthonet.tables.carrying import carry
 from orthonet.tables.settings import ItemFile
+from orthonet.tables.word_lists import strings_of
 
 MAX_ITEMS = 200_000
 _MOST_TWINS = 5

@@ -7,7 +7,6 @@ from orthonet.core import OrthonetError, counted, examples, left_out, listed, na
 from orthonet.core.settings import refined
 from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.word_lists import Strings, strings_of
 from orthonet.measures import readings
 from orthonet.measures.registry import NUMERIC, Measurer
 from orthonet.stimuli.everyday import common_words, has_lemmas
@@ -16,6 +15,7 @@ from orthonet.tables.carrying import carry
 from orthonet.tables.keys import heading_for
 from orthonet.tables.settings import ItemFile
 from orthonet.tables.variables import as_cells, as_levels, as_numbers
+from orthonet.tables.word_lists import Strings, strings_of
 
 
 class Pool:

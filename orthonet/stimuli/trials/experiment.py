@@ -7,12 +7,12 @@ import jinja2
 import pandas as pd
 
 from orthonet.core import Alert, Note, OrthonetError, examples, say
-from orthonet.lexicon.word_lists import read_table
 from orthonet.stimuli.trials.settings import TrialSettings
 from orthonet.tables.carrying import SUFFIX
 from orthonet.tables.keys import heading_for, key
 from orthonet.tables.text import read_text
 from orthonet.tables.variables import as_cells
+from orthonet.tables.word_lists import read_table
 from orthonet.version import __version__
 
 RECORDED = (

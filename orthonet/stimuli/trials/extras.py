@@ -14,7 +14,7 @@ from orthonet.stimuli.match.run import match_words
 from orthonet.stimuli.primes.run import make_primes
 from orthonet.stimuli.screens.screen import Screen
 from orthonet.stimuli.screens.settings import Screens
-from orthonet.stimuli.trials.dealing import Stimulus
+from orthonet.stimuli.trials.counterbalancing import Stimulus
 from orthonet.stimuli.trials.settings import TrialSettings
 from orthonet.tables.carrying import carry
 from orthonet.tables.keys import heading_for

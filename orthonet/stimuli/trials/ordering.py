@@ -6,7 +6,7 @@ from random import Random
 
 from orthonet.core import OrthonetError, counted, say
 from orthonet.stimuli.labelled import KINDS
-from orthonet.stimuli.trials.dealing import Stimulus
+from orthonet.stimuli.trials.counterbalancing import Stimulus
 from orthonet.stimuli.trials.lists import can_mix, deal, mix, part_runs
 
 _TRIES = 200

@@ -11,8 +11,8 @@ from orthonet.core import Alert, Note, OrthonetError, counted, examples, public,
 from orthonet.lexicon.scripts import is_letter
 from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.labelled import KINDS
-from orthonet.stimuli.trials import dealing, extras, ordering
-from orthonet.stimuli.trials.dealing import Dealt, Stimulus
+from orthonet.stimuli.trials import counterbalancing, extras, ordering
+from orthonet.stimuli.trials.counterbalancing import Dealt, Stimulus
 from orthonet.stimuli.trials.experiment import Experiment
 from orthonet.stimuli.trials.files import PAGE, reserve_lists, write_lists
 from orthonet.stimuli.trials.settings import MAX_TRIALS, Extras, Page, TrialSettings
@@ -41,7 +41,9 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     answers, notes, random = _read_keys(settings.keys), list[str](), Random(settings.seed)
     if settings.out is not None:
         reserve_lists(Path(settings.out))
-    dealt = (dealing.rotate if settings.rotate else dealing.share)(settings, random, notes)
+    dealt = (counterbalancing.rotate if settings.rotate else counterbalancing.share)(
+        settings, random, notes
+    )
     _check(dealt, bool(settings.rotate), notes)
     _add_fillers(dealt, settings, notes)
     task, by_list = _task(settings, dealt, notes), defaultdict(list)
@@ -157,7 +159,7 @@ def _add_fillers(dealt: Dealt, settings: TrialSettings, notes: list[str]) -> Non
             others = others.iloc[[it.row for it in found]].assign(**{prime: primes})
             found = [it._replace(row=row) for row, it in enumerate(found)]
             notes.append("The fillers had no primes, so they got unrelated ones.")
-    dealt.others = dealing.stacked(dealt.others, others)
+    dealt.others = counterbalancing.stacked(dealt.others, others)
     dealt.stimuli += [
         Stimulus(it.item, it.lexicality, start + it.row, index, filler=True)
         for index in range(dealt.lists)

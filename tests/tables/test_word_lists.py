@@ -1,7 +1,7 @@
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.lexicon.word_lists import read_columns, read_pairs, read_strings
+from orthonet.tables.word_lists import read_columns, read_pairs, read_strings
 
 WORDS = ["blick", "null", "NA", "true", "blick"]
 

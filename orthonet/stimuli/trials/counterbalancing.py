@@ -10,7 +10,6 @@ import pandas as pd
 
 from orthonet.core import Choice, OrthonetError, counted, examples, listed, say
 from orthonet.lexicon.corpora import read_words
-from orthonet.lexicon.word_lists import read_table
 from orthonet.responses.headings import is_string
 from orthonet.stimuli import lexicality
 from orthonet.stimuli.labelled import KINDS, clean, first_pairs, first_rows, read_kinds
@@ -21,6 +20,7 @@ from orthonet.tables.keys import heading_for
 from orthonet.tables.numbers import is_number
 from orthonet.tables.settings import ItemFile, TableFile
 from orthonet.tables.variables import as_cells, one_case
+from orthonet.tables.word_lists import read_table
 
 _MOST_LEVELS = 12
 
