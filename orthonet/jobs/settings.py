@@ -36,3 +36,5 @@ class SweepSettings(OptionalRatings, OnDevice, Tracked):
         super().check()
         if self.scheduler is not None and self.slurm is not None:
             raise OrthonetError(say("Give {scheduler} or a [slurm] table, not both."))
+        if self.scheduler is not None:
+            self.refuse(["workers"], say("with {scheduler}, whose cluster has its own"))

@@ -45,8 +45,6 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
         raise OrthonetError("A probe sweep makes no models.", remedy)
     folder = Folder(Path(out), "sweep", _tables)
     folder.reserve(["results.csv", "summary.csv", "summary.png"])
-    if settings.scheduler is not None:
-        notes += settings.idle(["workers"], say("with {scheduler}, whose cluster has its own"))
     ratings = None
     if settings.ratings is not None:
         ratings = read_ratings(settings.ratings, **settings.part(RatingsFile))

@@ -77,10 +77,6 @@ def _train(settings: TrainSettings, path: Path | None) -> Training:
     file = None if path is None else CheckpointFile(path, notes, resumed=settings.resume)
     if settings.resume:
         run = _resumed(path, settings)
-        if settings.corpus is None and settings.pairs is None:
-            notes += settings.idle(
-                settings.part(ItemFile), say("with {resume} and no file to read")
-            )
         notes.append(f"Resumed {path} at step {run.step:,} of member {len(run.members) + 1}.")
     else:
         words = training_corpus(settings)

@@ -80,6 +80,8 @@ class TrainSettings(Plan, CorpusDetails, ItemFile, OnDevice, Tracked):
     def check(self) -> None:
         if not self.resume:  # A resumed run has a plan of its own, which these need only match.
             super().check()
+        elif self.corpus is None and self.pairs is None:
+            self.refuse(self.part(ItemFile), say("with {resume} and no file to read"))
         if self.pairs is not None and any(
             it is not None for it in (self.corpus, self.wsj, self.item)
         ):

@@ -15,7 +15,7 @@ from orthonet.bee.probe.results import CONTROL, Probing
 from orthonet.bee.probe.settings import MOST_SPLITS, EmbeddingSource, ProbeSettings
 from orthonet.bee.probe.sources import load_embeddings
 from orthonet.bee.probe.splits import Split, draw_split
-from orthonet.core import Progress, import_extra, public, say
+from orthonet.core import Progress, import_extra, public
 from orthonet.core.store import Store, digest
 from orthonet.embeddings.vectors import Embeddings
 from orthonet.report.page import reserve_page, write_page
@@ -61,12 +61,8 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     notes = [*real.notes, *_shortfalls(runs, settings.train_size, settings.test_size)]
     if "lemma" in filters:
         notes.append(f"Lemmas are simplemma's for the language {settings.lemmas}.")
-    else:
-        notes += settings.idle(["language"], say("without {filter:lemma}"))
     if out is not None:
         runs += _for_report(runs, settings.report_splits)
-    else:
-        notes += settings.idle(["report_splits"], say("without {out}"))
     folder = settings.checkpoint if out is None else Path(out, "splits")
     store, keys = None if folder is None else Store(folder), [_key(it, real, method) for it in runs]
     if store and (reused := sum(key in store for key in set(keys))):

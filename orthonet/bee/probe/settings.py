@@ -70,6 +70,10 @@ class ProbeSettings(Condition, Seeded, OnDevice, Tracked):
     def check(self) -> None:
         if not self.filters:
             check_choice("filter", self.filter, FILTERS)
+        if "lemma" not in self.filters:
+            self.refuse(["language"], say("without {filter:lemma}"))
+        if self.out is None:
+            self.refuse(["report_splits"], say("without {out}"))
         if self.probe != "transformer" and self.schedule != "paper":
             cause: str = say("{schedule} is the transformer's.")
             raise OrthonetError(cause, say("Add {probe:transformer}, or leave it out."))
