@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 
-from orthonet.core import Alert, counted, examples, say
+from orthonet.core import counted, examples, say, warning
 from orthonet.stimuli.screens.screen import Screen
 from orthonet.stimuli.screens.twins import Twins
 
@@ -66,12 +66,12 @@ def replacements(strings: Collection[str], changes: Mapping[str, tuple[str, str]
     """Notes on the struck strings. ``changes`` has each one's replacement and its source."""
     notes: list[str] = []
     if idle := [string for string in strings if string not in changes]:
-        template = "Warning: {} of {exclude} never came up. Check their spelling: {}."
-        notes.append(say(template, counted(len(idle), "string"), examples(idle, 20)))
+        template = "{} of {exclude} never came up. Check their spelling: {}."
+        notes.append(warning(say(template, counted(len(idle), "string"), examples(idle, 20))))
     if pairs := [f"{old} by {new}" for old, (new, _) in changes.items() if new]:
         template = "Replaced {} of {exclude}, and kept the rest: {}."
-        notes.append(Alert(say(template, counted(len(pairs), "item"), examples(pairs, 20))))
+        notes.append(warning(say(template, counted(len(pairs), "item"), examples(pairs, 20))))
     if lost := [f"{old} (from {word})" for old, (new, word) in changes.items() if not new]:
-        template = "Warning: nothing could replace {} of {exclude}, so the set is short: {}."
-        notes.append(say(template, counted(len(lost), "item"), examples(lost, len(lost))))
+        template = "nothing could replace {} of {exclude}, so the set is short: {}."
+        notes.append(warning(say(template, counted(len(lost), "item"), examples(lost, len(lost)))))
     return notes

@@ -67,7 +67,7 @@ def test_neighbours_are_no_fault_and_a_word_has_no_other(screened):
 
 
 def test_a_screen_can_be_turned_off():
-    table = screen_items(["fairmate", "kamps"], allow=["compound"], allow_homophones=True)
+    table = screen_items(["fairmate", "kamps"], allow=["compound", "homophone"])
     assert not {"compound", "homophone"} & set(table) and table["passed"][0]
 
 
@@ -118,7 +118,7 @@ def test_what_match_makes_passes_the_screens_and_each_is_counted(matches):
 
 def test_homophones_can_be_allowed(run, save):
     words = save("\n".join(WORDS[:6]), "words.txt")
-    table = pd.read_csv(io.StringIO(run("match", words, "--allow-homophones").stdout))
+    table = pd.read_csv(io.StringIO(run("match", words, "--allow", "homophone").stdout))
     assert screen_items(table["pseudoword"].tolist())["homophone"].ne("").any()
 
 
@@ -207,7 +207,8 @@ def test_pseudohomophones_sound_like_their_word_and_controls_like_none():
     made = match_words([*WORDS, "genre"], kind="pseudohomophone", per_word=1)
     table = made.table
     assert len(table) >= 9 and set(made.short) == {*WORDS, "genre"} - set(table["word"])
-    assert any("No pseudohomophone for" in it and "genre" in it and it.urgent for it in made.notes)
+    note = next(note for note in made.notes if "pseudohomophone for" in note and "genre" in note)
+    assert note.level == "warning"
     found = {kind: screen_items(table[kind].tolist()) for kind in ("pseudoword", "control")}
     said = {it: score(table[it].tolist(), measures=["arpabet"]) for it in ("word", "pseudoword")}
     # Unstressed, these two are one vowel.

@@ -82,7 +82,8 @@ def test_a_request_that_cannot_be_filled_says_what_ran_out():
     assert 0 < len(table) < 50
     notes = " ".join(table.attrs["notes"])
     assert f"Made only {len(table)} of 500" in notes and "`iterations`" in notes
-    assert [it[:9] for it in table.attrs["notes"] if Note(it).urgent] == ["Made only"]
+    warnings = [note for note in table.attrs["notes"] if Note(note).level == "warning"]
+    assert len(warnings) == 1 and "Made only" in warnings[0]
 
 
 def test_nonwords_can_be_chosen_by_p():

@@ -62,7 +62,7 @@ class MatchSettings(Form, StimulusSettings):
     def check(self) -> None:
         if self.kind == "pseudohomophone":
             idle = [named(it) for it in self.changed(Form)]
-            idle += [named(it) for it in ("spread", "allow_homophones") if getattr(self, it)]
+            idle += [named(it) for it in ("spread",) if getattr(self, it)]
             idle += [
                 named("allow", it) for it in listed(self.allow) if it in (*_WAIVED, "homophone")
             ]

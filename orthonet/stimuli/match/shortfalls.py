@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from orthonet.core import Alert, counted, examples, joined, named, say
+from orthonet.core import counted, examples, joined, named, say, warning
 from orthonet.stimuli.match.pseudohomophones import Pseudohomophones
 from orthonet.stimuli.match.search import Search
 from orthonet.stimuli.match.templates import Templates
@@ -34,7 +34,7 @@ def shortfalls_by_sound(maker: Pseudohomophones, wanted: int) -> Shortfalls:
         )
     none = {word: cause for word, cause in short.items() if not counts[word]}
     notes: list[str] = [
-        Alert(f"No pseudohomophone for {examples(words, len(words))}: {cause}.")
+        warning(f"No pseudohomophone for {examples(words, len(words))}: {cause}.")
         for cause, words in _by_cause(none).items()
     ]
     return short, notes + _notes({it: short[it] for it in short if counts[it]}, counts, wanted)
@@ -47,7 +47,7 @@ def lookalikes_left(searches: Sequence[Search]) -> list[str]:
         return []
     verb = "looks" if len(left) == 1 else "look"
     cause = f"For want of others that match, {counted(len(left), 'pseudoword')} {verb} like one"
-    return [Alert(f"{cause} particular word: {examples(left, 20)}.")]
+    return [warning(f"{cause} particular word: {examples(left, 20)}.")]
 
 
 def twins_left(taken: Taken) -> list[str]:
@@ -59,7 +59,7 @@ def twins_left(taken: Taken) -> list[str]:
     template = "For want of others, {} one edit from another item: {}. A lower {per_word} helps."
     verb = "is" if len(near) == 1 else "are"
     number = f"{counted(len(near), 'pseudoword')} {verb}"
-    return [Alert(say(template, number, examples(list(pairs), 20)))]
+    return [warning(say(template, number, examples(list(pairs), 20)))]
 
 
 def _cause(search: Search, templates: Templates, struck: set[str]) -> str:
@@ -88,7 +88,7 @@ def _notes(short: Mapping[str, str], counts: Mapping[str, int], wanted: int) -> 
     notes: list[str] = []
     for cause, words in _by_cause(short).items():
         listing = examples([f"{word} ({counts[word]})" for word in words], _MOST_NAMED)
-        notes.append(Alert(say("Fewer than {} for {}: {}.", wanted, listing, cause)))
+        notes.append(warning(say("Fewer than {} for {}: {}.", wanted, listing, cause)))
     return notes
 
 

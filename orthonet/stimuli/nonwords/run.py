@@ -9,7 +9,17 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Alert, Note, OrthonetError, counted, examples, joined, named, public, say
+from orthonet.core import (
+    Note,
+    OrthonetError,
+    counted,
+    examples,
+    joined,
+    named,
+    public,
+    say,
+    warning,
+)
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
@@ -21,12 +31,7 @@ from orthonet.stimuli.limits import read_bounds, read_ranges, read_spread
 from orthonet.stimuli.nonwords.drawing import Draw, Generator
 from orthonet.stimuli.nonwords.replacing import Replacer
 from orthonet.stimuli.nonwords.scrambling import scramble
-from orthonet.stimuli.nonwords.settings import (
-    MAX_NONWORDS,
-    PAPER_PER_LENGTH,
-    NonwordSettings,
-    SubstitutionRule,
-)
+from orthonet.stimuli.nonwords.settings import MAX_NONWORDS, PAPER_PER_LENGTH, NonwordSettings
 from orthonet.stimuli.nonwords.substitution import Substitution
 from orthonet.stimuli.screens.reader import Reader
 from orthonet.stimuli.screens.screen import Screen, read_lists
@@ -96,7 +101,9 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
                 f"Made only {len(made):,} of {counted(wanted, 'nonword')}{label}, from "
                 f"{counted(len(group), 'source word')}."
             )
-            short.append(Alert(cause, f"There is none for {examples(missed, 50)}." * bool(missed)))
+            short.append(
+                warning(cause, f"There is none for {examples(missed, 50)}." * bool(missed))
+            )
     causes = _causes(draw, settings.method == "scramble", bool(short))
     if not rows:
         raise OrthonetError(" ".join(short), joined(" ", causes))
@@ -111,7 +118,7 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
         table = _spread(pool, spread, bounds.get(spread), settings)
         if len(table) < asked and not short:
             template = "Only {:,} of {:,} fit an even spread; widen {ranges}."
-            short.append(Alert(say(template, len(table), asked)))
+            short.append(warning(say(template, len(table), asked)))
     if struck:
         replacer = Replacer(draw, size, one_each=settings.one_each, pool=pool, spread=spread)
         kept, changes = replacer.replace(list(table["nonword"]), struck)
@@ -165,7 +172,7 @@ def _groups(
             )
         if own_words and len(group) < len(size):
             number = counted(len(size) - len(group), "word")
-            notes.append(Alert(f"Left out {number} of other lengths."))
+            notes.append(warning(f"Left out {number} of other lengths."))
         return [("", group, len(group) if count is None else count)]
     each = PAPER_PER_LENGTH if per_length is None else per_length
     return [
@@ -187,8 +194,6 @@ def _generator(
         rule = settings.rule
         substitution = Substitution(corpus, flank=rule.flank, anchored=rule.anchored)
         return partial(substitution.apply, rounds=rule.iterations, allowed=allowed, random=random)
-    if settings.changed(SubstitutionRule):
-        notes.append(say("{iterations}, {flank} and {anchored} have no effect on scrambling."))
     return lambda words: [
         scramble(word, corpus.alphabet, allowed=allowed, random=random) for word in words
     ]

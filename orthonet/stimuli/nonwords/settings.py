@@ -49,6 +49,8 @@ class NonwordSettings(SubstitutionRule, StimulusSettings):
             raise OrthonetError(say("Give {count} or {per_length}, not both."))
         if self.natural and self.method == "scramble":
             raise OrthonetError(say("Scrambled strings are not {natural}."), "Leave one out.")
+        if self.method == "scramble":
+            self.refuse(["iterations", "flank", "anchored"], "on scrambling")
         for name in () if self.natural else self.changed(Allowances):
             cause = say("{} turns off a screen that only {natural} turns on.", named(name))
             raise OrthonetError(cause, say("Add {natural}, or leave it out."))

@@ -7,7 +7,6 @@ from random import Random
 import pandas as pd
 
 from orthonet.core import (
-    Alert,
     OrthonetError,
     counted,
     examples,
@@ -16,6 +15,7 @@ from orthonet.core import (
     named,
     public,
     say,
+    warning,
 )
 from orthonet.core.errors import check_choice
 from orthonet.lexicon.corpora import load_corpus
@@ -47,7 +47,7 @@ def make_primes(settings: PrimeSettings) -> pd.DataFrame:
     corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails))
     corpus.check_spelt("primes")
     notes, alphabet = list(corpus.notes), corpus.alphabet
-    types = _types(settings, notes)
+    types = _types(settings)
     if any(kind == "pseudohomophone" for kind, _ in types.values()) and why_silent(corpus):
         raise OrthonetError(say("There can be no pseudohomophones. {}", why_silent(corpus)))
     screen = Screen(corpus, Screens())
@@ -62,7 +62,7 @@ def make_primes(settings: PrimeSettings) -> pd.DataFrame:
     unread = [it.item for it in given if alphabet.normalise(it.item) in faults]
     if len(unread) == len(given):
         raise readings.refusal(faults, alphabet)
-    notes += map(Alert, left_out(unread, f"that {corpus.name}'s letters cannot spell"))
+    notes += map(warning, left_out(unread, f"that {corpus.name}'s letters cannot spell"))
     targets = {it: word for it in given if (word := alphabet.normalise(it.item)) not in faults}
     inputs.check_count("The number of targets", len(targets), MAX_TARGETS)
     notes += inputs.other_language(
@@ -85,7 +85,7 @@ def make_primes(settings: PrimeSettings) -> pd.DataFrame:
         else:
             lacking[name].append(target.item)
     short = [
-        f"Warning: no {name} prime for {counted(len(its), 'target')}: {examples(its, len(its))}."
+        warning(f"no {name} prime for {counted(len(its), 'target')}: {examples(its, len(its))}.")
         for name, its in lacking.items()
     ]
     if not rows:
@@ -127,7 +127,7 @@ def _strike(
     return replacements(struck, changes)
 
 
-def _types(settings: PrimeSettings, notes: list[str]) -> dict[str, tuple[str, str]]:
+def _types(settings: PrimeSettings) -> dict[str, tuple[str, str]]:
     """Each type as the table names it, with its kind and its position."""
     types = {}
     for text in (it for given in listed(settings.types) for it in given.split(",")):
@@ -147,7 +147,7 @@ def _types(settings: PrimeSettings, notes: list[str]) -> dict[str, tuple[str, st
     if not types:
         raise OrthonetError(say("{types} names no kind of prime."))
     if not set(types) & set(PLACED):
-        notes += settings.idle(["position"], "on these types")
+        settings.refuse(["position"], "on these types")
     if not any(kind in PLACED[:2] for kind, _ in types.values()):
-        notes += settings.idle(["gap"], "on these types")
+        settings.refuse(["gap"], "on these types")
     return types

@@ -22,7 +22,6 @@ class Allowances(Settings):
     allow: str | Iterable[str] = option(
         (), "Turn off a screen.", "SCREEN", choices=(*SCREENS, "all"), many=True
     )
-    allow_homophones: bool = option(False, "The same as {allow:homophone}.")
 
 
 class Screens(Allowances):
@@ -34,11 +33,9 @@ class Screens(Allowances):
     @property
     def screens(self) -> list[str]:
         """Those of ``SCREENS`` that are on."""
-        off = {
-            *listed(self.allow),
-            "homophone" * self.allow_homophones,
-            "rude" * self.allow_obscene,
-        }
+        off = set(listed(self.allow))
+        if self.allow_obscene:
+            off.add("rude")
         return [] if "all" in off else [name for name in SCREENS if name not in off]
 
 
