@@ -1,0 +1,135 @@
+"""Files that were joined end to end, each with its own row of headings."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from orthonet.core import OrthonetError
+from orthonet.tables.numbers import is_number
+from orthonet.tables.shapes import number_columns
+from orthonet.tables.table import Table
+
+# A row of headings has some of them in its first cells, so a wide table is not searched whole.
+_FIRST_COLUMNS = 10
+
+
+def sections(grid: Table, notes: list[str]) -> list[Table]:
+    """A table for each order of columns in a grid that starts with headings."""
+    grid = _split_glued_rows(grid)
+    heading_rows = _heading_rows(grid)
+    repeated = np.zeros(len(grid), dtype=bool)
+    repeated[heading_rows] = True
+    grid.tell(repeated, "repeating the headings", notes)
+    starts = [0]
+    for row in heading_rows:
+        if (grid.cells[row] != grid.cells[starts[-1]]).any():
+            starts.append(row)
+    if len(starts) > 1:
+        notes.append(f"The columns change at {grid.place(starts[1])}. They were matched by name.")
+    tables = []
+    for start, end in zip(starts, [*starts[1:], len(grid)], strict=True):
+        rows = slice(start + 1, end)
+        table = replace(grid.take(rows), header=list(grid.cells[start]))
+        if repeated[rows].any():
+            table = table.take(~repeated[rows])
+        tables.append(_less_padding(table))
+    return tables
+
+
+def repeats_headings(row: np.ndarray, headings: np.ndarray) -> bool:
+    """Whether two rows share several names, which are most of those in the shorter row."""
+    names, known = _names(row), _names(headings)
+    shared = len(names & known)
+    return shared > 1 and 2 * shared > min(len(names), len(known))
+
+
+def _names(row: np.ndarray) -> set[str]:
+    return {cell for cell in row if cell and not is_number(cell)}
+
+
+def _heading_rows(grid: Table) -> list[int]:
+    """The rows after the first that are headings too."""
+    headings = grid.cells[0]
+    matches = np.zeros(len(grid), dtype=np.int8)
+    for cells in grid.cells.T[:_FIRST_COLUMNS]:
+        matches += pd.Series(cells, dtype=object, copy=False).isin(_names(headings)).to_numpy()
+    numeric = number_columns(grid.cells[1:])
+    found = [0]
+    for row in (np.flatnonzero(matches[1:] >= np.clip(matches[0], 1, 2)) + 1).tolist():
+        cells = grid.cells[row]
+        if (cells == headings).all():
+            # In a single column, the heading may be one of the words.
+            is_heading = len(headings) > 1
+        elif row == found[-1] + 1 and set(cells) != set(headings):
+            # Qualtrics words its headings again in a second row.
+            is_heading = False
+        elif any(is_number(cells[column]) and cells[column] not in headings for column in numeric):
+            is_heading = False
+        else:
+            is_heading = repeats_headings(cells, headings) and _is_no_data(grid, row, numeric)
+        if is_heading:
+            found.append(row)
+    return found[1:]
+
+
+def _is_no_data(grid: Table, row: int, numeric: list[int]) -> bool:
+    """Whether a row that shares names with the headings is more than a pair of such words."""
+    cells = grid.cells[row]
+    shared = _names(cells) & _names(grid.cells[0])
+    if len(shared) > 2 or any(cells[column] in shared for column in numeric):
+        return True
+    if (cells != "").sum() != (grid.cells[0] != "").sum() or numeric:
+        return not any(map(is_number, cells))
+    # Under the headings word and type, the row type,word has a value that other rows have.
+    if any((grid[column][1:row] == cell).any() for column, cell in enumerate(cells) if cell):
+        return False
+    raise OrthonetError(
+        f"{grid.place(row)} ({', '.join(filter(None, cells))}) may be data, or the headings of "
+        "another file.",
+        "If it is data, rename the table's headings. If not, put the columns in one order.",
+    )
+
+
+def _split_glued_rows(grid: Table) -> Table:
+    """A file that ends with no line break has the next file's headings in its last row."""
+    headings = grid.cells[0]
+    width = np.flatnonzero(headings != "")[-1] + 1
+    if width == len(headings) or width == 1:
+        return grid
+    glued, lasts, new_rows = [], [], []
+    for row in np.flatnonzero(grid[width] != ""):
+        last, *rest = grid.cells[row, width - 1 :]
+        names = _names(np.array(rest, dtype=object))
+        if 2 * len(names.intersection(headings)) <= len(names) or grid.cells[row, 0] in names:
+            continue
+        if repeats_headings(grid.cells[row, :width], headings):
+            continue
+        missing = "|".join(re.escape(name) for name in headings[:width] if name not in names)
+        seam = re.fullmatch(rf'(.*?)"?({missing})"?', last, re.DOTALL)
+        if not missing or seam is None:
+            raise OrthonetError(
+                f"{grid.place(row)}, runs on into the headings of another file.",
+                "Put a line break before them.",
+            )
+        glued.append(row)
+        lasts.append(seam[1])
+        new_rows.append([seam[2], *rest] + [""] * (width - 1))
+    if not glued:
+        return grid
+    copies = np.ones(len(grid), dtype=int)
+    copies[glued] = 2
+    grid = grid.take(np.repeat(np.arange(len(grid)), copies))
+    rows = np.array(glued) + np.arange(len(glued))
+    grid.cells[rows, width - 1], grid.cells[rows, width:] = lasts, ""
+    grid.cells[rows + 1] = new_rows
+    return grid
+
+
+def _less_padding(table: Table) -> Table:
+    """A table less the empty columns at its end, which only another file's rows fill."""
+    width = len(table.header)
+    while not table.header[width - 1] and not table[width - 1].any():
+        width -= 1
+    return replace(table, header=table.header[:width], cells=table.cells[:, :width])

@@ -1,0 +1,49 @@
+"""What cells look like, whatever words they hold."""
+
+import re
+
+import numpy as np
+
+from orthonet.tables.numbers import is_missing, is_number
+from orthonet.tables.table import mostly
+
+#: Enough rows to show what a table's columns hold.
+SAMPLE_ROWS = 200
+
+# Three words or more, or two with a digit or punctuation. "ice cream" may be an item.
+_SENTENCE = re.compile(r"\S+\s+\S+\s+\S|(?=.*\s).*[\d:.,;()#]")
+
+
+def is_string(cell: str) -> bool:
+    """Whether a cell looks like a letter string, and not like an id, a number or a file name."""
+    return bool(re.search(r"[^\W\d_]", cell)) and not re.search(r"[\d_/<>{}\[\].:@]", cell)
+
+
+def looks_like(cell: str, column: np.ndarray) -> bool:
+    """Whether some cell of a column is written as this one is: in its case, and of letters."""
+    shape = _shape(cell)
+    return any(_shape(other) == shape for other in column[:SAMPLE_ROWS] if other)
+
+
+def _shape(cell: str) -> tuple[bool, bool, bool]:
+    return cell.islower(), cell.isupper(), is_string(cell)
+
+
+def number_columns(rows: np.ndarray) -> list[int]:
+    """The columns in which most values are numbers."""
+    return [
+        column
+        for column, cells in enumerate(rows[:SAMPLE_ROWS].T)
+        if mostly((cell for cell in cells if not is_missing(cell)), is_number)
+    ]
+
+
+def is_remark(row: np.ndarray, others: np.ndarray) -> bool:
+    """Whether a row is a lone sentence, in a column that holds something else in other rows."""
+    filled = np.flatnonzero(row != "")
+    if len(filled) != 1:
+        return False
+    cell, column = row[filled[0]], others[:SAMPLE_ROWS, filled[0]]
+    if is_number(cell) or not _SENTENCE.match(cell):
+        return False
+    return mostly(column, lambda other: " " not in other)
