@@ -6,7 +6,7 @@ from importlib import resources
 import jinja2
 import pandas as pd
 
-from orthonet.core import Alert, Note, OrthonetError, examples, say
+from orthonet.core import OrthonetError, examples, say, warning
 from orthonet.stimuli.trials.settings import TrialSettings
 from orthonet.tables.carrying import SUFFIX
 from orthonet.tables.keys import heading_for, key
@@ -44,7 +44,7 @@ class Experiment:
         notes: list[str],
     ) -> None:
         self.task, self._settings, self._keys = task, settings, keys
-        notes += settings.idle(_IDLE[task], f"in the task {task}")
+        settings.refuse(_IDLE[task], f"in the task {task}")
         if (
             task == "priming"
             and abs((shown := max(round(settings.prime_ms * 0.06), 1) / 0.06) - settings.prime_ms)
@@ -53,8 +53,8 @@ class Experiment:
             notes.append(f"On a screen of 60 Hz, the prime will be shown for {shown:.0f} ms.")
         unknown = [it for it in keys.values() if it[1:] and it.lower() not in _NAMED_KEYS]
         if unknown and task != "rating":
-            cause = f"Warning: a browser has no key {unknown[0]}, so the page cannot be answered."
-            notes.append(Note(cause, say("For it, give {keys} letters, digits or left,right.")))
+            cause = f"a browser has no key {unknown[0]}, so the page cannot be answered."
+            notes.append(warning(cause, say("For it, give {keys} letters, digits or left,right.")))
         self._texts = _texts(settings, task, notes)
         ours = [
             "correct_key",
@@ -131,7 +131,7 @@ def _texts(settings: TrialSettings, task: str, notes: list[str]) -> dict[str, st
         notes += found.notes
     elif settings.language.lower() not in known:
         lack = f"The page's own words are in English, as it has only {', '.join(known)}."
-        notes.append(Alert(lack, say("{texts} replaces them.")))
+        notes.append(warning(lack, say("{texts} replaces them.")))
     for name in ("consent", "instructions"):
         if (path := getattr(settings, name)) is not None:
             texts[name] = read_text(path).strip()

@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
 
 from orthonet.core import examples
-from orthonet.core.folders import Folder, text_of
+from orthonet.core.folders import Folder
 from orthonet.core.wording import in_words
 from orthonet.tables.writing import to_csv, to_records
 
@@ -17,7 +17,7 @@ PAGE = "experiment.html"
 
 def reserve_lists(folder: Path) -> None:
     """Refuse early what every run would fail on. The other names are known only at the end."""
-    Folder(folder, "lists", _lists).reserve(["list1.csv", PAGE])
+    Folder(folder, "lists", lambda _: ()).reserve(["list1.csv", PAGE])
 
 
 def write_lists(
@@ -28,7 +28,7 @@ def write_lists(
         name, records = f"list{number}", json.dumps(to_records(trials), indent=1)
         files[f"{name}.csv"], files[f"{name}.json"] = to_csv(trials), f"{records}\n"
         files[f"{name}.js"] = _script(name, records)
-    Folder(folder, "lists", _lists).write(files)
+    Folder(folder, "lists", lambda _: ()).write(files)
     last = table["list_number"].max()
     notes.append(f"Wrote each list to {folder}: .csv for PsychoPy, and .js and .json for jsPsych.")
     notes.append(f"Wrote {in_words(list(others))} there too. The page runs in a browser, offline.")
@@ -46,15 +46,3 @@ def write_lists(
 
 def _script(name: str, records: str) -> str:
     return f"var {name} = {records};\n"
-
-
-def _lists(folder: Path) -> Iterator[str]:
-    """Our lists come in threes, with the same trials in the script as in the JSON."""
-    if '<meta name="generator" content="orthonet ' in text_of(folder / PAGE):
-        yield PAGE
-    for script in folder.glob("list*.js"):
-        name, records = script.stem, text_of(script.with_suffix(".json")).rstrip()
-        if '"trial_number"' in records and text_of(script) == _script(name, records):
-            yield from (f"{name}.json", script.name)
-            if "list_number,trial_number" in text_of(script.with_suffix(".csv")):
-                yield f"{name}.csv"

@@ -7,7 +7,7 @@ from random import Random
 
 import pandas as pd
 
-from orthonet.core import Alert, Note, OrthonetError, counted, examples, public, say
+from orthonet.core import OrthonetError, counted, examples, public, say, warning
 from orthonet.lexicon.scripts import is_letter
 from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.labelled import KINDS
@@ -15,7 +15,7 @@ from orthonet.stimuli.trials import counterbalancing, extras, ordering
 from orthonet.stimuli.trials.counterbalancing import Dealt, Stimulus
 from orthonet.stimuli.trials.experiment import Experiment
 from orthonet.stimuli.trials.files import PAGE, reserve_lists, write_lists
-from orthonet.stimuli.trials.settings import MAX_TRIALS, Extras, Page, TrialSettings
+from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
 from orthonet.stimuli.trials.simulation import simulate
 from orthonet.tables.carrying import carry
 from orthonet.tables.keys import heading_for
@@ -82,7 +82,7 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     }
     if idle["correct_key"]:
         unused = ["keys", *["max_run"] * (not any(map(ordering.condition, dealt.stimuli)))]
-        notes += settings.idle(unused, "unless there are both words and pseudowords")
+        settings.refuse(unused, "unless there are both words and pseudowords")
     notes.append(_summary(table, settings))
     own = table[["block_number", "filler"]].assign(
         condition=[ordering.condition(it[2]) for it in trials]
@@ -96,13 +96,7 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
             "The strings of the column control are not among the trials. To show them, give a "
             "table that has them and the pseudohomophones in one column."
         )
-    if settings.out is None:
-        unused = [*settings.changed(Page), *settings.changed(Extras), "task"]
-        notes += settings.idle(
-            unused + ["language"] * (settings.fillers is None),
-            "without a folder for the experiment",
-        )
-    else:
+    if settings.out is not None:
         practice = extras.practice(settings, dealt.stimuli, task, random, notes)
         if practice is not None and "correct_key" in table:
             practice["correct_key"] = practice["lexicality"].map(answers)
@@ -141,7 +135,7 @@ def _check(dealt: Dealt, rotated: bool, notes: list[str]) -> None:
         notes.append(f"PsychoPy may read {examples(lost)} as an empty cell: check those trials.")
     cases = {kind: {it.item.islower() for it in stimuli if it.lexicality == kind} for kind in KINDS}
     if all(cases.values()) and cases["word"] != cases["pseudoword"]:
-        notes.append(Alert("Only one of the two sets has capitals, which gives the answer away."))
+        notes.append(warning("Only one of the two sets has capitals, which gives the answer away."))
 
 
 def _add_fillers(dealt: Dealt, settings: TrialSettings, notes: list[str]) -> None:
@@ -175,10 +169,8 @@ def _task(settings: TrialSettings, dealt: Dealt, notes: list[str]) -> str:
     if task == "priming" and not primed:
         raise OrthonetError(say("{task:priming} needs a column called prime."), "primes makes one.")
     if task != "rating" and not both:
-        cause = (
-            f"Warning: every item is a {dealt.stimuli[0].lexicality}, so one key is always right."
-        )
-        notes.append(Note(cause, say("Add the other kind, with match or as {fillers}.")))
+        cause = f"every item is a {dealt.stimuli[0].lexicality}, so one key is always right."
+        notes.append(warning(cause, say("Add the other kind, with match or as {fillers}.")))
     return task
 
 

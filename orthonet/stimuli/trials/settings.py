@@ -100,3 +100,6 @@ class TrialSettings(Page, Extras, ItemFile, Seeded):
             raise OrthonetError(say("{by} needs {rotate}."), "Name the column of conditions too.")
         if self.rotate and self.words is not None:
             raise OrthonetError(say("{words} cannot be rotated."), say("Give them as {fillers}."))
+        if self.out is None:
+            unused = [*self.changed(Page), *self.changed(Extras)]
+            self.refuse(unused, "without a folder for the experiment")
