@@ -6,6 +6,7 @@ from .analysis.replicate.run import replicate as replicate
 from .bee.pretrain.run import pretrain_embeddings as pretrain_embeddings
 from .bee.probe.run import probe_embeddings as probe_embeddings
 from .core.errors import OrthonetError as OrthonetError
+from .core.errors import OrthonetWarning as OrthonetWarning
 from .jobs.sweep import sweep as sweep
 from .lexicon.corpora import load_corpus as load_corpus
 from .lexicon.pairs import load_pairs as load_pairs

@@ -8,7 +8,6 @@ from typing import Any
 import click
 from click.core import ParameterSource
 
-from orthonet.cli import output
 from orthonet.core import OrthonetError, check_writable, listed, named, say
 from orthonet.core.files import one_job, reserve
 from orthonet.core.flags import Flags, flag_of, quoted
@@ -33,17 +32,18 @@ class Command(click.Command):
     ) -> None:
         super().__init__(*args, **attributes)
         self._arguments = vars(self).pop("params")
-        self._declared = list({it.name: it for it in [*options_of(settings), *also]}.values())
+        by_name = {declared.name: declared for declared in [*options_of(settings), *also]}
         self._defaults = defaults or {}
+        self._declared = [
+            declared._replace(default=self._defaults.get(name, declared.default))
+            for name, declared in by_name.items()
+        ]
 
     @cached_property
     def params(self) -> list[click.Parameter]:  # type: ignore[override]
         # Made when first needed, since an option's choices may take heavy imports to list.
-        shown = [
-            it._replace(default=self._defaults.get(it.name, it.default)) for it in self._declared
-        ]
         with worded(self._flags):
-            return [*self._arguments, *map(_option, shown)]
+            return [*self._arguments, *map(_option, self._declared)]
 
     @property
     def _flags(self) -> Flags:
@@ -56,12 +56,15 @@ class Command(click.Command):
             if value is not None and ctx.get_parameter_source(name) is not ParameterSource.DEFAULT
         }
         with worded(self._flags), one_job():
-            for it in self._declared:
-                if it.option.writes and typed.get(it.name) == "-":
-                    del typed[it.name]
-                    _warn_unless_printed(it, self._defaults.get(it.name, it.default))
-                if it.option.writes and it.name in typed:
-                    _check_place(typed[it.name], it.option.writes)
+            given = [declared for declared in self._declared if declared.name in typed]
+            for declared in given:
+                typed[declared.name] = _value(declared, typed[declared.name])
+            for declared in given:
+                if declared.option.writes and typed[declared.name] == "-":
+                    _check_printable(declared)
+                    del typed[declared.name]
+                elif declared.option.writes:
+                    _check_place(typed[declared.name], declared.option.writes)
             ctx.params = dict(self._defaults) | typed
             return super().invoke(ctx)
 
@@ -83,31 +86,46 @@ def _option(declared: Declared) -> click.Option:
         return click.Option(names, flag_value=not default, default=default, help=help)
     if option.choices and option.shape:
         help += f" Of {', '.join(map(str, option.allowed))}."
-    help += " Repeatable." * option.many
+    if option.many:
+        help += " Repeatable."
     if default not in (None, (), MISSING):
         help += f"  [default: {', '.join(map(str, listed(default)))}]"
-    shape = "DIR" if option.writes == "folder" else "FILE" if option.writes else option.shape
     bare: dict[str, Any] = {"is_flag": False, "flag_value": option.alone} if option.alone else {}
-    limited = click.IntRange(option.low, option.high) if option.lenient else kind
+    # click only collects the text. ``Declared.parsed`` checks it, as for every front end.
     return click.Option(
         names,
-        type=click.Choice(list(option.allowed)) if option.choices else limited,
-        metavar=shape or ("N" if kind is int else None),
+        metavar=_placeholder(declared),
         multiple=True,
         required=default is MISSING,
-        callback=None if option.many else _only,
         help=help,
         **bare,
     )
 
 
-def _only(context: click.Context, option: click.Parameter, values: Sequence[object]) -> object:
-    """The one value of an option. click would keep the last of several without a word."""
+def _placeholder(declared: Declared) -> str:
+    option = declared.option
+    if option.writes:
+        return "DIR" if option.writes == "folder" else "FILE"
+    if option.shape:
+        return option.shape
+    if option.choices:
+        return f"[{'|'.join(map(str, option.allowed))}]"
+    return {int: "N", float: "FLOAT"}.get(declared.kind, "TEXT")
+
+
+def _value(declared: Declared, typed: Any) -> object:
+    """An option's value, from each time that it was typed. click would keep only the last."""
+    if declared.kind is bool:
+        return typed
+    values = [declared.parsed(text) for text in typed]
+    if declared.option.many:
+        return tuple(values)
     values = refined(values)
-    if len(distinct := list(dict.fromkeys(map(str, values)))) > 1:
-        cause = f"{option.opts[0]} takes one value, and got {' and '.join(map(quoted, distinct))}."
+    distinct = [quoted(str(value)) for value in dict.fromkeys(values)]
+    if len(distinct) > 1:
+        cause = say("{} takes one value, and got {}.", named(declared.name), " and ".join(distinct))
         raise OrthonetError(cause, "Give it once, and run the command again for each other value.")
-    return values[0] if values else None
+    return values[0]
 
 
 def _check_place(path: str, writes: str | tuple[str, ...]) -> None:
@@ -119,9 +137,8 @@ def _check_place(path: str, writes: str | tuple[str, ...]) -> None:
         format_of(path, writes)
 
 
-def _warn_unless_printed(declared: Declared, default: object) -> None:
+def _check_printable(declared: Declared) -> None:
     """``-`` is standard output, where only a table can go."""
     if TABLES[0] not in (declared.option.writes or ()):
-        instead = f" Writing to {default}." if default else ""
-        cause = say("{} has no effect: only a table can be printed.", named(declared.name, "-"))
-        output.note(cause + instead)
+        cause = say("{} cannot be used: only a table can be printed.", named(declared.name, "-"))
+        raise OrthonetError(cause, "Give a name, or leave it out.")

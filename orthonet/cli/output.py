@@ -11,6 +11,7 @@ import click
 
 from orthonet.core import OrthonetError, Progress
 from orthonet.core.document import Document
+from orthonet.core.functions import notes_of
 from orthonet.report.text import to_json, to_text
 
 if TYPE_CHECKING:
@@ -46,9 +47,7 @@ def tracking(job: Callable[..., _Result], /, *args: Any, **given: Any) -> _Resul
     """Run a job under a progress bar, and show its result's notes."""
     with progress_bar() as progress:
         result = job(*args, progress=progress, **given)
-    # A DataFrame has them in its attrs, and may have a user's column called notes.
-    attrs = getattr(result, "attrs", None)
-    note(*(getattr(result, "notes", ()) if attrs is None else attrs.get("notes", ())))
+    note(*notes_of(result))
     return result
 
 

@@ -1,18 +1,26 @@
-"""The one exception for mistakes that a user can put right."""
+"""The exception for mistakes that a user can put right, and the warning for doubtful results."""
 
 import importlib
 from collections.abc import Collection, Iterable
 from types import ModuleType
 
-from orthonet.core.notes import Choice, Note, named, say
+from orthonet.core.notes import WARNING_PREFIX, Choice, Note, named, say
 
 
 class OrthonetError(ValueError):
     """Bad input, or a question about it. The message names the cause and the remedy.
 
-    ``cause`` and ``remedy`` are its parts, and ``option`` is the argument that it is about, if
-    any. Each of ``choices`` has the ``settings`` that answer the question, and a ``hint``.
+    Attributes
+    ----------
+    cause, remedy : str
+        The two parts of the message.
+    option : str or None
+        The argument that it is about, if any.
+    choices : tuple
+        The answers to a question. Each has the ``settings`` to add to the call, and a ``hint``.
 
+    Examples
+    --------
     >>> import orthonet
     >>> try:
     ...     orthonet.make_nonwords(method="shuffle")
@@ -26,6 +34,36 @@ class OrthonetError(ValueError):
         super().__init__(note)
         self.cause, self.remedy = note.cause, note.remedy
         self.option, self.choices = note.option, note.choices
+
+
+class CannotApply(OrthonetError):
+    """``option`` was given, but can have no effect on this run."""
+
+
+class OrthonetWarning(UserWarning):
+    """A result may be other than you expect.
+
+    A function issues one for each of its result's notes whose ``level`` is ``"warning"``.
+
+    Attributes
+    ----------
+    note : str
+        That note, with its ``cause``, ``remedy`` and ``choices``.
+
+    Examples
+    --------
+    To stop a script at the first one:
+
+    >>> import warnings, orthonet
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("error", orthonet.OrthonetWarning)
+    ...     orthonet.score("cat", measures=["length"])["length"].tolist()
+    [3]
+    """
+
+    def __init__(self, note: str = "") -> None:
+        super().__init__(note.removeprefix(WARNING_PREFIX))
+        self.note = Note(note)
 
 
 def check_choice(option: str, value: object, allowed: Collection[object]) -> None:

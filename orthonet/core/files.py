@@ -44,6 +44,10 @@ def one_job() -> Iterator[None]:
         _JOB.reset(token)
 
 
+def in_job() -> bool:
+    return _JOB.get() is not None
+
+
 def reading(path: PathLike | int) -> None:
     """Declare a file, or an open descriptor, an input. If it is to be replaced, refuse now."""
     job, name = _job(), "standard input" if isinstance(path, int) else str(path)
@@ -87,7 +91,7 @@ def is_reserved(path: PathLike) -> bool:
 
 def check_writable(path: PathLike, *, folder: bool = False) -> None:
     """Refuse, before any long work, a file or a folder that could not be written afterwards."""
-    with _writing(path):
+    with writing(path):
         if Path(path).exists() and Path(path).is_dir() != folder:
             raise _unwritable(path, "it is a file" if folder else "it is a folder")
         if is_stream(path):
@@ -98,13 +102,14 @@ def check_writable(path: PathLike, *, folder: bool = False) -> None:
         target = Path(os.path.realpath(path)) / ("file" if folder else "")
         home = next(filter(Path.exists, target.parents))
         # tempfile would try other names almost for ever in a protected folder on Windows.
-        (trial := _partial(home / target.name)).touch()
+        trial = _partial(home / target.name)
+        trial.touch()
         trial.unlink()
 
 
 def write_atomically(path: PathLike, content: bytes | str) -> None:
     """Replace ``path`` with the whole of ``content`` (UTF-8 if text), or leave it as it was."""
-    with _writing(path):
+    with writing(path):
         if is_stream(path):
             Path(path).write_bytes(as_bytes(content))
             return
@@ -113,30 +118,33 @@ def write_atomically(path: PathLike, content: bytes | str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = _partial(target)
         try:
-            with partial.open("wb") as file:
-                file.write(as_bytes(content))
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(OSError):
-                shutil.copymode(target, partial)
-            if identity := _identity(target):
-                _job().outputs.pop(identity, None)  # Another file may get its inode.
-            partial.replace(target)
+            write_draft(partial, content, target)
+            move(partial, target)
         finally:
             partial.unlink(missing_ok=True)
+
+
+def write_draft(draft: Path, content: bytes | str, target: Path) -> None:
+    """Put ``content`` on the disk, with the permissions of the file that it is to replace."""
+    with draft.open("wb") as file:
+        file.write(as_bytes(content))
+        file.flush()
+        os.fsync(file.fileno())
+    with suppress(OSError):
+        shutil.copymode(target, draft)
+
+
+def move(source: Path, target: Path) -> None:
+    """Rename a file. The job forgets both as outputs, since an input may later get their inodes."""
+    for path in (source, target):
+        if identity := _identity(path):
+            _job().outputs.pop(identity, None)
+    source.replace(target)
 
 
 def as_bytes(content: bytes | str) -> bytes:
     """Text may quote a file name that is not UTF-8, whose odd bytes are then spelt out."""
     return content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
-
-
-def remove(path: PathLike) -> bool:
-    """Delete a file unless it could not have been replaced, and say whether it is gone."""
-    with suppress(OSError, OrthonetError):
-        _check_replaceable(path)
-        Path(path).unlink(missing_ok=True)
-    return not os.path.lexists(path)
 
 
 def remove_partials(path: PathLike) -> None:
@@ -147,17 +155,21 @@ def remove_partials(path: PathLike) -> None:
 
 
 @contextmanager
-def sole_writer(path: PathLike, refusal: OrthonetError) -> Iterator[None]:
-    """Keep others that ask from ``path``. The system frees the lock if this process is killed."""
+def sole_writer(path: PathLike, refusal: OrthonetError, patience: float = 0) -> Iterator[None]:
+    """Keep others that ask from ``path``. The system frees the lock if this process is killed.
+
+    If another has it for more than ``patience`` seconds, ``refusal`` is raised.
+    """
     from filelock import FileLock, Timeout
 
     target = Path(os.path.realpath(path))
-    lock = FileLock(name := target.with_name(f".{target.name}.lock"))
+    name = target.with_name(f".{target.name}.lock")
+    lock = FileLock(name)
     # Some clusters' file systems have no locks, and work must go on there too.
-    with _writing(path), suppress(NotImplementedError):
+    with writing(path), suppress(NotImplementedError):
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
-            lock.acquire(blocking=False)
+            lock.acquire(timeout=patience)
         except Timeout:
             raise refusal from None
     try:
@@ -209,7 +221,8 @@ def _partial(target: Path) -> Path:
 
 
 @contextmanager
-def _writing(path: PathLike) -> Iterator[None]:
+def writing(path: PathLike) -> Iterator[None]:
+    """Turn the system's errors inside into one message about ``path``."""
     try:
         if Path(path).is_symlink() and Path(os.path.realpath(path)).is_symlink():
             raise OSError(errno.ELOOP, os.strerror(errno.ELOOP))

@@ -2,18 +2,26 @@
 
 import inspect
 import os
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
-from orthonet.core.errors import OrthonetError
-from orthonet.core.files import one_job, reading, with_column
-from orthonet.core.notes import as_keywords, say, worded
+from orthonet.core.docstrings import with_parameters
+from orthonet.core.errors import OrthonetError, OrthonetWarning
+from orthonet.core.files import in_job, one_job, reading, with_column
+from orthonet.core.notes import Note
 from orthonet.core.settings import Settings, listed, options_of
 
 _Arguments = ParamSpec("_Arguments")
 _Settings = TypeVar("_Settings", bound=Settings)
 _Result = TypeVar("_Result", covariant=True)
+
+# From ``_finished``, past the public function, to the line that called it.
+_CALLER = 3
+_EXTRA_NOTES: ContextVar[list[Note]] = ContextVar("extra_notes")
 
 
 def public(
@@ -21,7 +29,7 @@ def public(
 ) -> Callable[[Callable[[_Settings], _Result]], Callable[_Arguments, _Result]]:
     """Make a function of ``settings`` into one that takes their fields, with their types and help.
 
-    ``rest`` names a ``**`` parameter that a release had, and that the signature therefore keeps.
+    It issues its result's warnings as Python's, unless it is a step of a larger job.
     """
 
     def decorate(run: Callable[[_Settings], _Result]) -> Callable[_Arguments, _Result]:
@@ -29,14 +37,15 @@ def public(
 
         @wraps(run)
         def function(*args: _Arguments.args, **given: _Arguments.kwargs) -> _Result:
-            for name in given.keys() - names:
-                raise OrthonetError(
-                    f"{run.__name__} has no argument {name!r}.", f"It takes {', '.join(names)}."
-                )
-            with one_job():
-                return run(_declared(settings(*args, **given)))
+            unknown = [name for name in given if name not in names]
+            if unknown:
+                cause = f"{run.__name__} has no argument {unknown[0]!r}."
+                raise OrthonetError(cause, f"It takes {', '.join(names)}.")
+            with _call() as extra_notes:
+                result = run(_with_inputs_declared(settings(*args, **given)))
+            return _finished(result, extra_notes)
 
-        _present(function, settings, rest)
+        _present(function, settings)
         return function
 
     return decorate
@@ -54,41 +63,84 @@ class OpenEnded(Protocol[_Arguments, _Result]):
 def open_ended(
     settings: Callable[_Arguments, _Settings], *, rest: str
 ) -> Callable[[Callable[[_Settings, dict[str, Any]], _Result]], OpenEnded[_Arguments, _Result]]:
-    """As ``public``, for a function that also gets the other keywords, as ``rest``."""
+    """As ``public``, for a function that also gets the other keywords, as ``**rest``."""
 
     def decorate(run: Callable[[_Settings, dict[str, Any]], _Result]) -> Any:
+        names = inspect.signature(settings).parameters
+
         @wraps(run)
         def function(**given: Any) -> _Result:
-            own = {
-                name: given.pop(name)
-                for name in given.keys() & inspect.signature(settings).parameters
-            }
-            with one_job():
-                return run(_declared(cast(Any, settings)(**own)), given)
+            own = {name: value for name, value in given.items() if name in names}
+            others = {name: value for name, value in given.items() if name not in names}
+            with _call() as extra_notes:
+                result = run(_with_inputs_declared(cast(Any, settings)(**own)), others)
+            return _finished(result, extra_notes)
 
-        _present(function, settings, rest)
+        _present(function, settings, inspect.Parameter(rest, inspect.Parameter.VAR_KEYWORD))
         return function
 
     return decorate
 
 
-def _declared(settings: _Settings) -> _Settings:
+def notes_of(result: object) -> tuple[Note, ...]:
+    """A DataFrame has its notes in ``attrs``, and may have a user's column called notes."""
+    attrs = getattr(result, "attrs", None)
+    notes = getattr(result, "notes", ()) if attrs is None else attrs.get("notes", ())
+    return tuple(map(Note, notes))
+
+
+def also_warn(notes: Iterable[str]) -> None:
+    """Have the public function that is running issue the warnings among these notes.
+
+    It is for a result that has no place for notes, such as an array.
+    """
+    _EXTRA_NOTES.get([]).extend(map(Note, notes))
+
+
+@contextmanager
+def _call() -> Iterator[list[Note]]:
+    extra_notes: list[Note] = []
+    token = _EXTRA_NOTES.set(extra_notes)
+    try:
+        with one_job():
+            yield extra_notes
+    finally:
+        _EXTRA_NOTES.reset(token)
+
+
+def _finished(result: Any, extra_notes: Iterable[Note]) -> Any:
+    """Give every note of a result a level. Whoever began the job tells the user of its warnings."""
+    notes = notes_of(result)
+    # A result's dataclass is frozen, so its fields are reached through its dictionary.
+    holder = result.attrs if hasattr(result, "attrs") else getattr(result, "__dict__", {})
+    if "notes" in holder:
+        holder["notes"] = notes
+    if not in_job():
+        of_the_fit = () if hasattr(result, "attrs") else getattr(result, "warnings", ())
+        others = [note for note in (*notes, *extra_notes) if note.level == "warning"]
+        for note in dict.fromkeys([*of_the_fit, *others]):
+            warnings.warn(OrthonetWarning(note), stacklevel=_CALLER)
+    return result
+
+
+def _with_inputs_declared(settings: _Settings) -> _Settings:
     """The files that options name are inputs from the start, though they be read late or never."""
-    for it in options_of(type(settings)):
-        value = getattr(settings, it.name) if it.option.shape == "FILE" else None
-        for path in listed(value) if it.option.many else [value]:
+    for declared in options_of(type(settings)):
+        if declared.option.shape != "FILE":
+            continue
+        value = getattr(settings, declared.name)
+        for path in listed(value) if declared.option.many else [value]:
             if isinstance(path, str | os.PathLike):
                 reading(with_column(path)[0])
     return settings
 
 
-def _present(function: Any, settings: Any, rest: str | None) -> None:
+def _present(function: Any, settings: Any, *others: inspect.Parameter) -> None:
     """Have ``help`` and ``inspect`` show the settings as the function's own arguments."""
-    parameters = list(inspect.signature(settings).parameters.values())
-    parameters += [inspect.Parameter(rest, inspect.Parameter.VAR_KEYWORD)] if rest else []
+    parameters = [*inspect.signature(settings).parameters.values(), *others]
     result = function.__annotations__["return"]
     function.__signature__ = inspect.Signature(parameters, return_annotation=result)
     function.__annotations__ = {"return": result}
-    with worded(as_keywords):
-        lines = [f"{it.name}: {say(it.option.help)}" for it in options_of(settings)]
-    function.__doc__ = "\n    ".join([f"{inspect.getdoc(function)}\n\nOptions:", *lines])
+    function.__doc__ = with_parameters(
+        inspect.getdoc(function) or "", parameters, options_of(settings)
+    )

@@ -8,18 +8,24 @@ from dataclasses import dataclass
 from string import Formatter
 from typing import Literal
 
+Level = Literal["info", "warning"]
+WARNING_PREFIX = "Warning: "
+
 Wording = Callable[[Mapping[str, object]], str]
 """Writes options as a front end's user would type them. A value of None names the option alone."""
 
 
 def as_keywords(settings: Mapping[str, object]) -> str:
     """The ``Wording`` of Python code."""
-    return ", ".join(
-        f"`{name}`"
-        if value is None
-        else f"{name}={json.dumps(value, ensure_ascii=False) if isinstance(value, str) else value}"
-        for name, value in settings.items()
-    )
+    return ", ".join(_as_keyword(name, value) for name, value in settings.items())
+
+
+def _as_keyword(name: str, value: object) -> str:
+    if value is None:
+        return f"`{name}`"
+    if isinstance(value, str):
+        value = json.dumps(value, ensure_ascii=False)
+    return f"{name}={value}"
 
 
 WORDING: ContextVar[Wording] = ContextVar("wording", default=as_keywords)
@@ -52,41 +58,69 @@ def named(option: str, value: object = None) -> Choice:
 
 
 class Note(str):
-    """A sentence that keeps its parts. With ``choices`` it is a question.
+    """A message about a result. It is a string, which also keeps its parts.
 
-    ``options`` are those that it names, and ``option`` is the one that it is about.
+    Attributes
+    ----------
+    level : {"info", "warning"}
+        A warning says that the result may be other than you expect.
+    cause, remedy : str
+        What happened, and what can be done about it. The remedy may be empty.
+    choices : tuple of Choice
+        If the note is a question, its answers. Each has the ``settings`` to add, and a ``hint``.
+    options : tuple of str
+        The options that it names.
     """
 
+    level: Level
     cause: str
     remedy: str
     choices: tuple[Choice, ...]
     options: tuple[str, ...]
-    level: Literal["info", "warning"] = "info"
 
     def __new__(cls, cause: str, remedy: str = "", choices: Iterable[Choice] = ()) -> "Note":
         choices = tuple(choices)
         if isinstance(cause, cls) and not (remedy or choices):
             return cause
         text = f"{cause} {remedy}" if remedy else str(cause)
-        note = super().__new__(cls, "\n  ".join([text + ":" * bool(choices), *map(str, choices)]))
+        if choices:
+            text = "\n  ".join([f"{text}:", *map(str, choices)])
+        note = super().__new__(cls, text)
         note.cause, note.remedy, note.choices = str(cause), str(remedy), choices
         note.options = _options_in([*choices, cause, remedy])
+        note.level = _highest_level([cause, remedy])
         return note
+
+    def __add__(self, other: str) -> "Note":
+        return joined("", [self, other]) if isinstance(other, str) else NotImplemented
+
+    def __radd__(self, other: str) -> "Note":
+        return joined("", [other, self]) if isinstance(other, str) else NotImplemented
 
     @property
     def option(self) -> str | None:
+        """The option that it is about, if any."""
         return next(iter(self.options), None)
 
     @property
     def urgent(self) -> bool:
-        """Whether a page must show it unasked: a question, or what calls itself a warning."""
-        return bool(self.choices) or self.startswith("Warning:")
+        """Whether a page must show it unasked: a warning, or a question."""
+        return self.level == "warning" or bool(self.choices)
 
 
 def warning(cause: str, remedy: str = "", choices: Iterable[Choice] = ()) -> Note:
     """A note that the result may be other than the user expects."""
-    note = Note(say("Warning: {}", cause), remedy, choices)
+    if _highest_level([cause]) != "warning":
+        cause = joined("", [WARNING_PREFIX, cause])
+    note = Note(cause, remedy, choices)
     note.level = "warning"
+    return note
+
+
+def restored(text: str, level: Level | None = None) -> Note:
+    """A note from a stored file. In one that has no levels, a warning is known by its prefix."""
+    note = Note(str(text))
+    note.level = level or ("warning" if text.startswith(WARNING_PREFIX) else "info")
     return note
 
 
@@ -120,21 +154,34 @@ def steps(notes: Iterable[str]) -> dict[str, int]:
 def say(template: str, *values: object) -> Note:
     """Fill ``{}`` with values as ``str.format`` does, ``{seed}`` with that option, and
     ``{seed:2}`` with the option and a value. A user's text goes in ``values``, never the template.
+
+    If one of the values is a warning, so is the whole.
     """
-    text, shown, waiting = "", [], iter(values)
+    pieces: list[str] = []
+    shown: list[object] = []
+    waiting = iter(values)
     for literal, option, spec, conversion in Formatter().parse(template):
-        text += literal
-        if option is not None:
-            shown.append(value := named(option, spec or None) if option else next(waiting))
-            text += repr(value) if conversion else format(value, "" if option else spec or "")
-    note = Note(text)
+        pieces.append(literal)
+        if option:
+            shown.append(named(option, spec or None))
+            pieces.append(str(shown[-1]))
+        elif option is not None:
+            shown.append(next(waiting))
+            pieces.append(repr(shown[-1]) if conversion else format(shown[-1], spec or ""))
+    note = Note("".join(pieces))
     note.options = _options_in(shown)
+    note.level = _highest_level(shown)
     return note
 
 
 def joined(separator: str, parts: Sequence[object]) -> Note:
-    """As ``str.join``, but remembering the options that the parts name."""
+    """As ``str.join``, but keeping the parts' highest level and the options that they name."""
     return say(separator.join(["{}"] * len(parts)), *parts)
+
+
+def _highest_level(parts: Iterable[object]) -> Level:
+    levels = {part.level for part in parts if isinstance(part, Note)}
+    return "warning" if "warning" in levels else "info"
 
 
 def _options_in(parts: Iterable[object]) -> tuple[str, ...]:

@@ -4,14 +4,15 @@ A field with an ``Option`` is offered by every front end, and one without is for
 Modules of settings import nothing heavy, so that a list of the commands appears at once.
 """
 
-import math
 import os
+import sys
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import MISSING, dataclass, field, fields, replace
+from contextlib import suppress
+from dataclasses import MISSING, dataclass, field, fields
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
-from orthonet.core.errors import OrthonetError, check_choice
+from orthonet.core.errors import CannotApply, OrthonetError, check_choice
 from orthonet.core.files import with_column
 from orthonet.core.notes import named, say
 from orthonet.core.progress import Progress, silent
@@ -27,10 +28,10 @@ class Option:
     help: str
     #: What its value looks like, such as FILE.
     shape: str | None = None
-    low: int | None = None
-    high: int | None = None
-    #: Whether Python code may pass the limits, which then hold only for what a user types.
-    lenient: bool = False
+    #: The limits of a number. It may equal ``low`` and ``high``, but not ``above``.
+    low: float | None = None
+    high: float | None = None
+    above: float | None = None
     choices: Collection[object] | Callable[[], Collection[object]] = ()
     #: Whether it takes several values, and what a front end then calls one of them.
     many: bool = False
@@ -44,6 +45,22 @@ class Option:
     def allowed(self) -> Collection[object]:
         return self.choices() if callable(self.choices) else self.choices
 
+    @property
+    def limits(self) -> str:
+        """Its limits in words, such as ``from 1 to 200``, or nothing."""
+        if self.low is not None and self.high is not None:
+            return f"from {self.low:,} to {self.high:,}"
+        bounds = {"above {:,}": self.above, "{:,} or more": self.low, "at most {:,}": self.high}
+        return " and ".join(
+            words.format(bound) for words, bound in bounds.items() if bound is not None
+        )
+
+    def within_limits(self, number: float) -> bool:
+        too_low = self.low is not None and number < self.low
+        too_high = self.high is not None and number > self.high
+        not_above = self.above is not None and number <= self.above
+        return not (too_low or too_high or not_above)
+
 
 class Declared(NamedTuple):
     """``kind`` is bool, int, float or str. ``default`` is ``MISSING`` if a value is required."""
@@ -52,6 +69,49 @@ class Declared(NamedTuple):
     kind: type
     default: Any
     option: Option
+
+    def checked(self, value: Any) -> Any:
+        """The one check of an option's value, from any front end. Numbers get their exact type."""
+        if value is self.default:
+            return value
+        if isinstance(value, Iterator):
+            value = list(value)
+        if self.kind is bool:
+            return self._truth(value)
+        if self.kind in (int, float):
+            value = self._number(value)
+        if self.option.choices:
+            for each in listed(value) if self.option.many else [value]:
+                check_choice(self.name, each, self.option.allowed)
+        return value
+
+    def parsed(self, text: str) -> Any:
+        """One value that a user has typed, converted and checked."""
+        value: Any = text
+        if self.kind is bool:
+            value = {"true": True, "false": False}.get(text.lower(), text)
+        elif self.kind in (int, float):
+            value = _as_number(text)
+        return self.checked(value)
+
+    def _truth(self, value: Any) -> bool:
+        if hasattr(value, "__len__") or value not in (True, False):
+            raise self._refusal("true or false", value)
+        return bool(value)
+
+    def _number(self, value: Any) -> Any:
+        is_number = isinstance(value, Real) and not isinstance(value, bool)
+        is_finite = is_number and abs(value) <= sys.float_info.max
+        is_of_kind = is_finite and (self.kind is float or value == int(value))
+        if is_of_kind and self.option.within_limits(value):
+            return self.kind(value)
+        allowed = "a whole number" if self.kind is int else "a number"
+        if limits := self.option.limits:
+            allowed += f", {limits}" if limits[0] in "-0123456789" else f" {limits}"
+        raise self._refusal(allowed, value)
+
+    def _refusal(self, allowed: str, value: object) -> OrthonetError:
+        return OrthonetError(say("{} must be {}; got {!r}.", named(self.name), allowed, value))
 
 
 def option(default: _Value, help: str | Option, shape: str | None = None, **details: Any) -> _Value:
@@ -78,17 +138,8 @@ class Settings:
         return self
 
     def __post_init__(self) -> None:
-        for name, kind, default, option in options_of(type(self)):
-            value = getattr(self, name)
-            if value is default or (value is None and kind is float):
-                continue
-            if isinstance(value, Iterator):
-                vars(self)[name] = value = list(value)
-            if option.low is not None and not option.lenient:
-                vars(self)[name] = _number(name, value, kind, option.low, option.high)
-            for each in (listed(value) if option.many else [value]) if option.choices else ():
-                check_choice(name, each, option.allowed)
-
+        for declared in options_of(type(self)):
+            vars(self)[declared.name] = declared.checked(getattr(self, declared.name))
         self.check()
 
     def check(self) -> None:
@@ -100,7 +151,7 @@ class Settings:
         for name in names:
             if listed(getattr(self, name)) != listed(defaults[name]):
                 cause = say("{} has no effect {}.", named(name), reason)
-                raise OrthonetError(cause, "Leave it out.")
+                raise CannotApply(cause, "Leave it out.")
 
     def idle(self, names: Iterable[str], reason: str) -> list[str]:
         """A warning for each of these options that was given a value which cannot apply."""
@@ -115,51 +166,68 @@ class Settings:
 
     def part(self, base: Any) -> dict[str, Any]:
         """The values of one of its base classes, as keyword arguments."""
-        return {it.name: getattr(self, it.name) for it in fields(base)}
+        return {entry.name: getattr(self, entry.name) for entry in fields(base)}
 
     def changed(self, base: Any) -> list[str]:
         """The fields of one of its base classes that do not have their defaults."""
-        return [it.name for it in fields(base) if listed(vars(self)[it.name]) != listed(it.default)]
+        return [
+            entry.name
+            for entry in fields(base)
+            if listed(getattr(self, entry.name)) != listed(entry.default)
+        ]
 
 
 def options_of(settings: Any) -> list[Declared]:
     """The class's own options, then those that it inherits."""
-    known = {it.name: it for it in fields(settings) if it.metadata.get("option")}
-    order = (name for base in settings.__mro__ for name in getattr(base, "__annotations__", ()))
-    found = []
-    for it in (known[name] for name in dict.fromkeys(order) if name in known):
-        kinds = (kind for kind in (bool, int, float) if it.type in (kind, kind | None))
-        found.append(Declared(it.name, next(kinds, str), it.default, it.metadata["option"]))
-    return found
+    offered = {entry.name: entry for entry in fields(settings) if entry.metadata.get("option")}
+    order = [name for base in settings.__mro__ for name in getattr(base, "__annotations__", ())]
+    entries = [offered[name] for name in dict.fromkeys(order) if name in offered]
+    return [
+        Declared(entry.name, _kind(entry.type), entry.default, entry.metadata["option"])
+        for entry in entries
+    ]
 
 
 def listed(value: Any) -> list[Any]:
     """The values of an option that takes several, which may have been given one alone."""
-    lone = isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__")
-    return [] if value is None else [value] if lone else list(value)
+    if value is None:
+        return []
+    if isinstance(value, str | os.PathLike) or not hasattr(value, "__iter__"):
+        return [value]
+    return list(value)
 
 
 def refined(values: Sequence[_Value]) -> list[_Value]:
     """The values less any FILE that another names more closely, as FILE::COLUMN."""
-    parts = (with_column(it) for it in values if isinstance(it, str) and "::" in it)
-    closer = {file for file, column in parts if column}
-    return [it for it in values if not (isinstance(it, str | os.PathLike) and str(it) in closer)]
+    parts = [with_column(value) for value in values if isinstance(value, str) and "::" in value]
+    with_columns = {file for file, column in parts if column}
+    return [
+        value
+        for value in values
+        if not (isinstance(value, str | os.PathLike) and str(value) in with_columns)
+    ]
 
 
-def _number(name: str, value: Any, kind: type, low: float, high: float | None) -> Any:
-    inside = isinstance(value, Real) and low <= float(value) < math.inf
-    if inside and (high is None or value <= high) and (kind is float or value == int(value)):
-        return kind(value)
-    what = "a whole number" if kind is int else "a number"
-    span = f", {low:,} or more" if high is None else f" from {low:,} to {high:,}"
-    raise OrthonetError(say("{} must be {}{}; got {!r}.", named(name), what, span, value))
+def _kind(annotation: object) -> type:
+    for kind in (bool, int, float):
+        if annotation in (kind, kind | None):
+            return kind
+    return str
+
+
+def _as_number(text: str) -> int | float | str:
+    """Text that is no number is left for the check to refuse."""
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
 
 
 SEED_OPTION = Option("The same seed gives the same result.", low=0, high=2**32 - 1)
 
 
 class Seeded(Settings):
-    seed: int = option(SEED, replace(SEED_OPTION, lenient=True))
+    seed: int = option(SEED, SEED_OPTION)
 
 
 class Tracked(Settings):

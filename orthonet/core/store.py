@@ -4,11 +4,13 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import starmap, zip_longest
 from pathlib import Path
 from typing import Any
 
 from orthonet.core.errors import OrthonetError
 from orthonet.core.files import PathLike, check_writable, write_atomically
+from orthonet.core.notes import Note, restored
 from orthonet.version import __version__
 
 FORMAT_VERSION = 1
@@ -26,7 +28,7 @@ class Store:
     def __contains__(self, key: str) -> bool:
         return self._path(key).exists()
 
-    def read(self, key: str) -> tuple[dict[str, Any], tuple[str, ...]]:
+    def read(self, key: str) -> tuple[dict[str, Any], tuple[Note, ...]]:
         """The results and the notes that were kept."""
         path = self._path(key)
         try:
@@ -34,7 +36,8 @@ class Store:
             if stored and all(isinstance(column, list) for column in stored.values()):
                 return stored, ()  # Version 1 also has probe runs that are bare columns.
             if stored["format_version"] <= FORMAT_VERSION:
-                return dict(stored["results"]), tuple(stored["notes"])
+                notes = zip_longest(stored["notes"], stored.get("levels", ()))
+                return dict(stored["results"]), tuple(starmap(restored, notes))
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             cause = f"{path} is damaged."
             raise OrthonetError(cause, "Delete it to have that work done again.") from error
@@ -45,7 +48,8 @@ class Store:
     ) -> None:
         """``job`` tells a person who opens the file what it is of."""
         stored = {"format_version": FORMAT_VERSION, "orthonet": __version__, "job": job}
-        stored |= {"results": results, "notes": list(notes)}
+        kept = [Note(note) for note in notes]
+        stored |= {"results": results, "notes": kept, "levels": [note.level for note in kept]}
         write_atomically(self._path(key), json.dumps(stored, indent=1) + "\n")
 
     def jobs(self) -> Iterator[object]:

@@ -12,7 +12,6 @@ import pandas as pd
 
 from orthonet.core import PathLike
 from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
-from orthonet.core.files import is_reserved
 from orthonet.core.folders import Folder, text_of
 from orthonet.report.figures import render
 from orthonet.report.tables import columns
@@ -80,11 +79,7 @@ def write_page(document: Document, out: PathLike, kind: str, option: str = "out"
 
 
 def _folder(out: PathLike, kind: str, option: str) -> Folder:
-    def recognise(folder: Path) -> list[str]:
-        # The page may be of another kind, so only the names that this one can have are taken.
-        return [name for name in page_files(folder) if name == PAGE or is_reserved(folder / name)]
-
-    return Folder(Path(out), f"{kind} report", recognise, option)
+    return Folder(Path(out), f"{kind} report", option=option)
 
 
 def _place(block: Block, files: dict[str, bytes | str]) -> Mapping[str, object]:
