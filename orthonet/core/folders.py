@@ -86,7 +86,7 @@ class Folder:
         if users_files:
             raise OrthonetError(
                 f"The results would replace {examples(users_files)} in {self.path}, which orthonet "
-                "did not write or which changed since.",
+                "has no record of writing, or which changed since.",
                 say("Move what you want to keep, or give {} another folder.", named(self.option)),
             )
         return [name for name in leaving if name != self.notice]
