@@ -22,9 +22,7 @@ def command(model: str | None = None, as_json: bool = False, **given: Any) -> No
 
     opened, settings = orthonet.load_model(model), EvaluateSettings(**given)
     output.note(opened.note, *opened.corpus.notes)
-    if translates(opened.corpus):
-        output.note(*settings.idle(["count", "seed"], "on a model of pairs, which has no nonwords"))
-    else:
+    if not translates(opened.corpus):
         output.note(f"Nonwords drawn with seed {settings.seed}.")
     accuracy = output.tracking(orthonet.evaluate, opened, **given)
     output.show(describe(accuracy, {"model_hash": opened.hash}), as_json=as_json)

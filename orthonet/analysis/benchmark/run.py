@@ -8,7 +8,7 @@ from orthonet.analysis.benchmark.scoring import Scorer
 from orthonet.analysis.benchmark.settings import BenchmarkSettings
 from orthonet.analysis.benchmark.study import read_study
 from orthonet.analysis.benchmark.study_file import read_entries
-from orthonet.core import listed, public, say
+from orthonet.core import Note, listed, public, say
 from orthonet.core.files import reading
 from orthonet.core.notes import steps
 from orthonet.measures.provenance import model_sentence
@@ -36,22 +36,22 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     entries = read_entries(settings.studies, settings.folder)
     models = [open_model(source) for source in listed(settings.model) or [None]]
     studies = [read_study(entry, models) for entry in entries]
+    split_halves = [results.halves_of(study, settings.seed, study.notes) for study in studies]
+    drawn = any(halves is not None and not halves.exhaustive for halves in split_halves)
+    if not drawn:
+        settings.refuse(["seed"], "where no raters are split at random")
     scorer = Scorer(models, studies, settings)
-    notes, scored, tables, drawn = list(scorer.notes), {}, [], False
-    for study in studies:
+    notes, scored, tables = list(scorer.notes), {}, []
+    for study, halves in zip(studies, split_halves, strict=True):
         response = pd.Series(study.trials.item_means, study.items)
         lost = steps(study.notes)
         exclusions = (lost, len(study.trials.rating)) if lost else None
         scored[study.name] = items = results.Scored(response, *scorer(study), exclusions)
-        halves = results.halves_of(study, settings.seed, study.notes)
         ceiling = None if halves is None else results.ceiling_of(items, halves, study.notes)
-        drawn |= halves is not None and not halves.exhaustive
         tables.append(results.agreement(study.name, items, ceiling, study.notes))
-        notes += [say("Study {}: {}", study.name, note) for note in study.notes]
+        notes += [_about(study.name, note) for note in study.notes]
     if drawn:
         notes.append(f"Raters were split into halves with seed {settings.seed}.")
-    else:
-        notes += settings.idle(["seed"], "where no raters are split at random")
     table = pd.concat(tables, ignore_index=True)
     found = results.Benchmark(
         table,
@@ -63,3 +63,10 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     if settings.report is not None:
         write_page(describe(found), settings.report, "benchmark", "report")
     return found
+
+
+def _about(study_name: str, note: str) -> Note:
+    """The note with its study's name in front, and at its own level."""
+    named = say("Study {}: {}", study_name, note)
+    named.level = Note(note).level
+    return named

@@ -49,7 +49,9 @@ class Scorer:
         for name, measurer in self._measurers.items():
             counted += measurer.lexicon_notes(used[name])
             self.notes += measurer.notes(used[name])
-        self.notes += counted or settings.idle(["lexicon"], "on measures that count no neighbours")
+        if not counted:
+            settings.refuse(["lexicon"], "on measures that count no neighbours")
+        self.notes += counted
         self._baselines = baselines(models[0].corpus, self.notes)
 
     def __call__(self, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:

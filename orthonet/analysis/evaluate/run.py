@@ -28,6 +28,8 @@ def evaluate(settings: EvaluateSettings) -> Accuracy:
     """
     model, progress = open_model(settings.model), settings.progress
     corpus, counts, extra = model.corpus, {}, {}
+    if translates(corpus):
+        settings.refuse(["count", "seed"], "on a model of pairs, which has no nonwords")
     if corpus.targets is not None:
         corpus, held = split_pairs(corpus)
         extra["held_out"], extra["error_rate"] = translation.compare(model, held, progress)

@@ -12,7 +12,7 @@ from pandas.api.types import is_numeric_dtype
 from orthonet.analysis.factorial.data import Data
 from orthonet.analysis.factorial.expressions import Expression, quoted
 from orthonet.analysis.factorial.formula import Formula, RandomPart, Term
-from orthonet.core import Note, OrthonetError, examples, listed, say
+from orthonet.core import Note, OrthonetError, examples, listed, say, warning
 from orthonet.stats.fits import Random
 from orthonet.tables.numbers import is_number, value_of
 
@@ -251,9 +251,10 @@ def _coding(design: Design) -> list[str]:
             continue
         off = it in crossed and abs(values.mean()) > 0.5 * values.std()
         if it.is_column and values.nunique() <= 4 and set(values) != {-0.5, 0.5}:
-            cause = f"{'Warning: ' * off}{it} has numbers, so it is a covariate as it stands."
-            notes.append(Note(cause, f"If it is a factor, write factor({quoted(it.label)})."))
+            cause = f"{it} has numbers, so it is a covariate as it stands."
+            remedy = f"If it is a factor, write factor({quoted(it.label)})."
+            notes.append(warning(cause, remedy) if off else Note(cause, remedy))
         elif off:
-            cause = f"Warning: the terms that interact with {it} are estimated where it is 0."
-            notes.append(Note(cause, f"For their effects at its mean, write center({it})."))
+            cause = f"the terms that interact with {it} are estimated where it is 0."
+            notes.append(warning(cause, f"For their effects at its mean, write center({it})."))
     return notes

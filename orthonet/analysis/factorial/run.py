@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from orthonet.analysis.factorial import troubles
+from orthonet.analysis.factorial import diagnostics
 from orthonet.analysis.factorial.data import Data, read_data
 from orthonet.analysis.factorial.design import MAX_CORRELATED, Block, make_design
 from orthonet.analysis.factorial.document import PLOTS, SCRIPT, TABLES, describe
@@ -14,7 +14,7 @@ from orthonet.analysis.factorial.expressions import Inverse, quoted
 from orthonet.analysis.factorial.formula import Formula, as_variable, parse
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.analysis.factorial.settings import AnalyseSettings
-from orthonet.core import Note, OrthonetError, examples, listed, public, say
+from orthonet.core import OrthonetError, examples, listed, public, say, warning
 from orthonet.report.page import reserve_page, write_page
 from orthonet.stats import fits
 from orthonet.stats.estimates import varies
@@ -54,8 +54,8 @@ def analyse(settings: AnalyseSettings) -> Analysis:
     settings.progress("Fitting", 0, 1)
     fit = fits.fit(outcome, design.fixed()[1], [it.random for it in blocks], binomial=binomial)
     settings.progress("Fitting", 1, 1)
-    warnings = troubles.troubles(design, blocks, fit)
-    warnings += troubles.separation(design, outcome) if binomial else []
+    warnings = diagnostics.fit_warnings(design, blocks, fit)
+    warnings += diagnostics.separation(design, outcome) if binomial else []
     analysis = Analysis(
         str(formula),
         "binomial" if binomial else "gaussian",
@@ -119,8 +119,8 @@ def _with_slopes(formula: Formula, data: Data, settings: AnalyseSettings) -> For
 def _is_binomial(settings: AnalyseSettings, formula: Formula, data: Data, notes: list[str]) -> bool:
     two = len(np.unique(data.response)) == 2 and formula.response.is_column
     if settings.family is None and two and settings.formula is not None:
-        cause = "Warning: the response has two values, and this is a linear model."
-        notes.append(Note(cause, say("{family:binomial} gives the logistic one.")))
+        cause = "the response has two values, and this is a linear model."
+        notes.append(warning(cause, say("{family:binomial} gives the logistic one.")))
     return settings.family == "binomial" or (two and settings.family is settings.formula is None)
 
 

@@ -7,7 +7,7 @@ from orthonet.analysis.replicate.model import trained_model
 from orthonet.analysis.replicate.published import table_1
 from orthonet.analysis.replicate.results import HIGHEST_P, SIMULATED, Replication, beside_the_paper
 from orthonet.analysis.replicate.settings import ReplicateSettings
-from orthonet.core import public, say
+from orthonet.core import public
 from orthonet.measures.scores import score
 from orthonet.models.loading import load_model
 from orthonet.report.page import reserve_page, write_page
@@ -20,7 +20,7 @@ _TABLES = ("figures", "by_length", "by_syllables", "table_1_paper", "table_1", "
 _PLOTS = ("learning_curve", "by_length", "table_1")
 
 
-@public(ReplicateSettings, rest="how")
+@public(ReplicateSettings)
 def replicate(settings: ReplicateSettings) -> Replication:
     """Train (unless given a ``model``), test, make the 600 nonwords and compare with ratings.
 
@@ -43,7 +43,6 @@ def replicate(settings: ReplicateSettings) -> Replication:
         model = trained_model(settings, notes)
     else:
         model = load_model(settings.model)
-        notes += settings.idle(["device", "recipe"], say("with {model}, since nothing is trained"))
 
     published, rho = table_1(model)
     accuracy = evaluate(model, seed=seed, progress=progress)

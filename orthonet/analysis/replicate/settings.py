@@ -1,6 +1,6 @@
 """The options of ``replicate``."""
 
-from orthonet.core import OrthonetError, PathLike, say
+from orthonet.core import PathLike, say
 from orthonet.core.settings import Seeded, Tracked, option
 from orthonet.models.settings import ModelSource
 from orthonet.responses.settings import OptionalRatings
@@ -16,6 +16,5 @@ class ReplicateSettings(OptionalRatings, Seeded, OnDevice, Tracked):
 
     def check(self) -> None:
         super().check()
-        if self.model is not None and self.recipe == "paper":
-            cause = say("{model} is used in place of training.")
-            raise OrthonetError(cause, say("Leave out {recipe}."))
+        if self.model is not None:
+            self.refuse(["device", "recipe"], say("with {model}, since nothing is trained"))

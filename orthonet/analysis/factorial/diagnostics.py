@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.factorial.design import Block, Design
-from orthonet.core import Note, examples, named
+from orthonet.core import Note, examples, named, warning
 from orthonet.stats.fits import Fit
 
 _INSTEAD = "In place of this model, try"
 
 
-def troubles(design: Design, blocks: Sequence[Block], fit: Fit) -> list[str]:
+def fit_warnings(design: Design, blocks: Sequence[Block], fit: Fit) -> list[str]:
     found: list[str] = []
     singular = [block for block, flat in zip(blocks, fit.singular, strict=True) if flat]
     if singular:
         what = "; ".join(map(_flat, singular))
-        found.append(_advice(f"Warning: the fit is singular: {what}.", design, singular))
+        found.append(_advice(f"the fit is singular: {what}.", design, singular))
     if not fit.converged:
-        cause = "Warning: the fit did not converge, so do not report its numbers."
+        cause = "the fit did not converge, so do not report its numbers."
         # The effect that adds least to the responses' variance is the hardest to estimate.
         sizes = [
             np.trace(covariance @ block.random.columns.T @ block.random.columns)
@@ -43,10 +43,10 @@ def separation(design: Design, outcome: np.ndarray) -> list[str]:
     if not found:
         return []
     cause = (
-        f"Warning: every response is the same for {examples(found, 3, 80)}, so the estimates and "
+        f"every response is the same for {examples(found, 3, 80)}, so the estimates and "
         "standard errors that involve it mean nothing."
     )
-    return [Note(cause, "Leave that level out, or take its term out of the model.")]
+    return [warning(cause, "Leave that level out, or take its term out of the model.")]
 
 
 def _rank(block: Block) -> int:
@@ -78,7 +78,8 @@ def _advice(cause: str, design: Design, blocks: Sequence[Block]) -> Note:
             names = (":".join(map(str, it)) for it in part.terms if it in terms)
             steps.append(f"{', '.join(names)} from {part}")
     if not steps:
-        return Note(
+        return warning(
             cause, "There is no slope to drop. An intercept with an SD of 0 changes nothing."
         )
-    return Note(cause, f"Drop {', and '.join(steps)}. {_INSTEAD}", [named("formula", str(simpler))])
+    remedy = f"Drop {', and '.join(steps)}. {_INSTEAD}"
+    return warning(cause, remedy, [named("formula", str(simpler))])
