@@ -24,7 +24,7 @@ from orthonet.lexicon.alphabet import ENGLISH, MAX_LETTERS, normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.scripts import find_alphabet, is_letter
-from orthonet.lexicon.settings import CorpusDetails, CorpusSettings, CorpusSource
+from orthonet.lexicon.settings import CORPUS, CorpusDetails, CorpusSettings, CorpusSource
 from orthonet.tables.settings import ItemFile
 
 if TYPE_CHECKING:
@@ -85,6 +85,28 @@ def load_corpus(settings: CorpusSettings) -> Corpus:
             f"language's spelling from. Give at least {minimum}, and some thousands if you can."
         )
     return corpus
+
+
+def has_corpus(language: str) -> bool:
+    """Whether a corpus of the language is built in."""
+    if language == "en":
+        return True  # This spares loading wordfreq.
+    return dictionaries.frequency_code(language) in dictionaries.frequency_languages()
+
+
+def corpus_name(language: str) -> str:
+    """The name of a language's built-in corpus."""
+    if not has_corpus(language):
+        raise OrthonetError(
+            f"There is no built-in corpus of the language {language}.",
+            f"There is one for each of {', '.join(dictionaries.frequency_languages())}.",
+        )
+    return CORPUS if language == "en" else f"wordfreq:{dictionaries.frequency_code(language)}"
+
+
+def built_in_corpus(language: str) -> Corpus:
+    """A language's built-in corpus."""
+    return load_corpus(corpus_name(language))
 
 
 def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[str, "Strings"]:

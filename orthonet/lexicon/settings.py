@@ -17,8 +17,13 @@ CORPUS_OPTION = Option(
 )
 
 
-class OwnLanguage(Settings):
-    language: str | None = option(None, "The language of your own list, such as tr.", "CODE")
+class WithLanguage(Settings):
+    language: str | None = option(
+        None, "The language of your strings or your own list, such as de.", "CODE"
+    )
+
+
+class OwnLanguage(WithLanguage):
     vowels: str | None = option(None, "The vowels, if not the script's usual ones.", "LETTERS")
 
 
@@ -35,14 +40,21 @@ class PairSettings(OwnLanguage, TableFile):
     path: PathLike = argument(kw_only=False)
 
 
+def refuse_file_options(source: CorpusSource, settings: Settings) -> None:
+    """Refuse the options that say how to read a file, if the corpus is not from one."""
+    if not (isinstance(source, str) and BUILT_IN.fullmatch(source)):
+        return
+    names = ["item", "sheet"]
+    if vars(settings)["wsj"] is None:
+        names.append("encoding")
+    if source in ("cmu_g2p", "cmu_phonemes"):
+        names.append("vowels")
+    settings.refuse(names, f"on the built-in corpus {source}")
+
+
 def unread(source: CorpusSource, settings: Settings) -> list[str]:
-    """Warnings for the options that say how to read a file, if the corpus is not from one."""
-    name = source if isinstance(source, str) else ""
-    if not BUILT_IN.fullmatch(name):
-        return []
-    idle = ["item", "sheet", *["encoding"] * (vars(settings)["wsj"] is None)]
-    idle += ["vowels"] * (name in ("cmu_g2p", "cmu_phonemes"))
-    return settings.idle(idle, f"on the built-in corpus {name}")
+    refuse_file_options(source, settings)
+    return []
 
 
 class WithLexicon(Settings):

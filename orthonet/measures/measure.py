@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 
 import numpy as np
 
-from orthonet.core import Progress
+from orthonet.core import OrthonetError, Progress
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.settings import CorpusSource
@@ -26,7 +26,11 @@ class Materials:
         corpus: Corpus,
         lexicon: CorpusSource | Lexicon | None = None,
         model: ModelSource = None,
+        *,
+        has_model: bool = True,
     ) -> None:
+        #: False where the strings' language has a corpus, but no model.
+        self.has_model = has_model
         self.corpus, self._lexicon, self._model = corpus, lexicon, model
         self._built: dict[object, Any] = {}
 
@@ -36,6 +40,8 @@ class Materials:
 
     @cached_property
     def model(self) -> Model:
+        if not self.has_model:
+            raise OrthonetError(f"There is no model of {self.corpus.name}.", "Train one first.")
         return open_model(self._model)
 
     def built(self, build: Callable[[Corpus], _Work], corpus: Corpus | None = None) -> _Work:

@@ -1,20 +1,39 @@
 """What ``nonwords`` and ``match`` both start from: source words, a lexicon and perhaps a model."""
 
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import pandas as pd
 
-from orthonet.core import Alert, Note, OrthonetError, counted, examples, left_out, say
+from orthonet.core import Note, OrthonetError, PathLike, counted, examples, left_out, say, warning
 from orthonet.lexicon.alphabet import MAX_LETTERS
+from orthonet.lexicon.corpora import corpus_name, has_corpus, load_corpus
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
+from orthonet.lexicon.real_words import screen_language
+from orthonet.lexicon.settings import CORPUS, CorpusDetails, CorpusSource
+from orthonet.measures import language
 from orthonet.measures.registry import MEASURES, Measurer, check_model
 from orthonet.stimuli.settings import Measuring
 from orthonet.tables.carrying import carry, merge_rows
 from orthonet.tables.settings import ItemFile, Words
-from orthonet.tables.word_lists import strings_of
+from orthonet.tables.word_lists import Strings, strings_of
+
+
+class _WithCorpus(Protocol):
+    """Settings with the option ``corpus``, and those of ``CorpusDetails`` and ``ItemFile``."""
+
+    @property
+    def corpus(self) -> CorpusSource: ...
+    @property
+    def language(self) -> str | None: ...
+    @property
+    def wsj(self) -> PathLike | None: ...
+    @property
+    def given(self) -> tuple[str, ...]: ...
+    def part(self, base: Any) -> dict[str, Any]: ...
 
 
 class IdleModel(OrthonetError):
@@ -33,8 +52,64 @@ class Sources:
         return carry(table, self.others, self.others.index.get_indexer(pd.Index(table[column])))
 
 
-def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[str]) -> Sources:
+def corpus_for(
+    settings: _WithCorpus, items: Iterable[str] = (), others: pd.DataFrame | None = None
+) -> Corpus:
+    """The corpus that the options name, or else that of the input's language.
+
+    ``items`` are the input's strings, and ``others`` the rest of its table.
+    """
+    others = pd.DataFrame() if others is None else others
+    code = language.settle(language.column_of(others), settings.language)
+    source, details = settings.corpus, settings.part(CorpusDetails)
+    is_default = isinstance(source, str) and source == CORPUS and "corpus" not in settings.given
+    if is_default and settings.wsj is None:
+        if code is None:
+            language.ask_unless_english(language.with_words(items, others))
+        elif not has_corpus(code):
+            raise _no_corpus(code)
+        return load_corpus(corpus_name(code or "en"), **details | {"language": None})
+    corpus = load_corpus(source, **details)
+    if code is None or code == language.UNKNOWN or settings.language is not None:
+        return corpus
+    if not language.fits(corpus, code):
+        raise language.contradiction(say("{corpus} ({})", corpus.name), code)
+    if corpus.alphabet.language is None and not isinstance(source, Corpus):
+        return load_corpus(source, **details | {"language": code})
+    return corpus
+
+
+def _no_corpus(code: str) -> OrthonetError:
+    if code == language.UNKNOWN:
+        return OrthonetError(
+            "The table was made from your own corpus, whose language has no code there.",
+            say("Give that corpus again as {corpus}, or name the language, as in {language:en}."),
+        )
+    cause = f"There is no built-in corpus of the language {code}."
+    return OrthonetError(cause, say("Give a list of its words as {corpus}."))
+
+
+def with_language(table: pd.DataFrame, corpus: Corpus, notes: list[str]) -> pd.DataFrame:
+    """A finished table, the user's columns included, with the column ``language``."""
+    code = corpus.alphabet.language
+    # A corpus that has no code takes the table's word for it.
+    code = code or language.settle(language.column_of(table), None) or language.UNKNOWN
+    return language.with_column(table, code, notes)
+
+
+def load_sources(words: Words, settings: _WithCorpus, notes: list[str]) -> tuple[Sources, Corpus]:
+    """The source words and their corpus. ``notes`` gets the corpus's too."""
     strings = strings_of(words, **settings.part(ItemFile))
+    corpus = corpus_for(settings, strings.items, strings.others)
+    notes.extend(corpus.notes)
+    return _sources(strings, corpus, notes), corpus
+
+
+def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[str]) -> Sources:
+    return _sources(strings_of(words, **settings.part(ItemFile)), corpus, notes)
+
+
+def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:
     notes.extend(strings.notes)
     alphabet = corpus.alphabet
     given = [alphabet.normalise(word) for word in strings]
@@ -54,15 +129,15 @@ def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[s
             respelt += [f"{word} as {spelling}"] * (spelling != word)
     distinct = list(dict.fromkeys(usable.values()))
     problems = [
-        *map(Alert, left_out(foreign, f"with signs that are not letters of {corpus.name}")),
-        *map(Alert, left_out(too_long, f"of more than {MAX_LETTERS} letters")),
+        *left_out(foreign, f"with signs that are not letters of {corpus.name}"),
+        *left_out(too_long, f"of more than {MAX_LETTERS} letters"),
     ]
     if not distinct:
         raise OrthonetError(
             f"No word can be used. {' '.join(problems)}",
             say("Give one word a line, and for another language its corpus: {corpus:wordfreq:ru}."),
         )
-    notes += problems
+    notes += map(warning, problems)
     if respelt:
         notes.append(f"{corpus.name} lacks some of these accents. Read {examples(respelt)}.")
     if repeats := len(given) - len(foreign) - len(too_long) - len(distinct):
@@ -79,8 +154,10 @@ def other_language(words: Collection[str], corpus: Corpus) -> list[str]:
     known = sum(word in familiar_words(corpus) for word in words)
     if len(words) < 5 or 3 * known > len(words):
         return []
-    cause = f"Warning: only {known:,} of your {len(words):,} words are words of {corpus.name}."
-    return [Note(cause, say("For another language, give its corpus, as in {corpus:wordfreq:de}."))]
+    cause = f"Only {known:,} of your {len(words):,} words are words of {corpus.name}."
+    return [
+        warning(cause, say("For another language, give its corpus, as in {corpus:wordfreq:de}."))
+    ]
 
 
 def load_measurer(
@@ -97,6 +174,8 @@ def load_measurer(
                 say("Choose by one of its measures, as with {ranges:P=2:3}, or leave it out."),
             )
         return measurer
+    if code := screen_language(corpus):
+        language.check_language_of(measurer.model, code)
     check_model(names, measurer.model)
     notes.append(measurer.model.note)
     learnt = measurer.model.corpus

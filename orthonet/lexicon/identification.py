@@ -1,0 +1,129 @@
+"""Noticing that a list of strings is in another language than English.
+
+Letter trigrams, from a small shipped table, say which languages are worth a look. Only real words
+of such a language then count as evidence, since English pseudowords can look like anything.
+"""
+
+import gzip
+import io
+import math
+from collections.abc import Iterable, Sequence
+from functools import cache
+from importlib import resources
+from typing import NamedTuple
+
+import numpy as np
+
+from orthonet.lexicon import dictionaries
+from orthonet.lexicon.alphabet import normalise, without_accents
+from orthonet.lexicon.scripts import is_letter
+
+TRIGRAM_FILE, TRIGRAM_BINS = "letter_trigrams.npz.gz", 8191
+# This many strings, spread over a long list, show its language as well as all of them.
+_SAMPLE = 1000
+# Related languages, such as Danish and Norwegian, can change places on a short list.
+_CANDIDATES = 2
+# Below this Zipf frequency, wordfreq's lists are mostly slips and names.
+_RAREST_ZIPF = 2.0
+# A name is about as frequent in English texts as in any others. A word is ten times as frequent.
+_ZIPF_MARGIN = 1.0
+# The chance that an English pseudoword of each length is a word of a given other language.
+_CHANCE_BY_LENGTH = {1: 0.9, 2: 0.9, 3: 0.6, 4: 0.2, 5: 0.05, 6: 0.015}
+_CHANCE_IF_LONGER, _CHANCE_IF_ACCENTED = 0.005, 0.01
+# The shares of real words in a list with ten pseudowords a word, with one, and with none.
+_SHARES_OF_WORDS = (0.1, 0.5, 0.95)
+_LEAST_LIKELIHOOD_RATIO = 5000
+
+_NAMES = {
+    "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
+    "da": "Danish", "de": "German", "el": "Greek", "en": "English", "es": "Spanish",
+    "fa": "Persian", "fi": "Finnish", "fil": "Filipino", "fr": "French", "he": "Hebrew",
+    "hi": "Hindi", "hu": "Hungarian", "id": "Indonesian", "is": "Icelandic", "it": "Italian",
+    "ja": "Japanese", "ko": "Korean", "lt": "Lithuanian", "lv": "Latvian", "mk": "Macedonian",
+    "ms": "Malay", "nb": "Norwegian", "nl": "Dutch", "pl": "Polish", "pt": "Portuguese",
+    "ro": "Romanian", "ru": "Russian", "sh": "Serbo-Croatian", "sk": "Slovak", "sl": "Slovenian",
+    "sv": "Swedish", "ta": "Tamil", "tr": "Turkish", "uk": "Ukrainian", "ur": "Urdu",
+    "vi": "Vietnamese", "zh": "Chinese",
+}  # fmt: skip
+
+
+class OtherLanguage(NamedTuple):
+    """A language's code, and the strings that point to it."""
+
+    code: str
+    words: list[str]
+
+
+def other_language(strings: Iterable[str]) -> OtherLanguage | None:
+    """The language that the strings are evidently in, or None if they may be English."""
+    distinct = list(dict.fromkeys(strings))
+    sample = distinct[:: math.ceil(len(distinct) / _SAMPLE) or 1]
+    spellings = [word for word in map(normalise, sample) if word and all(map(is_letter, word))]
+    english = set(dictionaries.shipped("common_english"))
+    unknown = [word for word in spellings if without_accents(word) not in english]
+    if len(unknown) < max(2, _SHARES_OF_WORDS[0] * len(spellings)):
+        return None
+    for code in _likelier_than_english(unknown)[:_CANDIDATES]:
+        if words := _words_beyond_chance(spellings, code):
+            return OtherLanguage(code, words)
+    return None
+
+
+def language_name(code: str) -> str:
+    """A language's name in English, or its code if wordfreq lacks it."""
+    return _NAMES.get(code, code)
+
+
+def trigram_bins(words: Sequence[str]) -> np.ndarray:
+    """The bin of every trigram of the words, their edges included."""
+    text = f" {' '.join(words)} "
+    letters = np.frombuffer(text.encode("utf-32-le"), dtype="<u4").astype(np.int64)
+    first, second, third = letters[:-2], letters[1:-1], letters[2:]
+    bins = ((first * 1009 + second) * 1013 + third) % TRIGRAM_BINS
+    return bins[second != ord(" ")]
+
+
+@cache
+def _surprisals() -> dict[str, np.ndarray]:
+    """For each language, how rare each bin's trigrams are. ``corpora/build.py`` makes the file."""
+    packed = resources.files("orthonet.lexicon").joinpath("data", TRIGRAM_FILE).read_bytes()
+    return dict(np.load(io.BytesIO(gzip.decompress(packed))))
+
+
+def _likelier_than_english(words: Sequence[str]) -> list[str]:
+    """The languages whose spelling fits the words better than English does, the best first."""
+    bins = trigram_bins(words)
+    surprisal = {code: table[bins].mean() for code, table in _surprisals().items()}
+    ranked = sorted(surprisal, key=surprisal.__getitem__)
+    return ranked[: ranked.index("en")]
+
+
+def _words_beyond_chance(spellings: Sequence[str], code: str) -> list[str]:
+    """The strings that are the language's and not English, if chance would not give so many."""
+    zipfs = dictionaries.zipfs(code, _RAREST_ZIPF)
+    english_zipfs = dictionaries.zipfs("en", _RAREST_ZIPF + _ZIPF_MARGIN + 0.01)
+    plain = {without_accents(word) for word in spellings}
+    english = plain.intersection(dictionaries.shipped("word_game"))
+    words, misses = [], 0
+    for word in spellings:
+        zipf = zipfs.get(word.casefold(), 0)
+        is_english = without_accents(word) in english
+        is_english |= word in english_zipfs and zipf < english_zipfs[word] + _ZIPF_MARGIN
+        if is_english:
+            misses += not zipf  # A word of both languages is evidence for neither.
+        elif zipf or not word.isascii():
+            words.append(word)
+        else:
+            misses += 1
+    chances = np.array([_chance(word) for word in words])
+    log_ratio = max(
+        np.log(1 + share * (1 - chances) / chances).sum() + misses * math.log(1 - share)
+        for share in _SHARES_OF_WORDS
+    )
+    return words if log_ratio >= math.log(_LEAST_LIKELIHOOD_RATIO) else []
+
+
+def _chance(word: str) -> float:
+    if not word.isascii():
+        return _CHANCE_IF_ACCENTED
+    return _CHANCE_BY_LENGTH.get(len(word), _CHANCE_IF_LONGER)
