@@ -12,7 +12,7 @@ from orthonet.lexicon.real_words import screen_language
 
 # Zipf frequencies: 3 is once in a million words.
 KNOWN, COMMON, EVERYDAY = 2.5, 3.0, 4.0
-_RAREST = 2.0
+RAREST = 2.0
 
 
 @lru_cache(maxsize=2)
@@ -23,7 +23,7 @@ def familiar_words(corpus: Corpus) -> Mapping[str, float]:
     corpus counts as an everyday one.
     """
     language, words = screen_language(corpus) or "", default_words(corpus)[1]
-    zipfs = dictionaries.zipfs(language, _RAREST)
+    zipfs = dictionaries.zipfs(language, RAREST)
     if not zipfs:
         return dict.fromkeys(words, EVERYDAY)
     if language == "en":

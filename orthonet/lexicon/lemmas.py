@@ -1,9 +1,9 @@
 """A language's common words, one form of each and no names."""
 
 from orthonet.lexicon import dictionaries
-from orthonet.lexicon.affixes import inflected_from
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
+from orthonet.lexicon.morphology import inflected_from
 from orthonet.lexicon.real_words import screen_language
 
 

@@ -1,11 +1,11 @@
 """The words of a list that a string could be taken for. A word is never its own lookalike."""
 
 from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
-from rapidfuzz.distance import Levenshtein, Prefix
-from rapidfuzz.process import extract
+from rapidfuzz.distance import Prefix
+
+from orthonet.lexicon.one_edit import shared_index
 
 
 class Beginnings:
@@ -16,35 +16,29 @@ class Beginnings:
 
     def shared(self, string: str) -> int:
         """The most first letters that the string shares with any word."""
-        at = bisect_left(self._sorted, string)
-        beside = (word for word in self._sorted[max(0, at - 1) : at + 2] if word != string)
-        return max((Prefix.similarity(string, word) for word in beside), default=0)
+        place = bisect_left(self._sorted, string)
+        beside = self._sorted[max(0, place - 1) : place + 2]
+        others = (word for word in beside if word != string)
+        return max((Prefix.similarity(string, word) for word in others), default=0)
 
 
 class NearMisses:
     """The neighbours that differ where readers are least apt to notice."""
 
-    def __init__(self, words: Collection[str], vowels: Iterable[str]) -> None:
-        self._words, self._vowels = frozenset(words), frozenset(vowels)
-        self._by_outline = defaultdict(list)
-        for word in words:
-            self._by_outline[word[0], word[-1], len(word)].append(word)
+    def __init__(self, words: Iterable[str], vowels: Iterable[str]) -> None:
+        self._index = shared_index(frozenset(words))
+        self._vowels = frozenset(vowels)
 
     def inside(self, string: str) -> bool:
         """Whether a word with the same first and last letters is one edit away."""
-        for length in range(len(string) - 1, len(string) + 2):
-            words = self._by_outline.get((string[0], string[-1], length), [])
-            near = extract(string, words, scorer=Levenshtein.distance, score_cutoff=1, limit=2)
-            if any(distance == 1 for _, distance, _ in near):
-                return True
-        return False
+        neighbours = self._index.neighbours(string)
+        return any(word[0] == string[0] and word[-1] == string[-1] for word in neighbours)
 
     def by_vowel(self, string: str) -> bool:
         """Whether another vowel, anywhere but first, makes it a word."""
-        return any(
-            string[:at] + vowel + string[at + 1 :] in self._words
-            for at, letter in enumerate(string)
-            if at and letter in self._vowels
-            for vowel in self._vowels
-            if vowel != letter
-        )
+        for word in self._index.neighbours(string):
+            position = Prefix.similarity(string, word)
+            is_changed = len(word) == len(string) and position > 0
+            if is_changed and {string[position], word[position]} <= self._vowels:
+                return True
+        return False

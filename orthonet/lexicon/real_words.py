@@ -6,8 +6,8 @@ from functools import cache, lru_cache
 import numpy as np
 
 from orthonet.lexicon import dictionaries
-from orthonet.lexicon.affixes import inflected_from
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.morphology import inflected_from
 
 # Nearly every short string occurs somewhere on the web, so a short entry of a frequency list
 # counts as a word only from this Zipf frequency. Dictionaries count at any length.

@@ -6,6 +6,7 @@ from itertools import permutations
 
 from rapidfuzz.distance import Postfix, Prefix
 
+from orthonet.lexicon.one_edit import single_edits
 from orthonet.phonology.homophones import Homophones
 from orthonet.phonology.phonemes import STRESS, Reading
 from orthonet.phonology.pronouncer import Pronouncer
@@ -41,7 +42,7 @@ class Respeller:
             seen.update(new)
             return [it for it in new if it and self._legal(it) and self._reads_as(it, said)]
 
-        first = verified([*self._rewritten(word), *one_edit(word, self._letters)])
+        first = verified([*self._rewritten(word), *single_edits(word, self._letters)])
         return first + verified(it for string in first[:10] for it in self._rewritten(string))
 
     def _rewritten(self, word: str) -> Iterator[str]:
@@ -58,16 +59,6 @@ class Respeller:
         if speaker.sound(spoken) != sound or _first_stressed(spoken) != _first_stressed(said):
             return False
         return sum(p for it, p in speaker.readings(string) if speaker.sound(it) == sound) >= _SURE
-
-
-def one_edit(string: str, letters: Sequence[str]) -> Iterator[str]:
-    """The string with a letter dropped, changed or added."""
-    for at in range(len(string) + 1):
-        head, tail = string[:at], string[at:]
-        yield head + tail[1:]
-        for letter in letters:
-            yield head + letter + tail[1:]
-            yield head + letter + tail
 
 
 def _change(old: str, new: str) -> tuple[str, str]:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection, Iterable, Mapping
 
 from orthonet.core import counted, examples, say, warning
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.stimuli.screens.screen import Screen
-from orthonet.stimuli.screens.twins import Twins
 
 
 class Taken:
@@ -16,7 +16,10 @@ class Taken:
         #: Each item with the word that it was made from.
         self.items: dict[str, str] = {}
         self.struck: set[str] = set()
-        self._words, self._near = Twins(words if self.avoids_twins else ()), Twins()
+        self._words, self._near = (
+            NeighbourIndex(words if self.avoids_twins else ()),
+            NeighbourIndex(),
+        )
 
     def __contains__(self, string: str) -> bool:
         return string in self.items or string in self.struck
@@ -33,11 +36,15 @@ class Taken:
 
     def words_like(self, string: str, word: str) -> set[str]:
         """The user's words that are one edit from a string, but for the one it was made from."""
-        return self._words.of(string) - {word}
+        return self._words.neighbours(string, transpositions=True) - {word}
 
     def twins(self, string: str, word: str) -> set[str]:
         """Those words, and the items that are as near. There are none if twins are allowed."""
-        return self._near.of(string) | self.words_like(string, word) if self.avoids_twins else set()
+        return (
+            self._near.neighbours(string, transpositions=True) | self.words_like(string, word)
+            if self.avoids_twins
+            else set()
+        )
 
     def refuses(self, string: str, word: str) -> bool:
         """Whether it is in use or has a twin, which the screen then counts."""

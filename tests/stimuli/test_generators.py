@@ -8,9 +8,9 @@ from scipy import stats
 
 from orthonet.lexicon.alphabet import ENGLISH
 from orthonet.lexicon.corpora import load_corpus
+from orthonet.lexicon.morphology import Suffixes
 from orthonet.lexicon.real_words import real_words
 from orthonet.stimuli.match.chains import Chain
-from orthonet.stimuli.match.endings import Endings
 from orthonet.stimuli.nonwords.evaluation import evaluation_sets
 from orthonet.stimuli.nonwords.scrambling import scramble
 from orthonet.stimuli.nonwords.substitution import Substitution
@@ -107,5 +107,5 @@ def test_clusters_must_be_known_in_their_place():
 
 def test_suffixes_are_found_from_the_words():
     stems = ["walk", "jump", "kick", "climb", "call"]
-    ending = Endings([stem + suffix for stem in stems for suffix in ("", "s", "ing")])
+    ending = Suffixes([stem + end for stem in stems for end in ("", "s", "ing")]).major_suffix
     assert [ending(string) for string in ("blorking", "blorks", "blork")] == ["ing", "s", ""]

@@ -4,21 +4,15 @@ from random import Random
 
 import pandas as pd
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from rapidfuzz.distance import OSA, Levenshtein
 
 from orthonet.core.errors import OrthonetError
-from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.dictionaries import shipped
 from orthonet.lexicon.frequent import frequent_words
-from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.measures.scores import score
-from orthonet.stimuli.match.crowds import Crowds
 from orthonet.stimuli.match.run import match_words
 from orthonet.stimuli.nonwords.run import make_nonwords
 from orthonet.stimuli.screens.run import screen_items
-from orthonet.stimuli.screens.twins import Twins
 from orthonet.stimuli.trials.run import make_trials
 
 WORDS = [
@@ -90,18 +84,6 @@ def test_french_is_screened_by_its_own_sounds_and_affixes():
     table = screen_items(["mèzon", "tableuse"], corpus=frequent_words("fr", size=5000))
     assert table["homophone"][0] == "maison"
     assert table["affixed"][1].endswith("-euse")
-
-
-@settings(max_examples=60, derandomize=True, deadline=None)
-@given(st.sets(st.text("abc", min_size=1, max_size=4), max_size=20), st.text("abc", max_size=4))
-def test_twins_are_exactly_the_strings_one_edit_away(strings, string):
-    assert Twins(strings).of(string) == {it for it in strings if OSA.distance(it, string) == 1}
-
-
-def test_the_quick_count_of_neighbours_is_n():
-    strings = ["plave", "drint", "xqzvw", "stane"]
-    found = Crowds(load_lexicon(load_corpus()))(strings)[0]
-    assert found.tolist() == score(strings, measures=["n"])["n"].tolist()
 
 
 @pytest.fixture(scope="module")

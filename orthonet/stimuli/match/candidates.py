@@ -10,10 +10,10 @@ from rapidfuzz.distance import OSA, Levenshtein
 from rapidfuzz.process import cdist
 
 from orthonet.lexicon.alphabet import Alphabet
+from orthonet.lexicon.morphology import Suffixes
 from orthonet.lexicon.syllables import estimator
 from orthonet.stimuli.limits import Bounds
 from orthonet.stimuli.match.chains import Chain
-from orthonet.stimuli.match.endings import Endings
 from orthonet.stimuli.match.templates import Template
 from orthonet.stimuli.taken import Taken
 
@@ -76,7 +76,7 @@ class Candidates:
         self._vowels = np.array([letter in alphabet.vowels for letter in alphabet.letters])
         self._no_vowels = dict.fromkeys(map(ord, self._packed[self._vowels]))
         self._syllables = estimator(alphabet)
-        self._ending = Endings(words)
+        self._ending = Suffixes(words).major_suffix
 
     def draw(self, request: Request, count: int, like: Sequence[str] = ()) -> list[str]:
         """New strings at the right distance from the word. They lean towards those in ``like``."""

@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.measures.registry import MEASURES
 from orthonet.stimuli import spreading
 from orthonet.stimuli.assignment import choose, unbiased
 from orthonet.stimuli.match.search import LOOKALIKE, TWIN, Goal, Search
-from orthonet.stimuli.screens.twins import Twins
 from orthonet.stimuli.taken import Taken
 
 PLACE_STEP = 0.04
@@ -92,8 +92,12 @@ def _apart(
 ) -> Callable[[float, np.ndarray], np.ndarray]:
     """A solver with a price on twins. Each slot in turn takes its best offer, given the others'."""
     numbers = {spellings[number]: number for number in np.unique(strings).tolist()}
-    index = Twins(numbers)
-    twins = cache(lambda it: np.array([numbers[x] for x in index.of(spellings[it])], dtype=int))
+    index = NeighbourIndex(numbers)
+    twins = cache(
+        lambda it: np.array(
+            [numbers[x] for x in index.neighbours(spellings[it], transpositions=True)], dtype=int
+        )
+    )
     edges = np.searchsorted(slots, np.arange(slots[-1] + 2))
     held = dict(zip(slots[claimed].tolist(), np.flatnonzero(claimed).tolist(), strict=True))
     used, crowd = np.zeros(len(spellings), dtype=bool), np.zeros(len(spellings))

@@ -9,10 +9,10 @@ import numpy as np
 
 from orthonet.core import Progress
 from orthonet.lexicon.neighbours import NEAREST
+from orthonet.lexicon.one_edit import shared_index
 from orthonet.measures.registry import MEASURES, Columns, Measurer
 from orthonet.stimuli.match.candidates import ORDERS, Candidates, Request
 from orthonet.stimuli.match.choosing import PLACE_STEP, choose_for_all
-from orthonet.stimuli.match.crowds import Crowds
 from orthonet.stimuli.match.search import LOOKALIKE, QUICK, TWIN, Goal, Search, distance
 from orthonet.stimuli.match.templates import Templates
 from orthonet.stimuli.screens.lookalikes import stands_out
@@ -41,7 +41,8 @@ class Matcher:
         self._candidates = candidates
         self._measurer = measurer
         self._taken = taken
-        self._crowds = Crowds(measurer.lexicon)
+        self._alphabet = measurer.lexicon.alphabet
+        self._neighbours = shared_index(frozenset(self._alphabet.pack_all(measurer.lexicon.words)))
         self._enough = 40 + 4 * goal.per_word if goal.spread else 14 + 3 * goal.per_word // 2
 
     def match(
@@ -179,7 +180,7 @@ class Matcher:
 
     def _forecast(self, search: Search, strings: list[str]) -> np.ndarray:
         """What the slow measures are sure to cost."""
-        n, crowd = self._crowds(strings)
+        n, crowd = self._neighbours.count_edits(list(self._alphabet.pack_all(strings)))
         least = 2 - np.minimum(crowd, NEAREST) / NEAREST
         # Short strings have plenty of words at two edits, so their OLD20 is the least it can be.
         short = len(search.request.word) < 5

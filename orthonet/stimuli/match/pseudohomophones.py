@@ -10,10 +10,11 @@ from rapidfuzz.distance import Levenshtein
 from orthonet.core import Progress
 from orthonet.lexicon.familiar import familiar_words
 from orthonet.lexicon.ngrams import trigrams
+from orthonet.lexicon.one_edit import single_edits
 from orthonet.lexicon.syllables import estimator
 from orthonet.measures.registry import Columns, Measurer
 from orthonet.phonology.pronouncer import pronouncer
-from orthonet.phonology.respelling import Respeller, one_edit
+from orthonet.phonology.respelling import Respeller
 from orthonet.stimuli.limits import between
 from orthonet.stimuli.match.search import QUICK, Goal, distance
 from orthonet.stimuli.screens.screen import Screen
@@ -123,7 +124,7 @@ class Pseudohomophones:
         edits = Levenshtein.distance(packed_model, packed_word)
         near, waived = list(self._changed(model)), self._inherited(word)
         further = (it for string in near if self._legal(string) for it in self._changed(string))
-        pools = near + list(one_edit(word, self._letters)), further
+        pools = near + list(single_edits(word, self._letters)), further
         fallback = ""
         for pool in pools:
             strings = [
@@ -149,7 +150,7 @@ class Pseudohomophones:
         return fallback
 
     def _changed(self, string: str) -> Iterator[str]:
-        return (it for it in one_edit(string, self._letters) if len(it) == len(string))
+        return (it for it in single_edits(string, self._letters) if len(it) == len(string))
 
     def _by_likeness(self, strings: list[str], model: str, names: Sequence[str]) -> list[str]:
         values = self._measurer([*strings, model], names)

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from orthonet.lexicon.affixes import derived_from
 from orthonet.lexicon.alphabet import normalise
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.morphology import derived_from
 from orthonet.lexicon.real_words import screen_language
 
 _LISTS = {

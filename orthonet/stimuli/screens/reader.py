@@ -9,6 +9,7 @@ from orthonet.lexicon.alphabet import without_accents
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import COMMON, EVERYDAY, KNOWN, familiar_names, familiar_words
 from orthonet.lexicon.neighbours import default_words
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.lexicon.real_words import screen_language
 from orthonet.phonology.homophones import PLAUSIBLE, Homophones
 from orthonet.phonology.mergers import regional
@@ -19,7 +20,6 @@ from orthonet.stimuli.screens.misspellings import Misspellings
 from orthonet.stimuli.screens.names import NameSpelling
 from orthonet.stimuli.screens.obscenities import STRONGEST, obscene_terms
 from orthonet.stimuli.screens.parts import Affixed, Compounds
-from orthonet.stimuli.screens.twins import Twins
 
 Check = Callable[[str], str]
 """Gives what it has against a normalised string, such as the word that it sounds like."""
@@ -58,9 +58,10 @@ class Reader:
         forms = dictionaries.word_forms(self._language)
         slips = Misspellings(self._words, forms, self._corpus.alphabet.vowels, self._speaker)
         salient = (it for it, zipf in self._words.items() if zipf >= _SALIENT and it[4:])
-        near = Twins(it for it in salient if self._wary and it not in self._own)
+        near = NeighbourIndex(it for it in salient if self._wary and it not in self._own)
         return lambda string: (
-            slips(string) or min(near.of(string) if string[4:] else "", default="")
+            slips(string)
+            or min(near.neighbours(string, transpositions=True) if string[4:] else "", default="")
         )
 
     def affixed(self) -> Check:
@@ -108,11 +109,11 @@ class Reader:
         parts = [re.escape(it) for it in spoken if len(it.split()) > 2]
         search = re.compile("|".join(parts) or "(?!)").search
         # Short terms have too many innocent neighbours.
-        near = Twins(it for it in (*alone, *inside) if it[4:] or it in STRONGEST)
+        near = NeighbourIndex(it for it in (*alone, *inside) if it[4:] or it in STRONGEST)
 
         def check(string: str) -> str:
             heard = filter(None, (search(_spaced(it)) for it in self._readings(string)))
-            found = whole(string) or min(near.of(string), default="")
+            found = whole(string) or min(near.neighbours(string, transpositions=True), default="")
             return found or next((spoken[it[0]] for it in heard), "")
 
         return check

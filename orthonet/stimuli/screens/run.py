@@ -10,12 +10,12 @@ from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.familiar import KNOWN, familiar_words
 from orthonet.lexicon.neighbours import nearest_words
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.lexicon.settings import CorpusDetails
 from orthonet.measures.registry import Measurer
 from orthonet.stimuli.screens.reader import Reader
 from orthonet.stimuli.screens.screen import Screen, read_lists
 from orthonet.stimuli.screens.settings import SCREENS, ScreenSettings
-from orthonet.stimuli.screens.twins import Twins
 from orthonet.tables.carrying import carry
 from orthonet.tables.settings import ItemFile
 from orthonet.tables.word_lists import strings_of
@@ -46,7 +46,7 @@ def screen_items(settings: ScreenSettings) -> pd.DataFrame:
     times = Counter(spellings)
     words = [word for word in given if len(word) <= MAX_LETTERS]
     screen = Screen(corpus, settings, words, Reader(corpus, words, wary=False))
-    twins = Twins(it for it in {*times, *words} if len(it) <= MAX_LETTERS)
+    twins = NeighbourIndex(it for it in {*times, *words} if len(it) <= MAX_LETTERS)
     # As in match, an item may be near the word that it was made from.
     own = {
         (string, alphabet.normalise(str(word)))
@@ -69,7 +69,11 @@ def screen_items(settings: ScreenSettings) -> pd.DataFrame:
         elif string in alike:
             found["lookalike"] = nearest_words(string, measurer.lexicon, 1)[0][0]
         if "twin" in screen.names:
-            near = sorted(it for it in twins.of(string) if (string, it) not in own)
+            near = sorted(
+                it
+                for it in twins.neighbours(string, transpositions=True)
+                if (string, it) not in own
+            )
             found["twin"] = " ".join(([string] * (times[string] > 1) + near)[:_MOST_TWINS])
         return {name: text for name, text in found.items() if text}
 

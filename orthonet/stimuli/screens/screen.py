@@ -12,11 +12,11 @@ import numpy as np
 from orthonet.core import Note, OrthonetError, counted, joined, listed, say
 from orthonet.core.settings import refined
 from orthonet.lexicon import dictionaries
-from orthonet.lexicon.affixes import derived_from
 from orthonet.lexicon.alphabet import without_accents
 from orthonet.lexicon.corpora import read_words
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import COMMON, familiar_words
+from orthonet.lexicon.morphology import derived_from
 from orthonet.lexicon.real_words import language_test, screen_language, word_test
 from orthonet.measures.registry import Columns, Measurer
 from orthonet.phonology.pronouncer import why_silent
