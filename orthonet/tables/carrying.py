@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from orthonet.core import OrthonetError, examples, named, say
+from orthonet.core import OrthonetError, examples, named, say, warning
 from orthonet.tables.keys import heading_for
 from orthonet.tables.table import Table
+from orthonet.tables.variables import as_cells
 from orthonet.tables.writing import unguarded
 
 SUFFIX = "_input"
@@ -25,13 +26,38 @@ def other_columns(table: Table, used: Collection[int], frame: pd.DataFrame | Non
     return others.set_axis(_apart(names, ()), axis=1)
 
 
-def carry(ours: pd.DataFrame, others: pd.DataFrame, rows: ArrayLike | None = None) -> pd.DataFrame:
-    """Our table with the user's columns after its own. ``rows`` has each row's row of input."""
+def carry(
+    ours: pd.DataFrame,
+    others: pd.DataFrame,
+    rows: ArrayLike | None = None,
+    *,
+    notes: list[str] | None = None,
+) -> pd.DataFrame:
+    """Our table with the user's columns after its own. ``rows`` has each row's row of input.
+
+    A column that has one of our names gets the suffix, and ``notes`` says so.
+    """
     if others.columns.empty:
         return ours
     theirs = others if rows is None else others.iloc[np.asarray(rows, int)]
-    theirs = theirs.set_axis(ours.index).set_axis(_apart(others.columns, ours.columns), axis=1)
-    return pd.concat([ours, theirs], axis=1)
+    theirs = theirs.set_axis(ours.index)
+    if "language" in ours and "language" in theirs and _agree(ours["language"], theirs["language"]):
+        theirs = theirs.drop(columns="language")
+    names = _apart(theirs.columns, ours.columns)
+    renamed = {old: new for old, new in zip(theirs.columns, names, strict=True) if old != new}
+    if renamed and notes is not None:
+        changes = examples((f"{old} is now {new}" for old, new in renamed.items()), 12, 100)
+        text = f"The result has columns with the names of yours, so your {changes}."
+        # A copy of our own values cannot be mistaken for anything.
+        is_copy = all(old in ours and _agree(ours[old], theirs[old]) for old in renamed)
+        notes.append(text if is_copy else warning(text))
+    return pd.concat([ours, theirs.set_axis(names, axis=1)], axis=1)
+
+
+def _agree(ours: pd.Series, theirs: pd.Series) -> bool:
+    """Whether each of the user's cells is empty or says what ours does."""
+    given = as_cells(theirs).str.lower()
+    return bool(((given == "") | (given == as_cells(ours).str.lower())).all())
 
 
 def merge_rows(others: pd.DataFrame, keys: Sequence[str]) -> tuple[pd.DataFrame, list[str]]:

@@ -25,17 +25,18 @@ _STATISTICS: dict[str, Callable[[np.ndarray], float]] = {
 }
 
 
-def without_footer(table: Table, notes: list[str]) -> Table:
+def without_footer(table: Table, notes: list[str], *, ours: bool = False) -> Table:
     """A table less its last rows, if they are remarks or sum up the rows above them."""
     if table.cells.shape[1] == 1:
         return table
     for start in range(max(len(table) - _MOST_ROWS, 2), len(table)):
         body, footer = table.cells[:start], table.cells[start:]
-        if all(is_remark(row, body) or _sums_up(row, body) for row in footer[::-1]):
+        if all(is_remark(row, body) or _sums_up(row, body, ours) for row in footer[::-1]):
             rows = np.arange(len(table)) >= start
             table = table.without(rows, "of totals or remarks below the table", notes)
             break
-    _check_last_row(table)
+    if not ours:
+        _check_last_row(table)
     return table
 
 
@@ -49,7 +50,7 @@ def _label(row: np.ndarray) -> tuple[int, Callable[[np.ndarray], float]] | None:
     return None
 
 
-def _sums_up(row: np.ndarray, body: np.ndarray) -> bool:
+def _sums_up(row: np.ndarray, body: np.ndarray, ours: bool) -> bool:
     """Whether each number of a row is the statistic that the row names, of the column above."""
     label = _label(row)
     if label is None:
@@ -57,14 +58,17 @@ def _sums_up(row: np.ndarray, body: np.ndarray) -> bool:
     label_column, statistic = label
     digits = 0
     for column in np.flatnonzero(each(row, is_number, bool)):
-        values = each(body[:, column], lambda cell: value_of(cell) if is_number(cell) else np.nan)
-        values = values.astype(float)[np.isfinite(values.astype(float))]
+        cells = body[:, column]
+        values = each(cells[each(cells, is_number, bool)], value_of, float)
         if len(values) < 2 or not _rounds_to(statistic(values), row[column]):
             return False
         if value_of(row[column]) not in values:
             digits += len(re.sub(r"\D", "", row[column]).strip("0"))
     # "mean" and "total" are words too.
-    return digits >= _TELLING_DIGITS or not looks_like(row[label_column], body[:, label_column])
+    if digits >= _TELLING_DIGITS:
+        return True
+    is_unlike = not looks_like(row[label_column], body[:, label_column])
+    return is_unlike and (statistic is np.sum or not ours)
 
 
 def _rounds_to(value: float, cell: str) -> bool:

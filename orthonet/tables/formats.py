@@ -17,7 +17,7 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from orthonet.core import Note, OrthonetError, PathLike, examples, named, say
+from orthonet.core import Note, OrthonetError, PathLike, examples, say
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import NothingToRead, Table
 from orthonet.tables.text import decode, label, read_bytes
@@ -55,20 +55,22 @@ def read_grids(
     encoding: str | None,
     notes: list[str],
     read_log: Callable[[str, str, list[str]], Table | None] = lambda *_: None,
+    *,
+    mixed: bool = False,
 ) -> list[Table]:
     """A table for each sheet or JSON result in a file. Only JSON and logs come with a header.
 
-    ``read_log`` is offered the text first, with its name and the notes.
+    ``read_log`` is offered the text first, with its name and the notes. In a ``mixed`` set of
+    workbooks and text files, ``sheet`` and ``encoding`` each apply to their own kind.
     """
     data, name = read_bytes(path), label(path)
     if refusal := foreign(path):
         raise OrthonetError(refusal.cause, refusal.remedy)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        if encoding is not None and not mixed:
+            cause = say("{encoding} has no effect on {}, which is a workbook.", name)
+            raise OrthonetError(cause, "Leave it out.")
         grids = _workbook(data, name, sheet)
-        if encoding is not None:
-            notes.append(
-                say("Warning: {} was ignored for a workbook.", named("encoding", encoding))
-            )
         # A log that was opened in a spreadsheet starts with a line of one cell.
         return [
             (read_log("\n".join(map("\t".join, it.cells)), it.name, notes) or it)
@@ -76,9 +78,9 @@ def read_grids(
             else it
             for it in grids
         ]
-    if sheet is not None:
-        ignored = named("sheet", sheet)
-        notes.append(say("Warning: {} was ignored for a file that is not a workbook.", ignored))
+    if sheet is not None and not mixed:
+        cause = say("{sheet} has no effect on {}, which is not a workbook.", name)
+        raise OrthonetError(cause, "Leave it out.")
     _check_size(name, max(data.count(b"\n"), data.count(b"\r")), 1)
     text = decode(data, name, encoding, notes)
     del data

@@ -11,8 +11,8 @@ import numpy as np
 from orthonet.core import OrthonetError
 from orthonet.tables.footers import without_footer
 from orthonet.tables.joined import repeats_headings, sections
-from orthonet.tables.numbers import is_missing, is_number, value_of
-from orthonet.tables.shapes import SAMPLE_ROWS, is_remark, number_columns
+from orthonet.tables.numbers import is_number, value_of
+from orthonet.tables.shapes import SAMPLE_ROWS, is_remark, names_numbers, rows_below
 from orthonet.tables.table import NothingToRead, Table, join
 
 # A line such as "Exported,1 May" has two cells, so it takes three to look like a table.
@@ -74,18 +74,11 @@ def has_headings(grid: Table) -> bool | None:
     Text above a column of numbers is a heading, and a number is data, unless the columns are
     numbered.
     """
-    first, below = grid.cells[0], grid.cells[1:SAMPLE_ROWS]
-    below = below[(below != first).any(axis=1)]
+    first, below = grid.cells[0], rows_below(grid)
     numbers = [column for column, cell in enumerate(first) if is_number(cell)]
-    names_numbers = any(
-        column not in numbers and not is_missing(first[column])
-        # Text that comes again in its column is a value, such as "unknown".
-        and first[column] not in below[:, column]
-        for column in number_columns(below)
-    )  # fmt: skip
-    if not numbers:
-        return True if names_numbers else None
-    if names_numbers or _are_labels(first[numbers], below[:, numbers]):
+    if names_numbers(first, below):
+        return None if numbers else True
+    if not numbers or _are_labels(first[numbers], below[:, numbers]):
         return None
     return False
 
@@ -103,18 +96,18 @@ def _are_labels(numbers: np.ndarray, below: np.ndarray) -> bool:
     return not values or not min(values) <= np.median(labels) <= max(values)
 
 
-def with_headings(grid: Table, headed: bool, notes: list[str]) -> Table:
+def with_headings(grid: Table, headed: bool, notes: list[str], *, ours: bool = False) -> Table:
     """The table in a grid that starts with it. Columns with no headings go by their numbers.
 
     Files that were joined end to end are matched by their own headings. Totals and remarks below
-    the table are left out.
+    the table are left out. In a table that is ``ours``, the last row may have any word.
     """
     if not headed:
         return without_footer(replace(grid, header=[""] * grid.cells.shape[1]), notes)
     parts = sections(grid, notes)
     for part in parts:
         _check_spill(part)
-    table = without_footer(replace(join(parts), name=grid.name), notes)
+    table = without_footer(replace(join(parts), name=grid.name), notes, ours=ours)
     if not len(table):
         raise NothingToRead(f"{table.name} has headings but no rows.")
     return table

@@ -8,7 +8,7 @@ import pandas as pd
 
 from orthonet.core import OrthonetError
 from orthonet.tables.numbers import is_number
-from orthonet.tables.shapes import number_columns
+from orthonet.tables.shapes import names_numbers
 from orthonet.tables.table import Table
 
 # A row of headings has some of them in its first cells, so a wide table is not searched whole.
@@ -55,7 +55,6 @@ def _heading_rows(grid: Table) -> list[int]:
     matches = np.zeros(len(grid), dtype=np.int8)
     for cells in grid.cells.T[:_FIRST_COLUMNS]:
         matches += pd.Series(cells, dtype=object, copy=False).isin(_names(headings)).to_numpy()
-    numeric = number_columns(grid.cells[1:])
     found = [0]
     for row in (np.flatnonzero(matches[1:] >= np.clip(matches[0], 1, 2)) + 1).tolist():
         cells = grid.cells[row]
@@ -65,26 +64,24 @@ def _heading_rows(grid: Table) -> list[int]:
         elif row == found[-1] + 1 and set(cells) != set(headings):
             # Qualtrics words its headings again in a second row.
             is_heading = False
-        elif any(is_number(cells[column]) and cells[column] not in headings for column in numeric):
-            is_heading = False
         else:
-            is_heading = repeats_headings(cells, headings) and _is_no_data(grid, row, numeric)
+            is_heading = repeats_headings(cells, headings) and not _is_data(grid, row)
         if is_heading:
             found.append(row)
     return found[1:]
 
 
-def _is_no_data(grid: Table, row: int, numeric: list[int]) -> bool:
-    """Whether a row that shares names with the headings is more than a pair of such words."""
-    cells = grid.cells[row]
-    shared = _names(cells) & _names(grid.cells[0])
-    if len(shared) > 2 or any(cells[column] in shared for column in numeric):
+def _is_data(grid: Table, row: int) -> bool:
+    """Whether a row that shares names with the headings only happens to have those words."""
+    cells, headings = grid.cells[row], grid.cells[0]
+    if any(is_number(cell) and cell not in headings for cell in cells):
         return True
-    if (cells != "").sum() != (grid.cells[0] != "").sum() or numeric:
-        return not any(map(is_number, cells))
-    # Under the headings word and type, the row type,word has a value that other rows have.
-    if any((grid[column][1:row] == cell).any() for column, cell in enumerate(cells) if cell):
+    if len(_names(cells) & _names(headings)) > 2 or names_numbers(cells, grid.cells[1:row]):
         return False
+    # Under the headings word and type, the row type,word has a value that other rows have.
+    others = grid.cells[1:][(grid.cells[1:] != cells).any(axis=1)]
+    if any(cell in others[:, column] for column, cell in enumerate(cells) if cell):
+        return True
     raise OrthonetError(
         f"{grid.place(row)} ({', '.join(filter(None, cells))}) may be data, or the headings of "
         "another file.",
@@ -102,9 +99,9 @@ def _split_glued_rows(grid: Table) -> Table:
     for row in np.flatnonzero(grid[width] != ""):
         last, *rest = grid.cells[row, width - 1 :]
         names = _names(np.array(rest, dtype=object))
-        if 2 * len(names.intersection(headings)) <= len(names) or grid.cells[row, 0] in names:
-            continue
-        if repeats_headings(grid.cells[row, :width], headings):
+        runs_on = 2 * len(names.intersection(headings)) > len(names)
+        # A wider file's own headings also reach beyond the first file's.
+        if not runs_on or repeats_headings(grid.cells[row, :width], headings):
             continue
         missing = "|".join(re.escape(name) for name in headings[:width] if name not in names)
         seam = re.fullmatch(rf'(.*?)"?({missing})"?', last, re.DOTALL)

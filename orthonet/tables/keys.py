@@ -11,6 +11,12 @@ def key(heading: str) -> str:
     return "".join(filter(str.isalnum, folded))
 
 
+def words_of(heading: str) -> list[str]:
+    """The words of a heading such as "TL prime", target_word or TargetWord, in lower case."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", heading)
+    return re.findall(r"[^\W\d_]+", parted.lower())
+
+
 def matching(keys: list[str], pattern: str) -> list[int]:
     """The positions of the keys that match."""
     match = re.compile(pattern).fullmatch
@@ -20,7 +26,6 @@ def matching(keys: list[str], pattern: str) -> list[int]:
 def heading_for(name: str, headings: Iterable[object]) -> str | None:
     """The heading that a user means by a name: that very one, or one that was typed otherwise."""
     names = list(map(str, headings))
-    found = [it for it in names if it == name.strip()] or [
-        it for it in names if key(it) == key(name)
-    ]
-    return next(iter(found), None)
+    if name.strip() in names:
+        return name.strip()
+    return next((heading for heading in names if key(heading) == key(name)), None)

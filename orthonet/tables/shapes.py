@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from orthonet.tables.numbers import is_missing, is_number
-from orthonet.tables.table import mostly
+from orthonet.tables.table import Table, mostly
 
 #: Enough rows to show what a table's columns hold.
 SAMPLE_ROWS = 200
@@ -36,6 +36,22 @@ def number_columns(rows: np.ndarray) -> list[int]:
         for column, cells in enumerate(rows[:SAMPLE_ROWS].T)
         if mostly((cell for cell in cells if not is_missing(cell)), is_number)
     ]
+
+
+def rows_below(grid: Table) -> np.ndarray:
+    """A sample of the rows below the first, less any that repeat it."""
+    below = grid.cells[1:SAMPLE_ROWS]
+    return below[(below != grid.cells[0]).any(axis=1)]
+
+
+def names_numbers(row: np.ndarray, below: np.ndarray) -> bool:
+    """Whether a row has text above a column of numbers, other than a code for a missing value."""
+    for column in number_columns(below):
+        cell = row[column]
+        is_code = is_missing(cell) or cell.lower() == "unknown" or cell in below[:, column]
+        if not (is_number(cell) or is_code):
+            return True
+    return False
 
 
 def is_remark(row: np.ndarray, others: np.ndarray) -> bool:

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from orthonet.core import Note, OrthonetError, examples
+from orthonet.core import OrthonetError, examples, warning
 from orthonet.tables import numbers
 
 # A factor may well have a level called none or null, and # is a usual neutral prime.
@@ -11,8 +11,8 @@ _NO_LEVEL = numbers.MISSING - {"none", "null", "-", "–", "#", "?"}
 
 def as_numbers(cells: pd.Series, remedy: str, notes: list[str]) -> pd.Series | None:
     """None if it is mostly text. ``remedy`` is for a column with some text among its numbers."""
-    values = [it for it in cells.unique() if not numbers.is_missing(it)]
-    words = [it for it in values if not numbers.is_number(it)]
+    values = [cell for cell in cells.unique() if not numbers.is_missing(cell)]
+    words = [cell for cell in values if not numbers.is_number(cell)]
     if 2 * len(words) >= len(values):
         return None
     if words:
@@ -29,8 +29,8 @@ def as_levels(cells: pd.Series, notes: list[str]) -> pd.Series:
         names.str.normalize("NFKC").str.casefold().str.replace(r"(?<=\w)[.,;]+$", "", regex=True)
     )
     if alike := names[plain.duplicated(keep=False)].tolist():
-        cause = f"Warning: {cells.name} has levels that look alike: {examples(alike)}."
-        notes.append(Note(cause, "If they are one level, spell them the same."))
+        cause = f"{cells.name} has levels that look alike: {examples(alike)}."
+        notes.append(warning(cause, "If they are one level, spell them the same."))
     return levels
 
 

@@ -174,9 +174,7 @@ NONWORDS = ["blick", "stame", "crendle", "florent"]
     [
         ("", "{},5,1{n},30{n}"),
         ("Stimulus,Length\nnonword,letters\n", "{},{n}"),
-        ("Reiz,Länge,Häufigkeit\nBuchstabenfolge,Buchstaben,pro Million\n", "{},{n},2"),
         ("item,frequency\n,(per million)\n", "{},{n}"),
-        ("Stimulus\nnonword\n", "{}"),
         ("item,1,2,3\n", "{},1,2,{n}"),
         ("item,frequency\n", "{},NA"),
     ],
@@ -184,6 +182,24 @@ NONWORDS = ["blick", "stame", "crendle", "florent"]
 def test_no_row_of_headings_one_or_two(save, top, row):
     text = top + "\n".join(row.format(word, n=n) for n, word in enumerate(NONWORDS))
     assert read_strings(save(text)).items == NONWORDS
+
+
+@pytest.mark.parametrize(
+    ("top", "unclear", "row"),
+    [
+        ("Reiz,Länge,Häufigkeit\n", "Buchstabenfolge,Buchstaben,pro Million", "{},{n},2"),
+        ("word,aoa\n", "table,tbd", "{},{n}.5"),
+        ("Stimulus\n", "nonword", "{}"),
+        ("", "word,related", "{},related"),
+        ("", "reiz,bedingung", "{},hoch"),
+    ],
+)
+def test_a_row_that_may_be_headings_or_data_is_a_question(save, offered, top, unclear, row):
+    rows = [row.format(word, n=n) for n, word in enumerate(NONWORDS)]
+    path = save(top + "\n".join([unclear, *rows]))
+    as_headings, as_data = (read_strings(path, **each) for each in offered(path, read_strings))
+    assert as_headings.items == NONWORDS
+    assert as_data.items == [unclear.split(",")[0], *NONWORDS]
 
 
 @pytest.mark.parametrize("top", ["list A,list B\n", "A1,A2\n", ""])

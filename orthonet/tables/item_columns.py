@@ -1,0 +1,118 @@
+"""Which column of a table holds the letter strings."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from orthonet.core import Choice, OrthonetError
+from orthonet.tables.keys import key, matching, words_of
+from orthonet.tables.numbers import is_number
+from orthonet.tables.own_tables import own_stimuli
+from orthonet.tables.shapes import SAMPLE_ROWS, is_string
+from orthonet.tables.table import NothingToRead, Table, distinct, mostly
+
+NONWORD = r"(non|pseudo|nonce)(words?|mots?)|(nicht|pseudo|kunst)wort|pseudopalabra|псевдослово"
+ITEM = (
+    rf"{NONWORD}|items?|words?|stim(ul(us|i))?|(letter)?strings?|targets?|primes?|spelling"
+    r"|wort|mot|palabra|parola|woord|kelime|слово|стимул"
+)
+FORM = r"text|token|form|entry|ortho(graphy)?|lemma"
+# Tried in turn. `nonwords`, `match` and Wuggy list the source words too, but the nonwords are the
+# point.
+_HEADINGS = (
+    f"{NONWORD}|match",
+    "items?",
+    ITEM,
+    r"(?!.*(type|cond|class|status|categ|file|list|source)).*(item|word|stim|string|target).*",
+    FORM,
+)
+_LEXICALITY = rf"{NONWORD}|(real)?words?|wort|mot"
+_LABEL = re.compile(rf"{_LEXICALITY}|[np]?w|yes|no|y|n|true|false")
+_STRESS = re.compile(r"(?<=\b[A-Z]{2})[012](?= )|(?<= [A-Z]{2})[012]")
+# A design seldom has more levels of one factor.
+_MOST_LEVELS = 4
+
+
+def item_column(table: Table) -> int:
+    """The column that its heading names, or else the only one of letter strings."""
+    columns = range(len(table.header))
+    text = [column for column in columns if is_text(table[column])]
+    not_ids = [column for column in text if not _are_ids(table[column])]
+    own = [column for column in own_stimuli(table.header) if column in not_ids]
+    candidates = own or string_columns(table)
+    for pattern in _HEADINGS:
+        if named := [column for column in matching(table.keys, pattern) if column in candidates]:
+            return _only(table, named)
+    # A column called stimulus may hold markup, which is no reason to read another in its place.
+    marked_up = [column for column in not_ids if not are_labels(table[column])]
+    named = [column for column in matching(table.keys, ITEM) if column in marked_up]
+    if not (candidates or named) and len(text) != 1:
+        cause = f"Found no column of letter strings in {table.name}."
+        raise NothingToRead(cause, "Name it", table.offer("item", text or columns))
+    varied = [column for column in candidates if not is_factor(table[column])]
+    return _only(table, own or named or varied or candidates or text)
+
+
+def _only(table: Table, columns: list[int]) -> int:
+    """The one column, or the first of several that differ only in case."""
+    first, *others = columns
+    for other in others:
+        pairs = zip(table[first], table[other], strict=True)
+        if any(left.casefold() != right.casefold() for left, right in pairs):
+            every = Choice(
+                {"item": ",".join(_name(table, each) for each in columns)}, "all of them"
+            )
+            cause = f"In {table.name}, several columns could hold the items."
+            raise OrthonetError(cause, "Choose one", [*table.offer("item", columns), every])
+    return first
+
+
+def _name(table: Table, column: int) -> str:
+    """What a list of columns calls one of them."""
+    return str(column + 1) if "," in table.title(column) else table.title(column)
+
+
+def named_columns(table: Table, item: str) -> list[int]:
+    """The column that the option names, or the several that it lists between commas."""
+    names = [item] if table.lookup(item) else item.split(",")
+    return sorted({table.find(name.strip(), "item") for name in names})
+
+
+def string_columns(table: Table) -> list[int]:
+    """The columns of letter strings or phonemes, less those that only label them."""
+    found = [
+        column
+        for column in range(len(table.header))
+        if mostly(distinct(table[column]), lambda cell: is_string(_STRESS.sub("", cell)))
+    ]
+    return [column for column in found if not are_labels(table[column])] or found
+
+
+def is_text(cells: np.ndarray) -> bool:
+    return mostly(cells, lambda cell: not is_number(cell))
+
+
+def _are_ids(cells: np.ndarray) -> bool:
+    return mostly(cells, re.compile(r"\D*\d+").fullmatch) and not mostly(cells, _STRESS.search)
+
+
+def are_labels(cells: Sequence[str] | np.ndarray) -> bool:
+    """Whether a column says word or nonword, or yes or no, of several rows."""
+    filled = [cell for cell in cells[:SAMPLE_ROWS] if cell]
+    return len(filled) > 1 and all(_LABEL.fullmatch(key(cell)) for cell in filled)
+
+
+def says_lexicality(cell: str) -> bool:
+    return bool(re.fullmatch(_LEXICALITY, key(cell)))
+
+
+def is_factor(cells: np.ndarray) -> bool:
+    """Whether a column has a few values that come again and again, as conditions do."""
+    levels = len(distinct(cells))
+    return levels <= _MOST_LEVELS and 2 * levels <= (cells != "").sum()
+
+
+def names_items(cell: str) -> bool:
+    """Whether a cell could head the items, alone or as in "Target word" and 1_ortho."""
+    return any(re.fullmatch(f"{ITEM}|{FORM}", word) for word in (key(cell), *words_of(cell)))
