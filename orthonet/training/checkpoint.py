@@ -1,9 +1,11 @@
 """A training under way, and its file."""
 
 import os
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -11,10 +13,13 @@ from torch import Tensor
 from orthonet.core import PathLike
 from orthonet.core.files import remove_partials
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.pairs import translates
 from orthonet.models import storage
 from orthonet.models.model import Member, pack_members, unpack_members
 from orthonet.models.storage import under
-from orthonet.training.settings import Plan
+from orthonet.training.settings import RETIRED_RECIPE, Plan
+
+_PLAIN_FIELDS = ("together", "step", "steps", "seconds", "losses")
 
 
 @dataclass
@@ -30,27 +35,52 @@ class Checkpoint:
     seconds: float = 0.0
     losses: list[float] = field(default_factory=list)
     learner: dict[str, Tensor] = field(default_factory=dict)
+    #: The recipe of its first steps, if that is not the plan's.
+    begun_with: str | None = None
 
     def save(self, path: PathLike) -> None:
-        described, tensors = pack_members(self.members)
-        header = {"plan": asdict(self.plan), "networks": described}
-        header |= {name: getattr(self, name) for name in _PLAIN}
-        tensors |= {f"learner/{name}": it.numpy(force=True) for name, it in self.learner.items()}
-        storage.write(path, "checkpoint", header, self.corpus, tensors)
+        described, arrays = pack_members(self.members)
+        header = {"plan": asdict(self.plan), "networks": described, "begun_with": self.begun_with}
+        header |= {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        for name, tensor in self.learner.items():
+            arrays[f"learner/{name}"] = tensor.numpy(force=True)
+        storage.write(path, "checkpoint", header, self.corpus, arrays)
 
     @classmethod
     def open(cls, path: PathLike) -> "Checkpoint":
-        header, corpus, tensors = storage.read(path, "checkpoint")
+        header, corpus, arrays = storage.read(path, "checkpoint")
+        learner = under("learner/", arrays)
         return cls(
-            Plan(**header["plan"]),
+            stored_plan(header["plan"]),
             corpus,
-            members=unpack_members(header["networks"], corpus, tensors),
-            learner={name: torch.from_numpy(it) for name, it in under("learner/", tensors).items()},
-            **{name: header[name] for name in _PLAIN},
+            members=unpack_members(header["networks"], corpus, arrays),
+            learner={name: torch.from_numpy(array) for name, array in learner.items()},
+            begun_with=_first_recipe(header, corpus),
+            **{name: header[name] for name in _PLAIN_FIELDS},
         )
 
 
-_PLAIN = ("together", "step", "steps", "seconds", "losses")
+def stored_plan(stored: Mapping[str, Any]) -> Plan:
+    """The plan under which a checkpoint goes on.
+
+    The retired recipe has the standard one's optimiser and stopping state, so those carry over.
+    """
+    if stored["recipe"] == RETIRED_RECIPE:
+        stored = {**stored, "recipe": "standard"}
+    return Plan(**stored)
+
+
+def _first_recipe(header: Mapping[str, Any], corpus: Corpus) -> str | None:
+    plan = header["plan"]
+    # Other encoders, and pairs of different strings, learn alike under either recipe's name.
+    differs = plan["recipe"] == RETIRED_RECIPE and plan["encoder"] == "srn"
+    if differs and not translates(corpus) and not _is_blank(header):
+        return RETIRED_RECIPE
+    return header.get("begun_with")
+
+
+def _is_blank(header: Mapping[str, Any]) -> bool:
+    return header.get("step") == 0 and not header.get("networks")
 
 
 def checkpoint_path(out: PathLike) -> Path:
@@ -65,10 +95,9 @@ class CheckpointFile:
     """
 
     def __init__(self, path: Path, notes: list[str], *, resumed: bool) -> None:
-        self.path, self._notes = path, notes
-        header = storage.peek(path) or {}
-        blank = header.get("step") == 0 and not header.get("networks")
-        self._occupied = path.exists() and not (resumed or blank)
+        self.path = path
+        self._notes = notes
+        self._occupied = path.exists() and not resumed and not _is_blank(storage.peek(path) or {})
 
     def save(self, run: Checkpoint) -> None:
         if run.step or not self._occupied:
@@ -81,8 +110,9 @@ class CheckpointFile:
         remove_partials(self.path)
 
     def _vacate(self) -> None:
-        if self._occupied:
-            names = (f"{self.path}.old{number if number > 1 else ''}" for number in count(1))
-            kept = self.path.rename(next(name for name in names if not os.path.lexists(name)))
-            self._notes.append(f"Started afresh. An unfinished run's checkpoint is kept as {kept}.")
-            self._occupied = False
+        if not self._occupied:
+            return
+        names = (f"{self.path}.old{number if number > 1 else ''}" for number in count(1))
+        kept = self.path.rename(next(name for name in names if not os.path.lexists(name)))
+        self._notes.append(f"Started afresh. An unfinished run's checkpoint is kept as {kept}.")
+        self._occupied = False

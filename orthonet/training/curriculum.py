@@ -1,86 +1,75 @@
-"""Which words a quick recipe sees, and when.
+"""Which words are drawn at each step. Nothing but its length decides a word's chance."""
 
-Short words are cheap, so they come first. Then long words are favoured: they overfill the bridge,
-which makes the network lean on the language's structure.
-"""
+from abc import ABC, abstractmethod
 
 import numpy as np
 
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.ngrams import NgramModel
-from orthonet.lexicon.pairs import translates
 
-FIRST_POWER, LONG = -3, 15
+# Short words are cheap and easy, so at the first step a word's chance falls as its length cubed.
+FIRST_POWER = -3
+# Longer words are so few that they count as this long, or they would fill the batches.
+LONGEST = 15
 
 
-class ByLength:
-    """The standard recipe's curriculum, which knows nothing of a word but its length."""
+class Curriculum(ABC):
+    def __init__(self, corpus: Corpus) -> None:
+        lengths = np.array([len(corpus.alphabet.split(word)) for word in corpus.words])
+        self.rows_by_length = np.argsort(lengths, kind="stable")
+        #: How many words have 0 letters, 1 letter, and so on.
+        self.counts = np.bincount(lengths)
+        self.lengths = np.arange(len(self.counts))
 
-    # A word's chance is a power of its length over TURN: one power below that, another above.
-    TURN, BELOW, ABOVE, STEPS = 7, -1.9, 2.8, 30
+    @abstractmethod
+    def word_weights(self, step: int) -> np.ndarray:
+        """For each length, a number in proportion to the chance of one word of that length."""
+
+    def draw(
+        self, count: int, step: int, random: np.random.Generator
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The rows of a batch, and the share of the corpus that each stands for."""
+        word_weights = self.word_weights(step)
+        length_weights = word_weights * self.counts
+        lengths = random.choice(self.lengths, count, p=length_weights / length_weights.sum())
+        last_places = np.cumsum(self.counts)[lengths] - 1
+        from_the_last = (self.counts[lengths] * random.random(count)).astype(int)
+        rows = self.rows_by_length[last_places - from_the_last]
+        shares = 1 / word_weights[lengths]
+        return rows, shares / shares.sum()
+
+
+class WordCurriculum(Curriculum):
+    """Short words come first, and then long words are favoured.
+
+    Long words overfill the bridge, which makes the network lean on the language's structure.
+    """
+
+    # A word's weight is a power of its length over TURN: one power below that, another above.
+    TURN = 7
+    SHORT_POWER = -1.9
+    LONG_POWER = 2.8
+    # The steps over which the power for long words rises from FIRST_POWER.
+    RAMP_STEPS = 30
     # So few words have one letter, or two, that each of those lengths is given this share.
     LEAST_SHARE = 0.02
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.lengths = np.array([len(corpus.alphabet.split(word)) for word in corpus.words])
-        self.order, self.sizes = np.argsort(self.lengths, kind="stable"), np.bincount(self.lengths)
-        # Within each length the mean is 1, so a length's words span its size on the running total.
-        self.favour = self.within_length(corpus)
-        self.running_total = np.cumsum(self.favour[self.order])
-
-    def within_length(self, corpus: Corpus) -> np.ndarray:
-        return np.ones(len(corpus.words))
-
-    def by_length(self, index: int) -> np.ndarray:
-        """In proportion to the chance of one word of each length, at step ``index``."""
-        ratio = np.clip(np.arange(len(self.sizes)), 1, LONG) / self.TURN
-        above = np.interp(index, (0, self.STEPS), (FIRST_POWER, self.ABOVE))
-        chance = ratio ** np.where(ratio < 1, self.BELOW, above)
-        least = self.LEAST_SHARE * (chance @ self.sizes) / np.maximum(self.sizes[1:3], 1)
-        chance[1:3] = np.maximum(chance[1:3], least)
-        return chance
-
-    def draw(
-        self, count: int, index: int, random: np.random.Generator
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of batch ``index``, and the share of the corpus that each stands for."""
-        by_length = self.by_length(index)
-        chance = by_length * self.sizes
-        lengths = random.choice(np.arange(len(self.sizes)), count, p=chance / chance.sum())
-        places = np.cumsum(self.sizes)[lengths] - self.sizes[lengths] * random.random(count)
-        rows = self.order[np.searchsorted(self.running_total[:-1], places)]
-        share = 1 / (by_length[lengths] * self.favour[rows])
-        return rows, share / share.sum()
+    def word_weights(self, step: int) -> np.ndarray:
+        ratio = np.clip(self.lengths, 1, LONGEST) / self.TURN
+        long_power = np.interp(step, (0, self.RAMP_STEPS), (FIRST_POWER, self.LONG_POWER))
+        weights = ratio ** np.where(ratio < 1, self.SHORT_POWER, long_power)
+        shortest = slice(1, 3)
+        least = self.LEAST_SHARE * (weights @ self.counts) / np.maximum(self.counts[shortest], 1)
+        weights[shortest] = np.maximum(weights[shortest], least)
+        return weights
 
 
-class ByFourGram(ByLength):
-    """The curriculum of the recipe ``fast``. Among short words, a 4-gram favours the typical over
-    acronyms and the like. Pairs of different strings are drawn by length alone.
-    """
+class PairCurriculum(Curriculum):
+    """Short inputs come first, and then all pairs are drawn alike."""
 
-    TURN, ABOVE, STEPS = 6, 2.2, 75
-    # Short words' extra share, and the log odds for each standard deviation of their 4-gram score.
-    SHORT_FAVOUR, TYPICAL_FAVOUR = 1.8, 1.5
+    # Inputs of up to this length are all equally likely from the start.
+    SHORT = 6
+    RAMP_STEPS = 75
 
-    def __init__(self, corpus: Corpus) -> None:
-        self.copies = not translates(corpus)
-        super().__init__(corpus)
-
-    def within_length(self, corpus: Corpus) -> np.ndarray:
-        short, favour = np.flatnonzero(self.lengths <= self.TURN), np.ones(len(self.lengths))
-        if self.copies and len(short):
-            scores = NgramModel(corpus).per_letter([corpus.words[row] for row in short])
-            scores -= _means(scores, self.lengths[short])
-            typical = np.clip(scores / (scores.std() or 1), -2, 1)
-            favour[short] = np.exp(self.TYPICAL_FAVOUR * typical)
-        return favour / _means(favour, self.lengths)
-
-    def by_length(self, index: int) -> np.ndarray:
-        power = np.interp(index, (0, self.STEPS), (FIRST_POWER, self.ABOVE if self.copies else 0))
-        chance = np.clip(np.arange(len(self.sizes)), self.TURN, LONG) ** power
-        chance[: self.TURN + 1] *= self.SHORT_FAVOUR if self.copies else 1
-        return chance
-
-
-def _means(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
-    return np.bincount(lengths, values)[lengths] / np.bincount(lengths)[lengths]
+    def word_weights(self, step: int) -> np.ndarray:
+        power = np.interp(step, (0, self.RAMP_STEPS), (FIRST_POWER, 0))
+        return np.clip(self.lengths, self.SHORT, LONGEST) ** power

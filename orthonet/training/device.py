@@ -23,10 +23,14 @@ def seeded(seed: int, device: torch.device) -> Iterator[None]:
 
     Left to itself, ``fork_rng`` starts every GPU, and ``torch.manual_seed`` reseeds them all.
     """
-    gpu = device.type != "cpu"
-    with torch.random.fork_rng([device] * gpu, device_type=device.type if gpu else "cuda"):
+    on_gpu = device.type != "cpu"
+    if on_gpu:
+        forked = torch.random.fork_rng([device], device_type=device.type)
+    else:
+        forked = torch.random.fork_rng(devices=[])
+    with forked:
         torch.default_generator.manual_seed(int(seed))
-        if gpu:
+        if on_gpu:
             getattr(torch, device.type).manual_seed(seed)
         yield
 
@@ -36,7 +40,7 @@ def fastest_dtype(device: torch.device) -> torch.dtype:
     if device.type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
-        native = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        native = device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16", False)
     return torch.bfloat16 if native else torch.float32
 
 

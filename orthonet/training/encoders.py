@@ -1,6 +1,7 @@
 """Each kind of model, set up to learn."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 
@@ -13,11 +14,11 @@ from orthonet.models.network import Network
 from orthonet.models.sequence_encoder import SequenceEncoder
 from orthonet.training import lstm_recipe, prediction_recipe
 from orthonet.training.device import seeded
-from orthonet.training.fast_recipe import FastLearner
 from orthonet.training.loop import Learner
 from orthonet.training.paper_recipe import PaperLearner
 from orthonet.training.settings import EMBEDDINGS, Plan
 from orthonet.training.slot_recipe import SlotLearner
+from orthonet.training.standard_recipe import StandardLearner
 
 BEE_EPOCHS = 4
 
@@ -34,7 +35,7 @@ def check_fit(plan: Plan, corpus: Corpus) -> None:
 def prepare(
     plans: Sequence[Plan], corpus: Corpus, device: torch.device
 ) -> tuple[Sequence[Network], Learner]:
-    """Fresh networks and their learner. Several plans are quick SRNs that differ only in seed."""
+    """Fresh networks and their learner. Several plans differ only in their seeds."""
     plan = plans[0]
     if corpus.targets is not None:
         corpus = split_pairs(corpus)[0]
@@ -50,25 +51,26 @@ def _sequence_encoders(
     plans: Sequence[Plan], corpus: Corpus, device: torch.device
 ) -> tuple[Sequence[Network], Learner]:
     plan = plans[0]
-    networks = [
-        SequenceEncoder(corpus, hidden=p.hidden, bridge=p.bridge, classes=p.vowel_bank).to(device)
-        for p in plans
-    ]
+    shape: dict[str, Any] = {
+        "hidden": plan.hidden,
+        "bridge": plan.bridge,
+        "classes": plan.vowel_bank,
+    }
+    networks = [SequenceEncoder(corpus, **shape).to(device) for _ in plans]
     rates = {"encoder": plan.encoder_lr, "decoder": plan.decoder_lr}
     given = {side: rate for side, rate in rates.items() if rate is not None}
     if plan.recipe == "paper":
         return networks, PaperLearner(
             networks[0], corpus, seed=plan.seed, steps=plan.steps, rates=given
         )
-    seeds = [p.seed for p in plans]
-    return networks, FastLearner(
+    seeds = [member.seed for member in plans]
+    return networks, StandardLearner(
         networks,
         corpus,
         seeds=seeds,
         steps=plan.steps,
         rates=given,
         noise=plan.noise,
-        recipe=plan.recipe,
     )
 
 

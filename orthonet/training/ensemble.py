@@ -17,23 +17,44 @@ ROLES: dict[str, dict[str, Any]] = {
     },
     "copy": {},
 }  # fmt: skip
-_WIDTHS = {"hidden", "bridge"}
 
 
-def member_plan(whole: Plan, number: int) -> tuple[str, Plan]:
-    """The role and the plan of one member. The first is what plain ``train`` makes."""
-    role = "prediction" if whole.encoder == "elman" else "copy"
+def member_role(whole: Plan, number: int) -> str:
+    if whole.encoder == "elman":
+        return "prediction"
+    if whole.encoder != "srn" or number == 0:
+        return "copy"
+    return list(ROLES)[(number - 1) % len(ROLES)]
+
+
+def member_plan(whole: Plan, number: int) -> Plan:
+    """The plan of one member. The first is what plain ``train`` makes."""
     if number == 0:
-        return role, replace(whole, members=1)
+        return replace(whole, members=1)
     seed = int(np.random.SeedSequence([whole.seed, number]).generate_state(1)[0])
-    if whole.encoder == "srn":
-        role = list(ROLES)[(number - 1) % len(ROLES)]
+    role = member_role(whole, number)
     if whole.encoder != "srn" or role == "copy":
-        return role, replace(whole, members=1, seed=seed)
-    own = dict(ROLES[role])
-    own |= {name: min(own[name], getattr(whole, name)) for name in own.keys() & _WIDTHS}
+        return replace(whole, members=1, seed=seed)
+    settings = dict(ROLES[role])
+    for width in settings.keys() & {"hidden", "bridge"}:
+        settings[width] = min(settings[width], getattr(whole, width))
     # A few steps are for trying things out. The paper's many are for its own recipe.
     if whole.steps is not None and whole.recipe != "paper":
-        own["steps"] = whole.steps
-    # Ensembles of the paper's recipe must stay reproducible, so their helpers keep to fast.
-    return role, Plan(seed=seed, recipe="standard" if whole.recipe == "standard" else "fast", **own)
+        settings["steps"] = whole.steps
+    return Plan(recipe="standard", seed=seed, **settings)
+
+
+def training_order(whole: Plan, together: bool) -> list[list[int]]:
+    """The members' numbers, in groups that train side by side if ``together``, as on a GPU.
+
+    The first member always trains alone, so that it is the model that plain ``train`` makes.
+    """
+    groups: dict[Plan | int, list[int]] = {}
+    for number in range(whole.members):
+        plan = member_plan(whole, number)
+        can_stack = plan.encoder == "srn" and plan.recipe == "standard"
+        if together and can_stack and number > 0:
+            groups.setdefault(replace(plan, seed=0), []).append(number)
+        else:
+            groups[number] = [number]
+    return list(groups.values())

@@ -40,7 +40,8 @@ def learner(
     module = nn.ModuleList([speller, vectors] if isinstance(vectors, nn.Module) else [speller])
     # The two matrices that read the state learn far faster when that state is whitened.
     matrices = [speller.context.weight, speller.features.weight]
-    others = [w for w in module.parameters() if not any(w is matrix for matrix in matrices)]
+    whitened = set(matrices)
+    others = [weight for weight in module.parameters() if weight not in whitened]
     groups = [{"params": others, **ADAM}, {"params": matrices, **SHAMPOO}]
     optimiser = ShampooAdamW(groups, betas=(0.9, 0.99), fused=True)
     schedule = warm_then_decay(steps, max(1, steps // 20))

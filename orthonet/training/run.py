@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from orthonet.core import Note, OrthonetError, check_writable, named, public, say
+from orthonet.core import OrthonetError, PathLike, check_writable, named, public, say, warning
 from orthonet.core.files import is_stream, sole_writer
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
@@ -22,7 +22,7 @@ from orthonet.tables.settings import ItemFile, TableFile
 from orthonet.training.checkpoint import Checkpoint, CheckpointFile, checkpoint_path
 from orthonet.training.device import find_device
 from orthonet.training.encoders import check_fit, prepare
-from orthonet.training.ensemble import member_plan
+from orthonet.training.ensemble import member_plan, member_role, training_order
 from orthonet.training.interruption import deferred_interrupt
 from orthonet.training.loop import learn
 from orthonet.training.settings import Plan, TrainSettings
@@ -36,7 +36,17 @@ CHECKPOINT_SECONDS = (8.0, 60.0)
 
 @dataclass(frozen=True)
 class Training:
-    """A trained model. ``seconds`` counts set-up, steps and checkpoints, over every sitting."""
+    """What ``train`` returns.
+
+    Attributes
+    ----------
+    model : Model
+        The trained model.
+    seconds : float
+        The time taken by set-up, steps and checkpoints, including that before any interruption.
+    notes : tuple of str
+        What the user should know about the run.
+    """
 
     model: Model
     seconds: float
@@ -47,13 +57,34 @@ class Interrupted(KeyboardInterrupt):
     """Training was asked to stop, and has left a checkpoint."""
 
 
-@public(TrainSettings, rest="settings")
+@public(TrainSettings)
 def train(settings: TrainSettings) -> Training:
-    """Train on ``corpus`` (default ``cmu_wsj``), and write the model file ``out`` if it is given.
+    """Train a model to spell back the words of a corpus, which is ``cmu_wsj`` by default.
 
-    With ``out`` there are checkpoints, and ``resume`` continues from the last with the corpus and
-    settings that it holds.
+    With ``out``, the model is saved there and the run keeps a checkpoint. ``resume`` goes on from
+    that checkpoint, with the corpus and settings that it holds.
 
+    Parameters
+    ----------
+    watch : callable, optional
+        Called after each step with the step's number and its loss.
+
+    Returns
+    -------
+    Training
+        The model, the time taken, and notes.
+
+    Notes
+    -----
+    Entries of a word list that cannot be used are left out, and ``model.corpus.notes`` says which.
+
+    References
+    ----------
+    Sibley, D. E., Kello, C. T., Plaut, D. C., & Elman, J. L. (2008). Large-scale modeling of
+    wordform learning and representation. Cognitive Science, 32(4), 741–754.
+
+    Examples
+    --------
     >>> import orthonet
     >>> training = orthonet.train("cmu_wsj", hidden=20, bridge=20, steps=10)
     >>> training.model.info["curve"]["step"][-1]
@@ -65,65 +96,53 @@ def train(settings: TrainSettings) -> Training:
     for path in (out, checkpoint_path(out)):
         check_writable(path)
     storage.check_replaceable(out)
-    cause = f"Another training is writing {out}."
-    with sole_writer(
-        out, OrthonetError(cause, say("Wait for it, or give this one another {out}."))
-    ):
+    busy = OrthonetError(
+        f"Another training is writing {out}.", say("Wait for it, or give this one another {out}.")
+    )
+    with sole_writer(out, busy):
         return _train(settings, checkpoint_path(out))
 
 
 def _train(settings: TrainSettings, path: Path | None) -> Training:
-    out, place, notes = settings.out, find_device(settings.device), list[str]()
+    device = find_device(settings.device)
+    notes: list[str] = []
     file = None if path is None else CheckpointFile(path, notes, resumed=settings.resume)
     if settings.resume:
         run = _resumed(path, settings)
         notes.append(f"Resumed {path} at step {run.step:,} of member {len(run.members) + 1}.")
+        if run.begun_with:
+            cause = f"This run was begun with the recipe {run.begun_with}, which is gone."
+            notes.append(
+                warning(cause, "It keeps its weights, and ends under the standard recipe.")
+            )
     else:
-        words = training_corpus(settings)
-        run = Checkpoint(Plan(**settings.part(Plan)), words, together=place.type != "cpu")
-        check_fit(run.plan, words)
+        plan = Plan(**settings.part(Plan))
+        run = Checkpoint(plan, training_corpus(settings), together=device.type != "cpu")
+        check_fit(run.plan, run.corpus)
         notes += idle_options(settings)
         if file:
             file.save(run)
-    order = _groups(run.plan, run.together)
-    done = 0
-    for group in order:
-        done += len(group)
-        if done > len(run.members):
+
+    trained: list[int] = []
+    for group in training_order(run.plan, run.together):
+        trained += group
+        if len(trained) > len(run.members):
             try:
-                _train_group(run, group, place, file, settings)
+                _train_group(run, group, device, file, settings)
             except Interrupted as stop:
                 raise Interrupted(" ".join([*notes, str(stop)])) from None
-    numbers = [number for group in order for number in group]
-    members = tuple(run.members[position] for position in np.argsort(numbers))
-    model = Model(str(out or "a new model"), run.corpus, members, _info(run))
-    if out is not None:
-        if not translates(model.corpus):
-            wordlikeness.norms(model)  # Stored with it, so that small jobs start quickly.
-        if earlier := storage.peek(out):
-            about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
-            notes.append(f"Replaced the model that was in {out} ({about}).")
-        model.save(out)
+    members = tuple(run.members[position] for position in np.argsort(trained))
+    model = Model(str(settings.out or "a new model"), run.corpus, members, _info(run))
+
+    if settings.out is not None:
+        _save(model, settings.out, notes)
     if file:
         file.discard()
-    if run.plan.steps is None and len(run.losses) == MOST_STEPS and run.plan.encoder == "srn":
+    if run.plan.encoder == "srn" and run.plan.steps is None and len(run.losses) == MOST_STEPS:
         cause = f"Stopped at the limit of {MOST_STEPS:,} steps, short of its goal on the words."
         remedy = say("Wider layers ({hidden}, {bridge}) or more {steps} would go further.")
-        notes.append(Note(cause, remedy))
+        notes.append(warning(cause, remedy))
     return Training(model, run.seconds, tuple(notes))
-
-
-def _groups(plan: Plan, together: bool) -> list[list[int]]:
-    """The members' numbers in the order of training. On a GPU, like members share each product.
-
-    The first member always trains alone, so that it is the model that plain ``train`` makes.
-    """
-    groups: dict[object, list[int]] = {}
-    for number in range(plan.members):
-        member = member_plan(plan, number)[1]
-        stacks = together and number > 0 and member.encoder == "srn" and member.recipe != "paper"
-        groups.setdefault(replace(member, seed=0) if stacks else number, []).append(number)
-    return list(groups.values())
 
 
 def _train_group(
@@ -133,36 +152,52 @@ def _train_group(
     file: CheckpointFile | None,
     settings: TrainSettings,
 ) -> None:
+    """Train the members with these numbers, from where ``run`` stands, and add them to it."""
     began = time.perf_counter() - run.seconds
-    roles, plans = zip(*(member_plan(run.plan, number) for number in group), strict=True)
+    plans = [member_plan(run.plan, number) for number in group]
     networks, learner = prepare(plans, run.corpus, device)
     if run.step:
         learner.restore(run.learner)
         learner.steps = run.steps
     stage = "training" if run.plan.members == 1 else f"member {len(run.members) + 1}"
-    saved = run.seconds
-    with deferred_interrupt() as asked:
+    saved_at = run.seconds
+    with deferred_interrupt() as interrupt:
         for step, loss in learn(learner, start=run.step, stage=stage, progress=settings.progress):
             run.step = step
             if settings.watch:
                 settings.watch(step, loss)
-            if not run.members:
+            if not run.members:  # The learning curve is the first member's.
                 run.losses.append(round(loss, 6))
-            run.seconds, stop = time.perf_counter() - began, asked.is_set()
-            due = run.seconds - saved >= np.clip(run.seconds / 4, *CHECKPOINT_SECONDS)
+            run.seconds = time.perf_counter() - began
+            stop = interrupt.is_set()
+            due = run.seconds - saved_at >= np.clip(run.seconds / 4, *CHECKPOINT_SECONDS)
             if file and (due or stop):
-                run.learner, run.steps, saved = learner.state(), learner.steps, run.seconds
+                run.learner = learner.state()
+                run.steps = learner.steps
                 file.save(run)
+                saved_at = run.seconds
             if stop:
                 raise Interrupted(f"Stopped at step {run.step:,}.")
-    for network, role, plan in zip(networks, roles, plans, strict=True):
+
+    for number, network, plan in zip(group, networks, plans, strict=True):
         network.cpu().eval().requires_grad_(False)
         if plan.recipe != "paper":
             # Half precision halves the file, and its rounding is far below a step of training.
             for weight in network.parameters():
                 weight.copy_(weight.half())
-        run.members += (Member(network, plan.encoder, role, plan.seed),)
-    run.step, run.learner, run.seconds = 0, {}, time.perf_counter() - began
+        run.members += (Member(network, plan.encoder, member_role(run.plan, number), plan.seed),)
+    run.step = 0
+    run.learner = {}
+    run.seconds = time.perf_counter() - began
+
+
+def _save(model: Model, out: PathLike, notes: list[str]) -> None:
+    if not translates(model.corpus):
+        wordlikeness.norms(model)  # Stored with it, so that small jobs start quickly.
+    if earlier := storage.peek(out):
+        about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
+        notes.append(f"Replaced the model that was in {out} ({about}).")
+    model.save(out)
 
 
 def training_corpus(settings: TrainSettings) -> Corpus:
@@ -189,8 +224,8 @@ def _resumed(path: Path | None, settings: TrainSettings) -> Checkpoint:
         for name, value in asdict(run.plan).items()
         if name in settings.given and value != getattr(settings, name)
     ]
-    sources = (settings.corpus, settings.pairs)
-    described = any(it is not None for it in sources) or settings.changed(CorpusDetails)
+    named_words = settings.corpus is not None or settings.pairs is not None
+    described = named_words or settings.changed(CorpusDetails)
     if described and not _same_words(training_corpus(settings), run.corpus):
         changed.append(f"the corpus was {run.corpus.name}, with {len(run.corpus.words):,} words")
     if changed:
@@ -208,7 +243,10 @@ def _same_words(one: Corpus, other: Corpus) -> bool:
 def _info(run: Checkpoint) -> dict[str, Any]:
     blocks = np.array_split(run.losses, min(CURVE_POINTS, len(run.losses)))
     versions = {name: metadata.version(name) for name in ("torch", "numpy", "safetensors")}
-    return asdict(run.plan) | {
+    info = asdict(run.plan)
+    if run.begun_with:
+        info["begun_with"] = run.begun_with
+    return info | {
         "versions": {"orthonet": __version__} | versions,
         "curve": {
             "step": np.cumsum([len(block) for block in blocks]).tolist(),

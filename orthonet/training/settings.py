@@ -21,10 +21,11 @@ _USED = {
 }
 
 RECIPE_OPTION = Option(
-    "standard takes about a minute, as does fast, in which a 4-gram picks the words. "
-    "paper is the published one, and takes an hour.",
-    choices=("standard", "fast", "paper"),
+    "standard takes about a minute. paper is the published one, and takes an hour.",
+    choices=("standard", "paper"),
 )
+#: Stored checkpoints, models and sweeps may name this recipe, but nothing is trained by it.
+RETIRED_RECIPE = "fast"
 
 
 class OnDevice(Settings):
@@ -55,12 +56,8 @@ class Plan(Settings):
     )
 
     def check(self) -> None:
-        idle = set().union(*_USED.values()) - _USED[self.encoder]
-        # The quick recipes differ only for the sequence encoder.
-        idle -= {"recipe"} if self.recipe == "fast" else set()
-        for name in filter(idle.__contains__, self.changed(Plan)):
-            cause = say("{} has no effect on {}.", named(name), named("encoder", self.encoder))
-            raise OrthonetError(cause, "Leave it out.")
+        unused = set().union(*_USED.values()) - _USED[self.encoder]
+        self.refuse(sorted(unused), say("on {}", named("encoder", self.encoder)))
         if self.noise and self.recipe == "paper":
             raise OrthonetError(
                 "The paper's recipe has no noise.", say("Leave out {noise} or {recipe}.")
@@ -82,8 +79,5 @@ class TrainSettings(Plan, CorpusDetails, ItemFile, OnDevice, Tracked):
             super().check()
         elif self.corpus is None and self.pairs is None:
             self.refuse(self.part(ItemFile), say("with {resume} and no file to read"))
-        if self.pairs is not None and any(
-            it is not None for it in (self.corpus, self.wsj, self.item)
-        ):
-            cause = say("{pairs} takes the place of {corpus}, {wsj} and {item}.")
-            raise OrthonetError(cause, "Leave them out.")
+        if self.pairs is not None:
+            self.refuse(["corpus", "wsj", "item"], say("with {pairs}"))

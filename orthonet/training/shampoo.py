@@ -15,7 +15,9 @@ class ShampooAdamW(torch.optim.AdamW):
     @torch.no_grad()
     def step(self, closure: Any = None) -> Any:
         for group in self.param_groups:
-            for weight in group["params"] if group.get("shampoo") else ():
+            if not group.get("shampoo"):
+                continue
+            for weight in group["params"]:
                 if weight.grad is not None:
                     weight.mul_(1 - group["lr"] * group["weight_decay"])
                     weight.sub_(_direction(weight.grad, self.state[weight]), alpha=group["lr"])

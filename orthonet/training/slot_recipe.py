@@ -6,9 +6,13 @@ from torch import Tensor
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models.slots import SlotAutoencoder
 from orthonet.training.loop import GradientLearner, batch_rows
-from orthonet.training.stopping import CRITERION
+from orthonet.training.stopping import PAPER_ACCURACY
 
-BATCH, RATE, MOST_STEPS, CHECK_EVERY, SAMPLE = 128, 1e-3, 10_000, 5, 2000
+BATCH = 128
+RATE = 1e-3
+MOST_STEPS = 10_000
+# Accuracy is checked every so many steps, on a fixed sample of words.
+CHECK_EVERY, SAMPLE = 5, 2000
 
 
 class SlotLearner(GradientLearner):
@@ -37,13 +41,14 @@ class SlotLearner(GradientLearner):
         super().__init__(
             network, optimiser, loss, steps=steps or MOST_STEPS, schedule=lambda _: 1, seed=seed
         )
-        self.network, self.sample = network, None if steps else slots(SAMPLE, 0)
+        self.network = network
+        self.sample = None if steps else slots(SAMPLE, 0)
 
     def step(self, index: int) -> float:
         loss = super().step(index)
         if self.sample is not None and (index + 1) % CHECK_EVERY == 0:
             with torch.no_grad():
                 right = self.network.banks.judge(self.network(self.sample), self.sample)[1]
-            if right.all(1).float().mean() >= CRITERION:
+            if right.all(1).float().mean() >= PAPER_ACCURACY:
                 self.steps = index + 1
         return loss

@@ -1,16 +1,29 @@
 """Stopping at the paper's word accuracy. A network trained past it learns to copy anything."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor
 
-CRITERION, USUAL_STEPS, MOST_STEPS = 0.89, 400, 3000
-# A check reads up to SAMPLE words, and must clear the criterion by MARGIN standard errors.
-SAMPLE, CHUNK, MARGIN = 9000, 1000, 2.5
-SMOOTHING, NEAR, WAIT = 0.08, 0.004, 8
-# The rate starts to fall this far below the goal.
+#: The share of words that the paper's network reproduced.
+PAPER_ACCURACY = 0.89
+#: The share that the standard recipe must clear.
+TARGET_ACCURACY = 0.895
+#: The first is only what a progress bar expects. At the second, training gives up.
+USUAL_STEPS, MOST_STEPS = 400, 3000
+
+# A check reads a sample of words, a chunk at a time so that a failing one can end early.
+SAMPLE, CHUNK = 9000, 1000
+# The standard errors by which the sample must clear the target.
+MARGIN = 2.5
+# Checks are dear. One is made when the batches' running mean is this near the goal, and the next
+# waits for some steps.
+NEAR, STEPS_BETWEEN_CHECKS = 0.004, 8
+# The weight of the newest batch in that running mean.
+SMOOTHING = 0.08
+# The learning rate starts to fall this far below the goal, down to this share of itself.
 APPROACH, LOWEST_RATE = 0.85, 0.14
 
 
@@ -21,25 +34,23 @@ class Criterion:
     """
 
     def __init__(
-        self,
-        networks: int,
-        words: int,
-        exact: Callable[[np.ndarray], np.ndarray],
-        seed: int,
-        accuracy: float = CRITERION,
+        self, networks: int, words: int, exact: Callable[[np.ndarray], np.ndarray], seed: int
     ) -> None:
-        self.words, self.exact, self.seed = words, exact, seed
+        self.words = words
+        self.exact = exact
+        self.seed = seed
         self.sample = min(SAMPLE, words)
-        error = np.sqrt(CRITERION * (1 - CRITERION) * (1 / self.sample - 1 / words))
-        self.goal = accuracy + MARGIN * error
+        self.goal = TARGET_ACCURACY + MARGIN * _standard_error(self.sample, words)
         self.running = np.zeros(networks)
         self.reached = np.zeros(networks, bool)
         self.next_check = np.zeros(1, np.int64)
 
     def rates(self, index: int) -> np.ndarray:
         """The share of the full rate at which each network should take step ``index``."""
-        left = np.clip((self.goal - self.running) / APPROACH, LOWEST_RATE**2, 1)
-        return np.minimum(np.sqrt(left), 2 * (1 - index / MOST_STEPS)) * ~self.reached
+        way_left = np.clip((self.goal - self.running) / APPROACH, LOWEST_RATE**2, 1)
+        # A network that will not reach the goal still slows to a halt by the last step.
+        time_left = 2 * (1 - index / MOST_STEPS)
+        return np.where(self.reached, 0, np.minimum(np.sqrt(way_left), time_left))
 
     def observe(self, accuracy: np.ndarray, index: int) -> None:
         """Take in each network's accuracy on the batch of step ``index``."""
@@ -51,13 +62,13 @@ class Criterion:
         near &= ~self.reached
         if near.any() and index >= self.next_check[0]:
             self.reached |= near & self._confirmed(index)
-            self.next_check[0] = index + max(1, WAIT * self.sample // SAMPLE)
+            self.next_check[0] = index + max(1, STEPS_BETWEEN_CHECKS * self.sample // SAMPLE)
 
     def expected_steps(self, index: int) -> int:
         """How long training will be, as far as can be told after step ``index``."""
         if self.reached.all():
             return index + 1
-        return min(MOST_STEPS, max(USUAL_STEPS, index + 2 * WAIT))
+        return min(MOST_STEPS, max(USUAL_STEPS, index + 2 * STEPS_BETWEEN_CHECKS))
 
     def state(self) -> dict[str, Tensor]:
         """Tensors that share this object's memory, so that copying into them restores it."""
@@ -67,12 +78,18 @@ class Criterion:
     def _confirmed(self, index: int) -> np.ndarray:
         random = np.random.default_rng([self.seed, index, 1])
         rows = random.choice(self.words, self.sample, replace=False)
-        right, seen = np.zeros(len(self.running)), 0
-        for chunk in np.array_split(rows, -(-self.sample // CHUNK)):
-            right, seen = right + self.exact(chunk).sum(-1), seen + len(chunk)
+        right = np.zeros(len(self.running))
+        seen = 0
+        for chunk in np.array_split(rows, math.ceil(self.sample / CHUNK)):
+            right += self.exact(chunk).sum(-1)
+            seen += len(chunk)
             # What is left of the sample seldom makes up a standard error.
-            slack = np.sqrt(CRITERION * (1 - CRITERION) * (1 / seen - 1 / self.sample))
-            passing = right / seen >= self.goal - slack
+            passing = right / seen >= self.goal - _standard_error(seen, self.sample)
             if not (passing & ~self.reached).any():
                 break
         return passing
+
+
+def _standard_error(sample: int, population: int) -> float:
+    """That of an accuracy near the criterion, in a sample drawn without replacement."""
+    return math.sqrt(PAPER_ACCURACY * (1 - PAPER_ACCURACY) * (1 / sample - 1 / population))

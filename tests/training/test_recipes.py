@@ -1,11 +1,12 @@
 from pathlib import Path
 
-import pandas as pd
 import pytest
 import torch
 
 import orthonet
-from orthonet.training import fast_recipe
+from orthonet.training import standard_recipe
+from orthonet.training.ensemble import member_plan
+from orthonet.training.settings import Plan
 
 STORED = Path(__file__).parents[1] / "stored/version-1"
 
@@ -23,22 +24,27 @@ def test_a_hash_follows_the_weights_and_not_the_file(small_corpus, tmp_path):
     model = orthonet.train(small_corpus, out=tmp_path / "a.safetensors", **tiny).model
     model.norms.clear()
     model.save(tmp_path / "b.safetensors")
-    assert {orthonet.load_model(it).hash for it in tmp_path.glob("*.safetensors")} == {model.hash}
+    assert {orthonet.load_model(path).hash for path in tmp_path.glob("*.safetensors")} == {
+        model.hash
+    }
     assert model.hash in model.note
-    assert orthonet.train(small_corpus, recipe="fast", **tiny).model.hash != model.hash
+    assert orthonet.train(small_corpus, seed=2, **tiny).model.hash != model.hash
 
 
-@pytest.mark.parametrize("encoder", ["elman", "slots-left"])
-def test_other_encoders_take_either_quick_recipe(small_corpus, encoder):
-    tiny = {"encoder": encoder, "hidden": 8, "steps": 2}
-    models = [orthonet.train(small_corpus, recipe=it, **tiny).model for it in ("standard", "fast")]
-    assert models[0].hash == models[1].hash
+def test_the_retired_recipe_trains_nothing(small_corpus):
+    with pytest.raises(orthonet.OrthonetError, match="standard"):
+        orthonet.train(small_corpus, recipe="fast")
 
 
-def test_the_fast_recipe_trains_as_it_did_when_it_was_the_default(monkeypatch):
-    monkeypatch.setattr(fast_recipe, "fastest_dtype", lambda device: torch.float32)
-    expected = pd.read_csv(STORED / "expected.csv").query("file == 'fast.safetensors.checkpoint'")
-    words = (STORED / "words.txt").read_text().split()
-    model = orthonet.train(words, recipe="fast", hidden=6, bridge=5, steps=30).model
-    found = orthonet.score(expected["item"].tolist(), model, measures=["P"])["P"]
-    assert found.tolist() == pytest.approx(expected["P"].tolist(), rel=0.03)
+def test_the_other_roles_in_an_ensemble_of_the_papers_recipe_use_the_standard_one():
+    whole = Plan(recipe="paper", members=5)
+    recipes = [member_plan(whole, number).recipe for number in range(5)]
+    assert recipes == ["paper", "standard", "standard", "standard", "paper"]
+
+
+def test_pairs_train_to_the_weights_of_a_stored_model(monkeypatch):
+    monkeypatch.setattr(standard_recipe, "fastest_dtype", lambda device: torch.float32)
+    stored = orthonet.load_model(STORED / "pairs.safetensors")
+    model = orthonet.train(stored.corpus, hidden=6, bridge=5, steps=30).model
+    weights = [each.members[0].network.state_dict() for each in (model, stored)]
+    torch.testing.assert_close(*weights, atol=2e-3, rtol=0)

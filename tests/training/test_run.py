@@ -14,6 +14,7 @@ from orthonet.core.errors import OrthonetError
 from orthonet.models.loading import load_model
 from orthonet.training import run as running
 from orthonet.training.checkpoint import Checkpoint, checkpoint_path
+from orthonet.training.ensemble import training_order
 from orthonet.training.run import Interrupted, train
 
 SMALL = {"hidden": 16, "steps": 24}
@@ -166,10 +167,9 @@ def test_the_first_member_is_the_plain_model(small_corpus):
 
 def test_members_trained_together_keep_their_places(small_corpus, monkeypatch):
     apart = train(small_corpus, members=8, **SMALL).model
-    groups = running._groups
-    monkeypatch.setattr(running, "_groups", lambda plan, together: groups(plan, True))
+    monkeypatch.setattr(running, "training_order", lambda plan, _: training_order(plan, True))
     together = train(small_corpus, members=8, **SMALL).model
-    assert any(len(group) > 1 for group in groups(running.Plan(members=8), True))
+    assert any(len(group) > 1 for group in training_order(running.Plan(members=8), True))
     assert [(m.role, m.seed) for m in together.members] == [(m.role, m.seed) for m in apart.members]
 
 

@@ -3,16 +3,16 @@ import pytest
 import torch
 
 from orthonet.models.sequence_encoder import SequenceEncoder
-from orthonet.training import backprop, fast_recipe, stopping, whitening
-from orthonet.training.fast_recipe import FastLearner
+from orthonet.training import backprop, kfac, standard_recipe, stopping
 from orthonet.training.loop import learn
+from orthonet.training.standard_recipe import StandardLearner
 
 RATES = {"encoder": 2e-3, "decoder": 4e-3}
 
 
 def trained(corpus, seeds, width=32, **settings):
     networks = [SequenceEncoder(corpus, hidden=width, bridge=width) for _ in seeds]
-    losses = [loss for _, loss in learn(FastLearner(networks, corpus, seeds=seeds, **settings))]
+    losses = [loss for _, loss in learn(StandardLearner(networks, corpus, seeds=seeds, **settings))]
     return networks, losses
 
 
@@ -29,7 +29,7 @@ def test_each_stacked_network_stops_just_past_the_criterion(corpus):
 
 
 def test_a_stacked_network_learns_as_it_would_alone(corpus, monkeypatch):
-    monkeypatch.setattr(fast_recipe, "fastest_dtype", lambda device: torch.float32)
+    monkeypatch.setattr(standard_recipe, "fastest_dtype", lambda device: torch.float32)
     (alone,), _ = trained(corpus, [1], steps=6)
     (first, second), _ = trained(corpus, [1, 2], steps=6)
     torch.testing.assert_close(first.state_dict(), alone.state_dict(), atol=1e-5, rtol=1e-3)
@@ -39,7 +39,7 @@ def test_a_stacked_network_learns_as_it_would_alone(corpus, monkeypatch):
 def test_bfloat16_follows_float32(corpus, monkeypatch):
     curves = []
     for dtype in (torch.float32, torch.bfloat16):
-        monkeypatch.setattr(fast_recipe, "fastest_dtype", lambda device, dtype=dtype: dtype)
+        monkeypatch.setattr(standard_recipe, "fastest_dtype", lambda device, dtype=dtype: dtype)
         curves.append(trained(corpus, [1], steps=30, rates=RATES, noise=0.1)[1])
     assert curves[0][-1] < 0.8 * curves[0][0]
     np.testing.assert_allclose(*curves, rtol=0.05)
@@ -56,9 +56,7 @@ def test_a_whitened_step_against_the_formula(rows):
 
     direction = inverse(error, 0.3) @ error.T @ received @ inverse(received, 0.1)
     weights = {"layer.weight": torch.zeros(5, 6)}
-    optimiser = whitening.Whitening(
-        weights, {"layer": whitening.Layer(0.01, 0, 0.1, 0.3)}, torch.float32
-    )
+    optimiser = kfac.KFac(weights, {"layer": kfac.Layer(0.01, 0, 0.1, 0.3)}, torch.float32)
     signal = backprop.Signal(torch.tensor(received).float(), torch.tensor(error).float())
     optimiser.update({"layer": signal}, 0, torch.tensor(0.5))
     expected = -0.005 * direction / np.sqrt(np.mean(direction**2))

@@ -1,4 +1,4 @@
-"""The quick recipes' optimiser: momentum on gradients that are whitened on both sides.
+"""The standard recipe's optimiser: momentum on gradients that are whitened on both sides.
 
 A layer's gradient is errorᵀ · received. As in K-FAC (Martens and Grosse, 2015), each factor is
 divided by its own damped covariance, so that the few directions in which hidden units mostly move
@@ -15,7 +15,11 @@ from orthonet.training.backprop import Signal
 
 MOMENTUM = 0.85
 # Inverting is dear, so covariances are renewed only now and then, from some of a batch's rows.
-RENEW_EVERY, RENEW_EARLY, RENEWED_SHARE, ROWS = 24, (2, 4, 8), 0.3, 400
+RENEW_EVERY = 24
+RENEW_EARLY = (2, 4, 8)
+ROWS = 400
+# The weight of the newest rows in a covariance.
+RENEWED_SHARE = 0.3
 _TINY = 1e-30
 
 
@@ -25,11 +29,12 @@ class Layer:
 
     rate: float
     bias_rate: float
-    received: float
-    error: float | None
+    input_damping: float
+    #: None leaves the errors as they are.
+    error_damping: float | None
 
 
-class Whitening:
+class KFac:
     def __init__(self, weights: dict[str, Tensor], layers: dict[str, Layer], dtype: torch.dtype):
         self.weights, self.layers, self.dtype = weights, layers, dtype
         self.velocity = {name: torch.zeros_like(weight) for name, weight in weights.items()}
@@ -42,7 +47,7 @@ class Whitening:
             layer = self.layers[name]
             if index % RENEW_EVERY == 0 or index in RENEW_EARLY:
                 self._renew(f"{name}/received", signal.received)
-                if layer.error is not None:
+                if layer.error_damping is not None:
                     self._renew(f"{name}/error", signal.error)
             self._move(f"{name}.weight", self._whitened(name, signal), scale * layer.rate)
             if f"{name}.bias" in self.weights:
@@ -60,7 +65,8 @@ class Whitening:
 
     def _whitened(self, name: str, signal: Signal) -> Tensor:
         received, error = signal
-        right, left = self.inverse[f"{name}/received"], self.inverse.get(f"{name}/error")
+        right = self.inverse[f"{name}/received"]
+        left = self.inverse.get(f"{name}/error")
         if left is None:
             return signal.gradient() @ right
         if received.shape[-2] < min(left.shape[-1], right.shape[-1]):
@@ -81,17 +87,20 @@ class Whitening:
 
     def _renew(self, key: str, rows: Tensor) -> None:
         rows = rows[..., :: max(1, rows.shape[-2] // ROWS), :].float()
-        rows = rows / (rows.square().sum(-2, keepdim=True).mean(-1, keepdim=True).sqrt() + _TINY)
+        mean_variance = rows.square().sum(-2, keepdim=True).mean(-1, keepdim=True)
+        rows = rows / (mean_variance.sqrt() + _TINY)
         fresh = rows.mT @ rows
         self.covariance[key] = self.covariance.get(key, fresh).lerp(fresh, RENEWED_SHARE)
         self.inverse[key] = self._inverted(key)
 
     def _inverted(self, key: str) -> Tensor:
         name, side = key.split("/")
-        matrix = self.covariance[key]
+        layer, matrix = self.layers[name], self.covariance[key]
+        damping = layer.input_damping if side == "received" else layer.error_damping
+        assert damping is not None
         # Apple's GPUs lack these two operations.
         damped = matrix.to("cpu" if matrix.is_mps else matrix.device, copy=True)
-        damped.diagonal(dim1=-2, dim2=-1).add_(getattr(self.layers[name], side))
+        damped.diagonal(dim1=-2, dim2=-1).add_(damping)
         # A diverged network fails here without an error, and the loop then reports its loss.
         factor = torch.linalg.cholesky_ex(damped.nan_to_num_()).L
         return torch.cholesky_inverse(factor).mT.contiguous().to(matrix.device, self.dtype)
