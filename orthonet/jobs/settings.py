@@ -18,7 +18,7 @@ PROBE_AXES = [
     _OF_PROBE["filter"],
     *options_of(Condition),
     _OF_PROBE["seed"],
-    Declared("split", int, 1, Option("Run this many splits of the probe, not trainings.")),
+    Declared("split", int, 1, Option("Run this many splits of the probe, not trainings.", low=1)),
 ]
 PLURALS = {"seed": "seeds", "split": "splits"}
 

@@ -15,7 +15,8 @@ ANSWER_SECONDS = 300
 @contextmanager
 def slurm_cluster(table: Mapping[str, Any], jobs: int, notes: list[str]) -> Iterator[Any]:
     """The cluster, once Slurm has taken at least one of its jobs."""
-    jobqueue, answers = import_extra("dask_jobqueue", "cluster"), SimpleQueue[str]()
+    jobqueue = import_extra("dask_jobqueue", "cluster")
+    answers = SimpleQueue[str]()
     try:
         cluster = jobqueue.SLURMCluster(job_cls=_reporting_to(answers), **_settings(table))
     except (TypeError, ValueError, AttributeError, RuntimeError) as error:
@@ -23,10 +24,11 @@ def slurm_cluster(table: Mapping[str, Any], jobs: int, notes: list[str]) -> Iter
     with cluster:
         cluster.scale(jobs=jobs)
         try:
-            refusals = [it for _ in range(jobs) if (it := answers.get(timeout=ANSWER_SECONDS))]
+            replies = [answers.get(timeout=ANSWER_SECONDS) for _ in range(jobs)]
         except Empty:
             cause = f"sbatch gave no answer in {ANSWER_SECONDS} seconds."
             raise OrthonetError(cause, "Try again when Slurm responds.") from None
+        refusals = [reply for reply in replies if reply]
         if len(refusals) == jobs:
             remedy = "Check the [slurm] table, and run this on a node that can submit jobs."
             raise OrthonetError(f"Slurm took no job: {refusals[0]}.", remedy)

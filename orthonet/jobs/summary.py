@@ -21,7 +21,8 @@ def summarise(settings: pd.DataFrame, results: pd.DataFrame) -> dict[str, bytes 
         ", ".join(f"{name}={row[name]}" for name in varied.columns) or "all jobs"
         for _, row in varied.iterrows()
     ]
-    labels = [as_bytes(it).decode() for it in labels]  # A font cannot draw a file name's odd bytes.
+    # A font cannot draw the odd bytes that a file's name may have.
+    labels = [as_bytes(label).decode() for label in labels]
     measures = results.drop(columns=list(COUNTS), errors="ignore").astype(float)
     rows = []
     for condition, group in measures.groupby(pd.Series(labels), sort=False):
@@ -30,8 +31,10 @@ def summarise(settings: pd.DataFrame, results: pd.DataFrame) -> dict[str, bytes 
                 mean = mean_interval(values.dropna())
                 rows.append((condition, measure, values.count(), mean.value, mean.low, mean.high))
     summary = pd.DataFrame(rows, columns=COLUMNS)
-    plot = {"summary.png": figures.render(_plot(summary), "png")} if rows else {}
-    return {"summary.csv": to_csv(summary), **plot}
+    files: dict[str, bytes | str] = {"summary.csv": to_csv(summary)}
+    if rows:
+        files["summary.png"] = figures.render(_plot(summary), "png")
+    return files
 
 
 def _plot(summary: pd.DataFrame) -> Figure:

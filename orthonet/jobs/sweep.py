@@ -1,21 +1,20 @@
 """Many trainings or probe splits, as one table."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from orthonet.core import OrthonetError, counted, say, write_atomically
+from orthonet.core import OrthonetError, counted, named, say, warning
 from orthonet.core.files import ReplacesInput
-from orthonet.core.folders import Folder, text_of
+from orthonet.core.folders import Folder
 from orthonet.core.functions import open_ended
-from orthonet.core.store import Store
-from orthonet.jobs.grid import Job, expand
-from orthonet.jobs.keys import Keys
+from orthonet.jobs.finished import FinishedJobs
+from orthonet.jobs.grid import Job, expand, renamed
+from orthonet.jobs.migration import set_aside_unlisted_tables
 from orthonet.jobs.settings import SweepSettings
-from orthonet.jobs.summary import COLUMNS, COUNTS, summarise
+from orthonet.jobs.summary import COUNTS, summarise
 from orthonet.jobs.tasks import Outcome, Task
 from orthonet.jobs.workers import run_tasks
 from orthonet.lexicon.corpora import load_corpus
@@ -23,67 +22,83 @@ from orthonet.lexicon.corpus import Corpus
 from orthonet.responses.ratings import read_ratings
 from orthonet.responses.settings import RatingsFile
 from orthonet.tables.writing import to_csv
-from orthonet.training.earlier_recipe import keeps_to_fast
+from orthonet.training.settings import RETIRED_RECIPE
+
+FILES = ("results.csv", "summary.csv", "summary.png")
 
 
 @open_ended(SweepSettings, rest="grid")
 def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
-    """Run every combination in ``grid``, and return a row for each job.
+    """Train a model, or probe a split, for every combination of the settings in ``grid``.
 
-    ``grid`` has ``seeds``, ``corpus`` and the settings of ``train``, each with one value or a
-    list. With ``splits`` it has those of ``probe_embeddings`` instead. Jobs that are already in
-    the folder ``out`` are not run again. A failed job is a row with its reason under ``error``.
+    Jobs that are already in the folder ``out`` are not run again.
 
+    Parameters
+    ----------
+    slurm : dict, optional
+        The arguments of ``dask_jobqueue.SLURMCluster``, to run the jobs on Slurm.
+    **grid
+        ``seeds``, ``corpus`` and the settings of ``train``, each with one value or a list. With
+        ``splits``, the settings of ``probe_embeddings`` instead.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each job, with its settings and results. Notes are in ``attrs["notes"]``.
+
+    Notes
+    -----
+    A job that fails is a row with empty results, and its reason under ``error``.
+
+    Examples
+    --------
     >>> import orthonet, pathlib
     >>> _ = pathlib.Path("words.txt").write_text("\\n".join(orthonet.load_corpus().words[:99]))
     >>> orthonet.sweep(corpus="words.txt", hidden=[8, 16], steps=5, workers=1)["hidden"].tolist()
     [8, 16]
     """
-    jobs, notes, out, keep_models = expand(grid), list[str](), settings.out, settings.keep_models
-    if "split" in jobs[0] and (settings.ratings is not None or keep_models):
-        remedy = say("Leave out {ratings} and {keep_models}.")
-        raise OrthonetError("A probe sweep makes no models.", remedy)
-    folder = Folder(Path(out), "sweep", _tables)
-    folder.reserve(["results.csv", "summary.csv", "summary.png"])
+    jobs = expand(grid)
+    if "split" in jobs[0]:
+        settings.refuse(["ratings", "keep_models"], "in a probe sweep, which makes no models")
+    out = Path(settings.out)
+    notes: list[str] = []
     ratings = None
     if settings.ratings is not None:
         ratings = read_ratings(settings.ratings, **settings.part(RatingsFile))
         notes.extend(ratings.notes)
-    store, key_of, corpora = Store(Path(out, "jobs")), Keys(ratings), _corpora(jobs, notes)
+    corpora = _corpora(jobs, notes)
+    finished = FinishedJobs(out, ratings)
 
-    if "recipe" in jobs[0] and not {"recipe", "recipes"} & set(map(str.lower, grid)):
-        stored = {job.get("recipe") for job in store.jobs() if isinstance(job, dict)}
-        if keeps_to_fast(out, stored, notes):
-            jobs = [job | {"recipe": "fast"} for job in jobs]
-
-    tasks, keys, models, outcomes = {}, {}, {}, {}
+    tasks: dict[int, Task] = {}
+    outcomes: dict[int, Outcome] = {}
     for number, job in enumerate(jobs):
         corpus = corpora.get(job.get("corpus", ""))
         if isinstance(corpus, str):
             outcomes[number] = Outcome(error=corpus)
             continue
-        keys[number] = key = key_of(job, corpus)
-        models[number] = Path(out, "models", f"{key}.safetensors")
-        if key in store and (models[number].exists() or not keep_models):
-            outcomes[number] = Outcome(*store.read(key))
+        task = Task(job, settings.device, corpus, ratings, settings.keep_models)
+        if found := _stored(task, finished, any_recipe="recipe" not in renamed(grid)):
+            jobs[number], outcomes[number] = found
         else:
-            tasks[number] = Task(job, settings.device, corpus, ratings, keep_models)
-    notes.append(f"{counted(len(jobs), 'job')}: {len(keys) - len(tasks):,} already in {out}.")
+            tasks[number] = task
+    _check_recipes(tasks, out)
+    notes += _reuse_notes(jobs, outcomes, out)
+    notes += set_aside_unlisted_tables(out, FILES)
+    folder = Folder(out, "sweep")
+    folder.reserve(FILES)
+
     settings.progress("jobs", len(outcomes), len(jobs))
     for number, outcome in run_tasks(tasks, settings, notes):
-        if outcome.model_file is not None:
-            write_atomically(models[number], outcome.model_file)
-        if not outcome.error:
-            store.keep(keys[number], jobs[number], outcome.results, outcome.notes)
-        outcomes[number] = replace(outcome, model_file=None)
+        outcomes[number] = outcome if outcome.error else finished.keep(tasks[number], outcome)
         settings.progress("jobs", len(outcomes), len(jobs))
 
     ordered = [outcomes[number] for number in range(len(jobs))]
-    conditions, results = pd.DataFrame(jobs), pd.DataFrame([it.results for it in ordered])
+    conditions = pd.DataFrame(jobs)
+    results = pd.DataFrame([outcome.results for outcome in ordered])
     table = pd.concat([conditions, results], axis=1)
     table = table.astype({name: "Int64" for name in ("steps", *COUNTS) if name in table})
-    if keep_models:
-        paths = {n: str(path) for n, path in models.items() if not outcomes[n].error}
+    if settings.keep_models:
+        paths = [outcome.model_path and str(outcome.model_path) for outcome in ordered]
         table["model"] = pd.Series(paths, dtype=object)
     table["error"] = [outcome.error for outcome in ordered]
     folder.write({"results.csv": to_csv(table), **summarise(conditions, results)})
@@ -92,16 +107,38 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     return table
 
 
-def _tables(folder: Path) -> Iterator[str]:
-    """A sweep's own files, by their headings."""
-    results, summary = (
-        text_of(folder / name).partition("\n")[0].split(",")
-        for name in ("results.csv", "summary.csv")
-    )
-    if {"seed", "steps", "embeddings", "error"} <= set(results):
-        yield "results.csv"
-    if summary == COLUMNS:
-        yield from ("summary.csv", "summary.png")
+def _stored(task: Task, finished: FinishedJobs, any_recipe: bool) -> tuple[Job, Outcome] | None:
+    """The settings and outcome of the finished job that answers a task, if there is one.
+
+    Where no recipe was named, a job of the retired one will do, under its own name.
+    """
+    candidates = [task.job]
+    if any_recipe and "recipe" in task.job:
+        candidates.append(task.job | {"recipe": RETIRED_RECIPE})
+    for job in candidates:
+        if outcome := finished.find(replace(task, job=job)):
+            return job, outcome
+    return None
+
+
+def _check_recipes(tasks: dict[int, Task], out: Path) -> None:
+    missing = sum(task.job.get("recipe") == RETIRED_RECIPE for task in tasks.values())
+    if missing:
+        retired = named("recipe", RETIRED_RECIPE)
+        cause = say("{} is gone, and {} lacks {} of it.", retired, out, counted(missing, "job"))
+        raise OrthonetError(cause, say("Leave out {recipe}, or use {recipe:standard}."))
+
+
+def _reuse_notes(jobs: list[Job], outcomes: dict[int, Outcome], out: Path) -> list[str]:
+    reused = [jobs[number] for number, outcome in outcomes.items() if not outcome.error]
+    notes = [f"{counted(len(jobs), 'job')}: {len(reused):,} already in {out}."]
+    if retired := sum(job.get("recipe") == RETIRED_RECIPE for job in reused):
+        cause = (
+            f"The table has {counted(retired, 'finished job')} of the recipe {RETIRED_RECIPE}, "
+            "which is gone. The column recipe says which, and the summary keeps recipes apart."
+        )
+        notes.append(warning(cause, say("For one recipe throughout, use {recipe:standard}.")))
+    return notes
 
 
 def _corpora(jobs: list[Job], notes: list[str]) -> dict[str, Corpus | str]:
@@ -109,7 +146,8 @@ def _corpora(jobs: list[Job], notes: list[str]) -> dict[str, Corpus | str]:
     corpora: dict[str, Corpus | str] = {}
     for name in dict.fromkeys(job["corpus"] for job in jobs if "corpus" in job):
         try:
-            corpora[name] = corpus = load_corpus(name)
+            corpus = load_corpus(name)
+            corpora[name] = corpus
             notes.extend(corpus.notes)
         except ReplacesInput:
             raise

@@ -15,6 +15,7 @@ from orthonet.analysis.compare.study import prepare
 from orthonet.analysis.evaluate.run import evaluate
 from orthonet.bee.probe.run import probe_split
 from orthonet.core import OrthonetError
+from orthonet.core.files import one_job
 from orthonet.core.notes import WORDING, Wording, worded
 from orthonet.jobs.grid import Job
 from orthonet.lexicon.corpus import Corpus
@@ -43,14 +44,16 @@ class Task:
 class Outcome:
     results: dict[str, Any] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
+    #: A model that is to be kept comes back from its worker as bytes, and is then given a path.
     model_file: bytes | None = None
+    model_path: Path | None = None
     error: str = ""
 
 
 def perform(task: Task) -> Outcome:
     """Run a job. Whatever goes wrong in it becomes its reason, and spares the other jobs."""
     try:
-        with _one_thread(), worded(task.wording):
+        with _one_thread(), one_job(), worded(task.wording):
             if task.corpus is None:
                 return Outcome(dict(probe_split(**task.job, device=task.device)))
             return _training(task)
@@ -75,13 +78,16 @@ def _one_thread() -> Iterator[None]:
 def _training(task: Task) -> Outcome:
     settings: dict[str, Any] = task.job | {"corpus": task.corpus}
     training = train(**settings, device=task.device)
-    model, notes, model_file = training.model, list(training.notes), None
+    model = training.model
+    notes = list(training.notes)
     results = {"steps_taken": model.info["curve"]["step"][-1]} | evaluate(model).shares()
     if task.ratings is not None:
         results |= _agreement(model, task.ratings, notes)
+    model_file = None
     if task.keep_model:
         with tempfile.TemporaryDirectory() as folder:
-            model.save(path := Path(folder, "model"))
+            path = Path(folder, "model")
+            model.save(path)
             model_file = path.read_bytes()
     return Outcome(results, tuple(notes), model_file)
 

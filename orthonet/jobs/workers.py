@@ -51,7 +51,8 @@ def run_tasks(
 
 def _hand_out(client: Any, tasks: Mapping[int, Task]) -> Iterator[tuple[int, Outcome]]:
     """Submit a job only when a thread is free, or Dask may queue it behind another long one."""
-    waiting, running = deque(tasks), dict[int, Any]()
+    waiting = deque(tasks)
+    running: dict[int, Any] = {}
     while waiting or running:
         while waiting and len(running) < max(1, sum(client.nthreads().values())):
             number = waiting.popleft()

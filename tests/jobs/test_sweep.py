@@ -49,7 +49,9 @@ def test_a_grid_is_every_combination():
     [
         ({"hiden": 3}, "no setting 'hiden'"),
         ({"seeds": "5-1"}, "no values"),
-        ({"hidden": "wide"}, "whole numbers"),
+        ({"hidden": "wide"}, "a whole number"),
+        ({"hidden": "0-2"}, "from 1 to 4,000"),
+        ({"encoder": "srn,lstm"}, "cannot be 'lstm'"),
         ({"seeds": "1-999999999"}, "the limit is"),
         ({"seed": 1, "seeds": 2}, "one setting"),
         ({"splits": 2, "hidden": 3}, "A probe sweep"),
@@ -75,11 +77,13 @@ def test_only_what_is_missing_or_changed_runs_again(grid, tmp_path, performed):
 
 def test_a_failed_job_is_a_row_with_its_reason(run, grid):
     shutil.copy(grid["corpus"], "w.txt")
-    Path("grid.toml").write_text('corpus = ["w.txt", "absent"]\nhidden = [0, 8]\nsteps = 999\n')
+    Path("grid.toml").write_text(
+        'corpus = ["w.txt", "absent"]\ndecoder_lr = [1e6, 0.01]\nsteps = 999\n'
+    )
     assert run("sweep", "grid.toml", "--steps", 3, "--bridge", 8, "--workers", 1).exit_code == 0
     table = pd.read_csv("sweep/results.csv")
     assert table["steps_taken"].fillna(0).tolist() == [0, 3, 0, 0]
-    assert "--hidden must be" in table["error"][0] and "no corpus" in table["error"][2]
+    assert "diverged" in table["error"][0] and "no corpus" in table["error"][2]
 
 
 def test_agreement_is_that_of_rate_compare(grid, tmp_path):
@@ -193,9 +197,12 @@ def test_slurm_that_takes_no_job(grid, tmp_path, sbatch, monkeypatch, script, me
 @pytest.mark.parametrize(
     "text",
     [
-        *(f"{it.name} = {{ a = 1 }}" for it in (*options_of(SweepSettings), *TRAINING_AXES)),
+        *(
+            f"{option.name} = {{ a = 1 }}"
+            for option in (*options_of(SweepSettings), *TRAINING_AXES)
+        ),
         *("ratings = 3", "ratings = [1]", "out = 2020-01-01", "out = ['a']", "slurm = 'yes'"),
-        *("keep_models = 'no'", "workers = true", "hidden = [[1]]", "corpus = 1", "progress = 1"),
+        *("hidden = [[1]]", "corpus = 1", "progress = 1"),
     ],
 )
 def test_a_value_of_the_wrong_type_is_named(run, text):
@@ -204,8 +211,14 @@ def test_a_value_of_the_wrong_type_is_named(run, text):
     assert result.exit_code == 1 and f"In grid.toml, {text.split()[0]} is" in result.stderr
 
 
-def test_a_sweep_goes_on_with_the_recipe_that_it_began_with(small_corpus, tmp_path):
-    grid = {"corpus": str(small_corpus), "hidden": 6, "bridge": 5, "steps": 3, "workers": 1}
-    sweep(out=tmp_path, recipe="fast", **grid)
-    assert sweep(out=tmp_path, seeds="2-3", **grid)["recipe"].tolist() == ["fast"] * 2
-    assert sweep(out=tmp_path, recipe="standard", **grid)["recipe"].tolist() == ["standard"]
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("keep_models = 'no'", "--keep-models must be true or false"),
+        ("workers = true", "--workers must be a whole number"),
+    ],
+)
+def test_a_files_values_get_the_options_own_check(run, text, message):
+    Path("grid.toml").write_text(text)
+    result = run("sweep", "grid.toml")
+    assert result.exit_code == 1 and message in result.stderr

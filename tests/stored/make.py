@@ -34,7 +34,7 @@ if __name__ == "__main__":
     tables.append(orthonet.score(ITEMS, model).assign(file="pairs.safetensors"))
     pairs.unlink()
 
-    for recipe in ("fast", "paper"):
+    for recipe in ("standard", "paper"):
         path = folder / f"{recipe}.safetensors"
         model = orthonet.train(words, recipe=recipe, **TINY).model
         tables.append(orthonet.score(ITEMS, model).assign(file=f"{path.name}.checkpoint"))

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from orthonet.studies import sweep_workers
 
 import orthonet
+from orthonet.jobs import workers
 
 VERSIONS = sorted(Path(__file__).parent.glob("version-*"))
 
@@ -22,7 +22,7 @@ def test_models_and_checkpoints(stored):
     for file, expected in pd.read_csv(stored / "expected.csv").groupby("file"):
         path, tolerance = stored / file.removesuffix(".checkpoint"), 1e-4
         if file.endswith(".checkpoint"):
-            # The last steps round in this processor's own way.
+            # The last steps round in this processor's own way, or follow the standard recipe.
             orthonet.train(out=path, resume=True)
             tolerance = 0.03
         found = orthonet.score(expected["item"], path)
@@ -34,7 +34,7 @@ def test_models_and_checkpoints(stored):
 
 
 def test_sweeps(stored, monkeypatch):
-    monkeypatch.delattr(sweep_workers, "perform")
+    monkeypatch.delattr(workers, "perform")
     expected = pd.read_csv(stored / "sweep/results.csv")
     corpus = expected["corpus"][0]
     orthonet.sweep(out=stored / "sweep", corpus=corpus, hidden=6, bridge=5, steps=30)
