@@ -1,59 +1,114 @@
-"""A folder of results replaces and removes its own files, and no others."""
+"""A folder of results holds one run, and replaces and removes no files but its own."""
 
 import json
 import os
+import runpy
+import subprocess
+import sys
 from pathlib import Path
 
-import pandas as pd
 import pytest
 
-import orthonet
-from orthonet.core import OrthonetError, files
-from orthonet.core.document import Document, Section, Table
-from orthonet.core.folders import MANIFEST, Folder
-from orthonet.report.page import reserve_page, write_page
+from orthonet.core import OrthonetError, files, folders
+from orthonet.core.folders import MANIFEST, Folder, together
+
+STOPPER = Path(__file__).with_name("stop_at_each_step.py")
 
 
 def folder(path, part="report"):
-    return Folder(path, part, lambda _: ())
+    return Folder(path, part)
 
 
 def held(path):
-    return {
-        it.name: it.read_text("utf-8", "replace") for it in path.iterdir() if it.name != MANIFEST
-    }
+    """What someone who looks in the folder finds."""
+    names = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
+    visible = [name for name in names if not any(part.startswith(".") for part in name.parts)]
+    return {name.as_posix(): (path / name).read_text("utf-8") for name in visible}
 
 
-def page(path, *names):
-    tables = [Table(name, pd.DataFrame({"a": [1]}), "") for name in names]
-    with files.one_job():
-        reserve_page(path, "test", {*names, "anova", "stale"}, ())
-        write_page(Document("", [Section("", tables)]), path, "test")
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="It needs fork and SIGKILL.")
+@pytest.mark.parametrize("fault", ["kill", "full disk", "interrupt"])
+@pytest.mark.parametrize(
+    "job", ["report_with_a_model", pytest.param("trials", marks=pytest.mark.slow)]
+)
+def test_a_run_that_stops_at_any_file_operation(tmp_path, monkeypatch, job, fault):
+    subprocess.run([sys.executable, STOPPER, job, fault, tmp_path], check=True)
+    old, new = held(tmp_path / "old"), held(tmp_path / "new")
+    run_again, states = runpy.run_path(str(STOPPER))["JOBS"][job], set()
+    for left in tmp_path.glob("[0-9]*"):
+        found = held(left)
+        results = {name: text for name, text in found.items() if "UNFINISHED" not in name}
+        assert results.items() <= old.items() or results.items() <= new.items()
+        state = "old" if results == old else "new" if results == new else "incomplete"
+        states.add(state)
+        if state == "incomplete":
+            assert found != results
+        assert found["mine.csv"] == "mine" and found["other.csv"] == "another part's"
+        assert (left / "mine.csv").samefile(tmp_path / f"mine-{left.name}")
+
+        monkeypatch.chdir(left)
+        run_again("new")
+        assert held(left) == new and not list(left.rglob(f"{folders.DRAFTS}*"))
+    assert states == ({"old", "incomplete", "new"} if fault == "kill" else {"old", "new"})
 
 
 def test_a_run_removes_only_its_own_stale_files(tmp_path):
-    folder(tmp_path).write(dict.fromkeys(["same", "stale", "edited", "input", "locked"], "1"))
+    folder(tmp_path).write(dict.fromkeys(["same", "stale", "edited"], "1"))
     folder(tmp_path, "lists").write({"list": "1"})
     for name in ("edited", "mine"):
         (tmp_path / name).write_text("mine")
-    (tmp_path / "locked").chmod(0o444)
-    with files.one_job():
-        files.reading(tmp_path / "input")
-        folder(tmp_path).write({"same": "2"})
-    kept = {"edited": "mine", "mine": "mine", "list": "1", "locked": "1"}
-    assert held(tmp_path) == kept | {"same": "2", "input": "1"}
-    folder(tmp_path).write({})
-    assert held(tmp_path) == kept
+    folder(tmp_path).write({"same": "2"})
+    assert held(tmp_path) == {"edited": "mine", "mine": "mine", "list": "1", "same": "2"}
+    assert [path.name for path in tmp_path.glob(".*")] == [MANIFEST]
 
 
-def test_a_run_that_was_cut_off_does_not_block_the_next(tmp_path, monkeypatch):
-    folder(tmp_path).write({"a": "1", "b": "1"})
-    syncs = iter([None, None])
-    with monkeypatch.context() as patch, pytest.raises(StopIteration):
-        patch.setattr(os, "fsync", lambda _: next(syncs))
-        folder(tmp_path).write({"a": "2", "b": "2"})
-    assert held(tmp_path) == {"a": "2", "b": "1"}
-    folder(tmp_path).write({"a": "3", "b": "3"})
+@pytest.mark.parametrize(
+    ("protect", "reason"),
+    [(files.reading, "replace an input"), (lambda path: path.chmod(0o444), "is read-only")],
+)
+def test_an_old_file_that_must_stay_stops_the_run(tmp_path, protect, reason):
+    folder(tmp_path).write({"same": "1", "stale": "1"})
+    with files.one_job(), pytest.raises(OrthonetError, match=reason):
+        protect(tmp_path / "stale")
+        folder(tmp_path).reserve(["same"])
+    assert held(tmp_path) == {"same": "1", "stale": "1"}
+
+
+def test_a_file_that_windows_will_not_rename_leaves_all_old(tmp_path, monkeypatch):
+    folder(tmp_path).write({"a": "1", "open": "1", "z": "1"})
+    rename = Path.replace
+
+    def as_on_windows(source, target):
+        if source.name == "open":
+            raise PermissionError(13, "It is being used by another process")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", as_on_windows)
+    with pytest.raises(OrthonetError, match="open: It is being used"):
+        folder(tmp_path).write({"a": "2", "z": "2"})
+    assert held(tmp_path) == {"a": "1", "open": "1", "z": "1"}
+
+
+def test_a_users_file_that_appears_during_the_run_is_kept(tmp_path):
+    with pytest.raises(OrthonetError, match="would replace b in"), together():
+        folder(tmp_path).write({"a": "1", "b": "1"})
+        (tmp_path / "b").write_text("mine")
+    assert held(tmp_path) == {"b": "mine"}
+
+
+def test_two_runs_never_write_at_once(tmp_path, monkeypatch):
+    monkeypatch.setattr(folders, "_PATIENCE", 0)
+    first_run = files.sole_writer(tmp_path / "orthonet", OrthonetError())
+    with first_run, pytest.raises(OrthonetError, match="Another run is writing"):
+        folder(tmp_path).write({"a": "1"})
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    folder(tmp_path).write({"a": "1"})
+    (tmp_path / "a").chmod(0o600)
+    before = (tmp_path / "a").stat().st_mode
+    folder(tmp_path).write({"a": "2"})
+    assert (tmp_path / "a").stat().st_mode == before
 
 
 def test_a_manifest_never_leads_outside_its_folder(tmp_path):
@@ -83,37 +138,9 @@ def test_a_manifest_of_version_1(tmp_path):
     assert not held(tmp_path)
 
 
-def test_without_a_manifest_a_page_names_its_files(tmp_path):
-    page(tmp_path, "anova", "items")
+def test_without_a_manifest_every_file_is_the_users(tmp_path):
+    folder(tmp_path).write({"a": "1"})
     (tmp_path / MANIFEST).unlink()
-    (tmp_path / "raters.csv").write_text("mine")
-    with pytest.raises(OrthonetError, match=r"would replace raters\.csv in"):
-        page(tmp_path, "items", "raters")
-    page(tmp_path, "items")
-    assert held(tmp_path).keys() == {"report.html", "tables.xlsx", "items.csv", "raters.csv"}
-
-
-def test_without_a_manifest_lists_are_known_by_their_contents(tmp_path):
-    items = ["blark", "plim", "wug"]
-    orthonet.make_trials(items, lists=3, out=tmp_path)
-    (tmp_path / MANIFEST).unlink()
-    (tmp_path / "list3.csv").write_text("mine")
-    notes = orthonet.make_trials(items, out=tmp_path).attrs["notes"]
-    assert held(tmp_path).keys() == {
-        "experiment.html",
-        "list1.csv",
-        "list1.js",
-        "list1.json",
-        "list3.csv",
-    }
-    assert "left alone: list3.csv" in notes[-1]
-
-
-def test_a_sweep_knows_its_tables_from_a_users(tmp_path, small_corpus):
-    grid = {"corpus": small_corpus, "hidden": 8, "bridge": 8, "steps": 2, "out": tmp_path}
-    for _ in range(2):
-        orthonet.sweep(**grid)
-        (tmp_path / MANIFEST).unlink()
-    Path(tmp_path, "results.csv").write_text("seed,rt\n")
-    with pytest.raises(OrthonetError, match=r"would replace results\.csv in"):
-        orthonet.sweep(**grid)
+    with pytest.raises(OrthonetError, match="would replace a in"):
+        folder(tmp_path).write({"a": "2"})
+    assert held(tmp_path) == {"a": "1"}

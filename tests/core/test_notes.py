@@ -1,14 +1,17 @@
 """Errors, notes and questions keep their parts, and each front end words them."""
 
+import copy
+import inspect
 import pickle
 from pathlib import Path
 
-import numpy as np
+import pandas as pd
 import pytest
 
 import orthonet
-from orthonet.core.notes import Note, say
-from orthonet.training.settings import Plan
+from orthonet.core.functions import also_warn, public
+from orthonet.core.notes import Note, joined, named, say, warning
+from orthonet.core.settings import Settings, option
 
 TWO_RESPONSES = "participant,item,liking,fluency\n" + "".join(
     f"p{rater},{item},{(n + rater) % 5},{n * rater % 4}\n"
@@ -53,34 +56,61 @@ def test_a_second_list_is_not_offered_the_main_files_options(run):
     assert "--lexicon two.csv::2" in said and "--item" not in said
 
 
-@pytest.mark.parametrize("lists", [np.int64(2), 2.0])
-def test_a_whole_number_may_come_from_numpy_or_r(lists):
-    assert orthonet.make_trials(["blark", "plim"], lists=lists)["list_number"].tolist() == [1, 2]
+def test_urgency_is_the_level_or_a_question():
+    assert warning("Odd.").urgent and Note("Odd.", "Choose", [named("seed", 2)]).urgent
+    assert not Note("Warning: a user's text may begin like this.").urgent
 
 
-@pytest.mark.parametrize("lists", [0, 201, 1.5, "2", float("nan"), float("inf")])
-def test_a_number_outside_its_limits_is_refused(lists):
-    with pytest.raises(
-        orthonet.OrthonetError, match="`lists` must be a whole number from 1 to 200"
-    ):
-        orthonet.make_trials(["blark", "plim"], lists=lists)
+@pytest.mark.parametrize(
+    "carry",
+    [
+        lambda note: pickle.loads(pickle.dumps(note)),
+        copy.copy,
+        copy.deepcopy,
+        Note,
+        lambda note: Note(note, "Try again."),
+        lambda note: say("Study {}: {}", "a", note),
+        lambda note: joined(" ", ["First.", note]),
+        lambda note: "First. " + note + " Last.",
+    ],
+)
+def test_the_level_travels_with_a_note(carry):
+    for note, level in [(warning(say("{seed} is odd.")), "warning"), (say("{seed}."), "info")]:
+        carried = carry(note)
+        assert (carried.level, carried.option) == (level, "seed") and note in carried
 
 
-def test_a_misspelt_argument_is_named():
-    with pytest.raises(orthonet.OrthonetError, match=r"no argument 'hiden'.*hidden"):
-        orthonet.train(hiden=3)
+def test_a_warning_about_a_warning_says_so_once():
+    assert warning(warning("Odd."), "Look.") == "Warning: Odd. Look."
 
 
-def test_python_may_give_what_the_first_release_took():
-    for seed in (None, -1, 2**40):
-        assert len(orthonet.make_trials(["blark", "plim"], seed=seed)) == 2
-    assert list(orthonet.score("cat", measures=iter(["length"]))) == ["item", "length"]
-    assert Plan(noise=None).noise is None
+class Toy(Settings):
+    nested: bool = option(False, "Call another public function.")
 
 
-def test_a_typed_seed_has_limits(run):
-    assert "4294967295" in run("match", "-", "--seed", -1, input="cat").stderr
+@public(Toy)
+def toy(settings) -> pd.DataFrame:
+    """A job with a repeated warning."""
+    table = toy() if settings.nested else pd.DataFrame({"notes": [1], "warnings": ["a user's"]})
+    table.attrs["notes"] = ("Routine.", warning("Odd."), warning("Odd."))
+    also_warn(["Routine too.", warning("Odder.")])
+    return table
 
 
-def test_details_that_come_too_late_for_a_corpus_get_a_note(corpus):
-    assert "`vowels` has no effect" in orthonet.load_corpus(corpus, vowels="ae").notes[-1]
+@pytest.mark.parametrize("nested", [False, True])
+def test_each_warning_is_issued_once_at_the_callers_line(nested):
+    with pytest.warns(orthonet.OrthonetWarning) as issued:
+        table, line = toy(nested=nested), inspect.currentframe().f_lineno
+    assert [str(each.message) for each in issued] == ["Odd.", "Odder."]
+    assert {(each.filename, each.lineno) for each in issued} == {(__file__, line)}
+    assert [note.level for note in table.attrs["notes"]] == ["info", "warning", "warning"]
+    assert issued[0].message.note == "Warning: Odd."
+
+
+@pytest.mark.filterwarnings("error::orthonet.OrthonetWarning")
+def test_a_command_prints_a_warning_once(run):
+    Path("w.txt").write_text("table\n")
+    with pytest.warns(orthonet.OrthonetWarning) as issued:
+        orthonet.match_words("w.txt", pattern="zzzzz")
+    said = run("match", "w.txt", "--pattern", "zzzzz").stderr
+    assert said.count("Warning: ") == len(issued)
