@@ -39,7 +39,8 @@ def stop_at(step, fault):
     seen = []
 
     def hook(event, arguments):
-        if event not in OPERATIONS or "site-packages" in str(arguments[:1]):
+        only_reads = event == "open" and not arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        if event not in OPERATIONS or only_reads:
             return
         seen.append(event)
         if len(seen) == step and fault == "kill":

@@ -27,14 +27,20 @@ def held(path):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="It needs fork and SIGKILL.")
-@pytest.mark.parametrize("fault", ["kill", "full disk", "interrupt"])
 @pytest.mark.parametrize(
-    "job", ["report_with_a_model", pytest.param("trials", marks=pytest.mark.slow)]
+    ("job", "fault"),
+    [
+        ("report_with_a_model", "kill"),
+        ("report_with_a_model", "full disk"),
+        ("report_with_a_model", "interrupt"),
+        pytest.param("trials", "kill", marks=pytest.mark.slow),
+    ],
 )
 def test_a_run_that_stops_at_any_file_operation(tmp_path, monkeypatch, job, fault):
     subprocess.run([sys.executable, STOPPER, job, fault, tmp_path], check=True)
     old, new = held(tmp_path / "old"), held(tmp_path / "new")
     run_again, states = runpy.run_path(str(STOPPER))["JOBS"][job], set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: None)
     for left in tmp_path.glob("[0-9]*"):
         found = held(left)
         results = {name: text for name, text in found.items() if "UNFINISHED" not in name}

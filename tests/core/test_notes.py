@@ -109,8 +109,8 @@ def test_each_warning_is_issued_once_at_the_callers_line(nested):
 
 @pytest.mark.filterwarnings("error::orthonet.OrthonetWarning")
 def test_a_command_prints_a_warning_once(run):
-    Path("w.txt").write_text("table\n")
-    with pytest.warns(orthonet.OrthonetWarning) as issued:
-        orthonet.match_words("w.txt", pattern="zzzzz")
-    said = run("match", "w.txt", "--pattern", "zzzzz").stderr
+    Path("w.txt").write_text("table\ncat\n")
+    with pytest.warns(orthonet.OrthonetWarning, match="Fewer than 2 for cat") as issued:
+        orthonet.match_words("w.txt", pattern="?????", per_word=2)
+    said = run("match", "w.txt", "--pattern", "?????", "--per-word", 2).stderr
     assert said.count("Warning: ") == len(issued)
