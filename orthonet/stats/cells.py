@@ -1,24 +1,26 @@
 """A factorial design by the means of participants or of items: intervals, F1, F2 and min F′."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 import pandas as pd
 from scipy import linalg, stats
 
 from orthonet.stats.estimates import Undefined
-from orthonet.stats.fits import Test
+from orthonet.stats.mixed import Test
 
-Term = tuple[str, ...]
+# An error sum of squares below this share of the total is rounding error.
+_NO_ERROR = 1e-20
 
 
 @dataclass(frozen=True)
-class Units:
-    """Each unit's mean in each cell of the factors that vary ``within`` units.
+class UnitMeans:
+    """Each participant's or item's mean in each cell of the factors that vary ``within`` them.
 
-    ``levels`` has the unit's level of the other factors. ``incomplete`` units lack a cell.
+    ``levels`` has each one's level of the other factors. ``incomplete`` units lack a cell, and are
+    in neither table.
     """
 
     means: pd.DataFrame
@@ -27,80 +29,76 @@ class Units:
     incomplete: list[str]
 
 
-def by_unit(values: np.ndarray, factors: pd.DataFrame, units: np.ndarray) -> Units:
-    """``factors`` has a categorical column for each."""
-    groups = factors.groupby(units, observed=True)
-    within = [name for name in factors.columns if groups[name].nunique().max() > 1]
-    cells = np.zeros(len(values), dtype=int)
-    for name in within:
-        cells = cells * len(factors[name].cat.categories) + factors[name].cat.codes.to_numpy()
-    size = int(np.prod([len(factors[name].cat.categories) for name in within]))
-    means = pd.Series(values).groupby([units, cells]).mean().unstack().reindex(columns=range(size))
-    whole = means.notna().all(axis=1)
-    levels = groups.first().drop(columns=within)
-    return Units(means[whole], levels[whole], within, means.index[~whole].tolist())
+def unit_means(values: np.ndarray, factors: pd.DataFrame, units: np.ndarray) -> UnitMeans:
+    """``factors`` has a categorical column for each, and ``units`` names each trial's unit."""
+    by_unit = factors.groupby(units, observed=True)
+    within = [name for name in factors.columns if by_unit[name].nunique().max() > 1]
+    cells, cell_count = _cell_numbers(factors[within])
+    means = pd.Series(values).groupby([units, cells]).mean().unstack()
+    means = means.reindex(columns=range(cell_count))
+    complete = means.notna().all(axis=1)
+    levels = by_unit.first().drop(columns=within)
+    return UnitMeans(means[complete], levels[complete], within, means.index[~complete].tolist())
 
 
-def anova(units: Units, factors: pd.DataFrame, terms: Sequence[Term]) -> list[Test]:
+def anova(units: UnitMeans, factors: pd.DataFrame, terms: Sequence[Sequence[str]]) -> list[Test]:
     """Each term in the full factorial ANOVA, with type III sums of squares and no correction for
     sphericity. By hand, as pingouin takes two factors at most."""
-    between, sizes = (
-        list(units.levels.columns),
-        {it: len(factors[it].cat.categories) for it in factors.columns},
-    )
-    cell = np.zeros(len(units.means), dtype=int)
-    for name in between:
-        cell = cell * sizes[name] + units.levels[name].cat.codes.to_numpy()
-    counts = np.bincount(cell, minlength=int(np.prod([sizes[it] for it in between])))
-    if counts.min() == 0 or len(cell) <= len(counts):
+    level_counts = {name: len(factors[name].cat.categories) for name in factors.columns}
+    within = {name: level_counts[name] for name in units.within}
+    between = {name: level_counts[name] for name in units.levels.columns}
+    groups, group_count = _cell_numbers(units.levels)
+    group_sizes = np.bincount(groups, minlength=group_count)
+    if group_sizes.min() == 0 or len(groups) <= group_count:
         raise Undefined("Too few have a mean in every cell.")
-
-    def contrasts(names: Sequence[str], term: Term) -> np.ndarray:
-        parts = (
-            linalg.helmert(sizes[it]) if it in term else np.full((1, sizes[it]), sizes[it] ** -0.5)
-            for it in names
-        )
-        return reduce(np.kron, parts, np.ones((1, 1)))
 
     tests = []
     for term in terms:
-        scores = units.means.to_numpy() @ contrasts(units.within, term).T
-        means = pd.DataFrame(scores).groupby(cell).mean().to_numpy()
-        rows = contrasts(between, term)
-        effect = rows @ means
-        squares = np.trace(effect.T @ np.linalg.solve(rows / counts @ rows.T, effect))
-        error = ((scores - means[cell]) ** 2).sum()
-        if error <= 1e-20 * (scores**2).sum():
+        scores = units.means.to_numpy() @ _contrasts(within, term).T
+        group_means = pd.DataFrame(scores).groupby(groups).mean().to_numpy()
+        hypothesis = _contrasts(between, term)
+        effect = hypothesis @ group_means
+        unscaled_covariance = hypothesis / group_sizes @ hypothesis.T
+        effect_squares = np.trace(effect.T @ np.linalg.solve(unscaled_covariance, effect))
+        error_squares = ((scores - group_means[groups]) ** 2).sum()
+        if error_squares <= _NO_ERROR * (scores**2).sum():
             raise Undefined("Their means leave no error variance.")
-        df1, df2 = effect.size, (len(cell) - len(counts)) * scores.shape[1]
-        f = float(squares / df1 / (error / df2))
+        df1, df2 = effect.size, (len(groups) - group_count) * scores.shape[1]
+        f = float(effect_squares / df1 / (error_squares / df2))
         tests.append(Test(f, df1, df2, float(stats.f.sf(f, df1, df2))))
     return tests
 
 
-def min_f(first: Test, second: Test) -> Test:
+def min_f(by_participants: Test, by_items: Test) -> Test:
     """Clark's (1973) min F′, from F1 and F2."""
-    (f1, df1, n1, _), (f2, _, n2, _) = first, second
-    if not (n1 and n2 and f1 + f2):
+    f1, df1, error_df1, _ = by_participants
+    f2, _, error_df2, _ = by_items
+    if not (error_df1 and error_df2 and f1 + f2):
         return Test(0.0, df1, None, 1.0)
-    f, df2 = f1 * f2 / (f1 + f2), (f1 + f2) ** 2 / (f1**2 / n2 + f2**2 / n1)
+    f = f1 * f2 / (f1 + f2)
+    df2 = (f1 + f2) ** 2 / (f1**2 / error_df2 + f2**2 / error_df1)
     return Test(f, df1, df2, float(stats.f.sf(f, df1, df2)))
 
 
-def cell_means(values: np.ndarray, factors: pd.DataFrame, people: np.ndarray) -> pd.DataFrame:
+def cell_means(values: np.ndarray, factors: pd.DataFrame, participants: np.ndarray) -> pd.DataFrame:
     """The mean of participants' means in each cell, and its 95% interval, indexed by the levels.
 
     Where participants have several cells, each one's own mean is first taken away (Morey, 2008).
     """
-    keys = [people, *(factors[name] for name in factors)]
+
+    def by_cell(series: pd.Series) -> "pd.api.typing.SeriesGroupBy":
+        return series.groupby(level=list(range(1, factors.shape[1] + 1)), observed=True)
+
+    keys = [participants, *(factors[name] for name in factors)]
     trials = pd.Series(values).groupby(keys, observed=True)
-    means, cell = trials.mean(), list(range(1, len(keys)))
-    own = means.groupby(level=0)
-    most = own.size().max()
-    spread = (means - own.transform("mean")) * np.sqrt(most / (most - 1)) if most > 1 else means
-    table = means.groupby(level=cell, observed=True).agg(["mean", "std", "count"])
-    error = spread.groupby(level=cell, observed=True).sem()
-    margin = error * stats.t.isf(0.025, table["count"] - 1)
+    means = normalised = trials.mean()
+    by_participant = means.groupby(level=0)
+    cells_each = by_participant.size().max()
+    if cells_each > 1:
+        correction = np.sqrt(cells_each / (cells_each - 1))
+        normalised = (means - by_participant.transform("mean")) * correction
+    table = by_cell(means).agg(["mean", "std", "count"])
+    margin = by_cell(normalised).sem() * stats.t.isf(0.025, table["count"] - 1)
     return pd.DataFrame(
         {
             "mean": table["mean"],
@@ -108,6 +106,25 @@ def cell_means(values: np.ndarray, factors: pd.DataFrame, people: np.ndarray) ->
             "low": table["mean"] - margin,
             "high": table["mean"] + margin,
             "participants": table["count"],
-            "trials": trials.size().groupby(level=cell, observed=True).sum(),
+            "trials": by_cell(trials.size()).sum(),
         }
     )
+
+
+def _cell_numbers(factors: pd.DataFrame) -> tuple[np.ndarray, int]:
+    """Each row's cell, with the last factor's level changing fastest, and the number of cells."""
+    numbers, cell_count = np.zeros(len(factors), dtype=int), 1
+    for _, factor in factors.items():
+        level_count = len(factor.cat.categories)
+        numbers = numbers * level_count + factor.cat.codes.to_numpy()
+        cell_count *= level_count
+    return numbers, cell_count
+
+
+def _contrasts(level_counts: Mapping[str, int], term: Sequence[str]) -> np.ndarray:
+    """Orthonormal rows over the cells, which compare the term's factors and average the others."""
+    rows = np.ones((1, 1))
+    for name, count in level_counts.items():
+        average = np.full((1, count), 1 / math.sqrt(count))
+        rows = np.kron(rows, linalg.helmert(count) if name in term else average)
+    return rows

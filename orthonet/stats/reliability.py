@@ -12,7 +12,7 @@ import pandas as pd
 import pingouin
 from scipy import stats
 
-from orthonet.stats import mixed, reml
+from orthonet.stats import rating_models
 from orthonet.stats.estimates import Estimate, Undefined, varies
 from orthonet.stats.quiet import quietly
 from orthonet.stats.trials import Trials
@@ -250,13 +250,17 @@ def _with_average(name: str, single: np.ndarray, k: float) -> dict[str, Estimate
 
 
 def _by_reml(cells: Trials, k: float) -> dict[str, Estimate]:
-    if reml.work(cells) > _ICC_WORK:
+    if rating_models.work(cells) > _ICC_WORK:
         return {}
     try:
-        fit = mixed.mixed_model(cells, {})
+        fit = rating_models.rating_model(cells, {})
     except Undefined:
         return {}
-    item, rater, error = fit.item_sd**2, fit.participant_sd**2, fit.residual_sd**2
+    item, rater, error = (
+        fit.sd("item") ** 2,
+        fit.sd("participant") ** 2,
+        (fit.residual_sd or 0) ** 2,
+    )
     # ICC3k is left out: it assumes that raters' biases cancel, which takes the same raters for all.
     values = {
         "ICC2": item / (item + rater + error),

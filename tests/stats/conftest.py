@@ -48,3 +48,12 @@ def trials_of():
         return Trials.from_frame(pd.DataFrame(long, columns=["participant", "item", "rating"]))
 
     return build
+
+
+@pytest.fixture(params=["sparse algebra", "dense algebra"])
+def algebra(request, monkeypatch):
+    """Each way of holding a mixed model's equations, and in several chunks as large data are."""
+    from orthonet.stats.mixed import equations
+
+    monkeypatch.setattr(equations, "_SPARSE_COST", 1e9 if request.param == "dense algebra" else 0)
+    monkeypatch.setattr(equations, "_CHUNK", 200)

@@ -10,12 +10,12 @@ import pandas as pd
 from orthonet.analysis.compare import figures
 from orthonet.analysis.compare import sentences as text
 from orthonet.analysis.compare.methods import methods
-from orthonet.analysis.compare.results import Agreement, Comparison
+from orthonet.analysis.compare.results import Agreement, Comparison, term_table
 from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.report.methods import section
 from orthonet.stats.anova import Anova
 
-_WORST = 20
+_WORST, _RATERS_SHOWN = 20, 12
 _STATISTICS = {"alpha": "Cronbach's α", "split-half": "Split-half reliability"}
 _PAIRS = {"r_first": "r, first", "r_second": "r, second", "difference": "Δr"}
 _MEASURES = {
@@ -28,7 +28,6 @@ _MEASURES = {
 
 def describe(comparison: Comparison) -> Document:
     study = comparison.study
-    ratings = f"{'simulated ' * study.simulated}{study.noun}s"
     sections = [
         Section("", [Finding(text.finding(comparison))]),
         Section("Data", text.data(comparison)),
@@ -39,7 +38,7 @@ def describe(comparison: Comparison) -> Document:
         Section("Beside other measures", _measures(comparison)),
         Section("Models compared", _models(comparison)),
     ]
-    title = f"{study.title(study.predictor, first=True)} compared with {ratings}"
+    title = f"{study.title(study.predictor, first=True)} compared with {text.response(study)}s"
     return Document(title, sections, partial(_appendix, comparison), comparison.to_dict)
 
 
@@ -74,7 +73,8 @@ def _anova(comparison: Comparison) -> list[Block]:
     if found := comparison.anova:
         person = comparison.study.person
         caption = f"Means over {person}s, with 95% intervals (the paper's Figure 2)."
-        caption += f" Each grey line is a {person}." * (len(found.means) <= figures.MOST_LINES)
+        if len(found.means) <= figures.MOST_LINES:
+            caption += f" Each grey line is a {person}."
         means = found.means.rename_axis(index="participant", columns="level")
         blocks += [
             Plot("by_rating", partial(figures.by_rating, comparison.study, found), caption),
@@ -96,14 +96,14 @@ def _long(wide: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def _anova_table(found: Anova) -> pd.DataFrame:
-    corrected = (found.df1 * found.epsilon, found.df2 * found.epsilon, found.p_corrected, None)
-    rows = [("level", found.F, found.df1, found.df2, found.p, found.p_permuted)]
-    tests: list[tuple] = [*rows, ("level, Greenhouse-Geisser", found.F, *corrected)]
-    if it := found.trend:
-        tests.append(("linear trend", it.F, it.df1, it.df2, it.p, it.p_permuted))
-    # With two levels, all three are the same test.
-    shown = tests if found.df1 > 1 else rows
-    return pd.DataFrame(shown, columns=["effect", "F", "df1", "df2", "p", "p_permuted"])
+    rows: list[tuple] = [("level", found.F, found.df1, found.df2, found.p, found.p_permuted)]
+    # With two levels, the other two are the same test.
+    if found.df1 > 1:
+        df1, df2 = found.df1 * found.epsilon, found.df2 * found.epsilon
+        rows.append(("level, Greenhouse-Geisser", found.F, df1, df2, found.p_corrected, None))
+        if trend := found.trend:
+            rows.append(("linear trend", trend.F, trend.df1, trend.df2, trend.p, trend.p_permuted))
+    return pd.DataFrame(rows, columns=["effect", "F", "df1", "df2", "p", "p_permuted"])
 
 
 def _reliability(comparison: Comparison) -> list[Block]:
@@ -139,7 +139,7 @@ def _reliability(comparison: Comparison) -> list[Block]:
                 "raters",
                 raters,
                 caption,
-                12,
+                _RATERS_SHOWN,
                 digits=2,
                 headings=headings,
                 bounded=["r_with_others"],
@@ -153,19 +153,17 @@ def _mixed(comparison: Comparison) -> list[Block]:
     names = {"term": _titles(comparison) | {"intercept": "Intercept"}}
     if fit := comparison.mixed:
         caption = "Fixed effects, with 95% intervals and Satterthwaite's degrees of freedom."
-        blocks.append(
-            Table("mixed_model", pd.DataFrame(map(asdict, fit.terms)), caption, cells=names)
-        )
+        blocks.append(Table("mixed_model", term_table(fit), caption, cells=names))
     blocks += text.logistic(comparison)
     if odds := comparison.logistic:
         caption = "Fixed effects of the logistic model, in log odds, with 95% intervals."
-        blocks.append(Table("logistic_model", pd.DataFrame(odds.terms), caption, cells=names))
+        blocks.append(Table("logistic_model", term_table(odds), caption, cells=names))
     return blocks
 
 
 def _measures(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [*text.measures(comparison)]
-    if rows := [_measure_row(it) for it in comparison.measures if it.correlation]:
+    if rows := [_measure_row(found) for found in comparison.measures if found.correlation]:
         study, table = comparison.study, pd.DataFrame(rows).infer_objects()
         caption = f"Correlations with the mean {study.noun}s."
         if study.trial_level:
@@ -206,7 +204,9 @@ def _measure_row(measure: Agreement) -> dict[str, object]:
 def _models(comparison: Comparison) -> list[Block]:
     blocks: list[Block] = [*text.models(comparison)]
     if pairs := comparison.model_pairs:
-        rows = [{"first": it.first, "second": it.second} | asdict(it.difference) for it in pairs]
+        rows = [
+            {"first": pair.first, "second": pair.second} | asdict(pair.difference) for pair in pairs
+        ]
         wide = comparison.study.by_model.rename_axis(index="item", columns="model")
         scores = _long(wide, comparison.study.compared)
         blocks += [
@@ -234,14 +234,13 @@ def _worst(comparison: Comparison) -> list[Block]:
 
 def _data(comparison: Comparison) -> list[Block]:
     study, trials = comparison.study, comparison.study.trials
+    predictor = study.values[trials.item] if trials.predictor is None else trials.predictor
     table = pd.DataFrame(
         {
             "participant": trials.raters[trials.rater],
             "item": trials.items[trials.item],
             "rating": trials.rating,
-            "predictor": study.values[trials.item]
-            if trials.predictor is None
-            else trials.predictor,
+            "predictor": predictor,
             "length": study.measures["length"].to_numpy(int)[trials.item],
         }
     )

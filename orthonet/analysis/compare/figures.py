@@ -16,7 +16,7 @@ from orthonet.stats.regression import Regression
 
 MOST_LINES = 40
 MOST_POINTS = 2000
-_MOST_LABELS = 25
+_MOST_LABELS, _MOST_LARGE_DOTS = 25, 150
 _DENSITY = LinearSegmentedColormap.from_list("density", ["#CFE3F2", COLOURS[5], "#08306B"])
 
 
@@ -27,8 +27,8 @@ def by_rating(study: Study, anova: Anova) -> Figure:
     levels, means = anova.means.columns.to_numpy(float), anova.means.to_numpy()
     if len(means) <= MOST_LINES:
         axes.plot(levels, means.T, color="0.8", linewidth=0.7)
-    found = [mean_interval(column) for column in means.T]
-    centre, high = np.array([(it.value, it.high) for it in found]).T
+    intervals = [mean_interval(column) for column in means.T]
+    centre, high = np.array([(mean.value, mean.high) for mean in intervals]).T
     axes.errorbar(levels, centre, high - centre, color=COLOURS[0], marker="o", capsize=3, zorder=3)
     axes.set_xticks(levels, [f"{level:g}" for level in levels])
     axes.margins(x=0.25 if len(levels) == 2 else 0.06)
@@ -44,7 +44,7 @@ def by_item(study: Study, fit: Regression) -> Figure:
         cells = axes.hexbin(x, y, gridsize=(45, 22), mincnt=1, bins="log", cmap=_DENSITY)
         figure.colorbar(cells, label="Items")
     else:
-        few = len(x) <= 150
+        few = len(x) <= _MOST_LARGE_DOTS
         axes.scatter(x, y, s=22 if few else 11, alpha=0.8 if few else 0.5, linewidths=0)
     if len(x) <= _MOST_LABELS:
         axes.margins(0.1)
@@ -60,17 +60,17 @@ def by_item(study: Study, fit: Regression) -> Figure:
 
 def by_measure(study: Study, measures: Sequence[Agreement]) -> Figure:
     """Each measure's correlation with the item means. The first is the predictor."""
-    found = {it.measure: it.correlation for it in measures if it.correlation}
+    found = {entry.measure: entry.correlation for entry in measures if entry.correlation}
     figure, axes = canvas(
         f"Correlation with the mean {study.noun}s", size=(6.0, 0.9 + 0.3 * len(found))
     )
     axes.axvline(0, color="0.7", linewidth=0.8)
-    for row, (name, it) in enumerate(found.items()):
-        colour = COLOURS[name == measures[0].measure]
-        axes.plot(it.r, row, "o", color=colour)
-        if it.low is not None and it.high is not None:
-            axes.hlines(row, it.low, it.high, color=colour)
-    axes.set_yticks(range(len(found)), [study.title(it, first=True) for it in found])
+    for row, (name, correlation) in enumerate(found.items()):
+        colour = COLOURS[1] if name == measures[0].measure else COLOURS[0]
+        axes.plot(correlation.r, row, "o", color=colour)
+        if correlation.low is not None and correlation.high is not None:
+            axes.hlines(row, correlation.low, correlation.high, color=colour)
+    axes.set_yticks(range(len(found)), [study.title(name, first=True) for name in found])
     axes.set_ylim(len(found) - 0.5, -0.5)
     return figure
 

@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.compare.study import Study, screen
-from orthonet.core import Progress
+from orthonet.core import Note, Progress
 from orthonet.measures.registry import MEASURES
 from orthonet.stats import reliability
 from orthonet.stats.anova import Anova, rating_anova
 from orthonet.stats.estimates import Correlation, Estimate, Undefined, correlation
-from orthonet.stats.mixed import LogisticModel, MixedModel, logistic_model, mixed_model
+from orthonet.stats.mixed import MixedModel
+from orthonet.stats.rating_models import rating_model
 from orthonet.stats.regression import (
     Difference,
     Increment,
@@ -32,7 +33,14 @@ _MEANS_ONLY = "The file holds item means, not each rater's responses."
 class Agreement:
     """How one measure agrees with the item means.
 
-    ``against_predictor`` compares the sizes of the two correlations, the predictor's first.
+    Attributes
+    ----------
+    measure : str
+        Its name.
+    correlation, given_length : Correlation or None
+        Its r with the item means, and the same with length partialled out.
+    against_predictor : Difference or None
+        The size of the predictor's r less the size of this one.
     """
 
     measure: str
@@ -43,6 +51,16 @@ class Agreement:
 
 @dataclass(frozen=True)
 class ModelPair:
+    """Two models compared.
+
+    Attributes
+    ----------
+    first, second : str
+        Their names.
+    difference : Difference
+        The first one's r with the item means less the second's.
+    """
+
     first: str
     second: str
     difference: Difference
@@ -50,10 +68,46 @@ class ModelPair:
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    """The result of ``rate_compare``. ``undefined`` gives the reason for each statistic of None.
+    """The result of ``rate_compare``. A statistic that these data do not define is None.
 
-    ``added`` is the variance that the predictor adds to ``controls``. ``length_r2`` is the variance
-    that length explains in the ``predictor`` and in the mean ``rating``.
+    Attributes
+    ----------
+    participants : int or None
+        The number of raters, or None for a file of item means.
+    items : int
+        The number of items.
+    alpha : Estimate or None
+        Cronbach's alpha.
+    anova : Anova or None
+        The repeated-measures ANOVA of the predictor by rating level.
+    regression : Regression or None
+        The items' mean ratings on the predictor.
+    icc : dict of str to Estimate, or None
+        The intraclass correlations, under the names of R's ``psych::ICC``.
+    split_half : SplitHalf or None
+        The reliability of the item means.
+    mixed : MixedModel or None
+        The linear mixed model of the trials, with intercepts for participants and items.
+    added : Increment or None
+        The variance that the predictor adds to ``controls``.
+    controls : tuple of str
+        The measures that it is added to.
+    length_r2 : dict of str to float
+        The variance that length explains in the ``predictor`` and in the mean ``rating``.
+    measures : tuple of Agreement
+        Each measure's correlation with the item means, the predictor's first.
+    model_pairs : tuple of ModelPair, or None
+        With several models, every two of them compared.
+    rater_table : pandas.DataFrame
+        Each rater's mean, agreement with the others and flag.
+    undefined : dict of str to str
+        The reason for each statistic that is None.
+    seed : int
+        The seed of the permutations and the split halves.
+    study : Study
+        The trials and measures that were analysed.
+    logistic : MixedModel or None
+        For yes/no judgments, the logistic model with the terms of ``mixed``.
     """
 
     participants: int | None
@@ -73,13 +127,12 @@ class Comparison:
     undefined: dict[str, str]
     seed: int
     study: Study = field(repr=False)
-    #: For yes/no judgments only.
-    logistic: LogisticModel | None = field(default=None, repr=False)
+    logistic: MixedModel | None = field(default=None, repr=False)
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> tuple[Note, ...]:
         """What was read, and which rows were left out."""
-        return self.study.notes
+        return tuple(map(Note, self.study.notes))
 
     @property
     def share_of_ceiling(self) -> float | None:
@@ -111,12 +164,6 @@ class Comparison:
     def to_dict(self) -> dict[str, Any]:
         """The whole result, as plain values for JSON."""
         study, trials, alpha = self.study, self.study.trials, self.alpha
-        anova = self.anova and asdict(replace(self.anova, means=pd.DataFrame()))
-        if anova:
-            del anova["means"]
-        logistic = self.logistic and asdict(self.logistic)
-        if logistic:
-            del logistic["effects"]
         ceiling = {"share_of_ceiling": self.share_of_ceiling}
         return {
             "participants": self.participants,
@@ -134,11 +181,11 @@ class Comparison:
             "alpha_high": alpha and alpha.high,
             "icc": self.icc and {name: asdict(value) for name, value in self.icc.items()},
             "split_half": self.split_half and asdict(self.split_half),
-            "anova": anova,
+            "anova": self.anova and _anova_dict(self.anova),
             "regression": self.regression and asdict(self.regression) | ceiling,
             "length_r2": self.length_r2,
-            "mixed": self.mixed and asdict(self.mixed),
-            "logistic": logistic and {"terms": self.logistic and self.logistic.terms} | logistic,
+            "mixed": self.mixed and _model_dict(self.mixed),
+            "logistic": self.logistic and _model_dict(self.logistic),
             "added": self.added and asdict(self.added) | {"controls": self.controls},
             "measures": [asdict(measure) for measure in self.measures],
             "model_pairs": self.model_pairs and [asdict(pair) for pair in self.model_pairs],
@@ -153,59 +200,80 @@ class Comparison:
         }
 
 
+def term_table(model: MixedModel) -> pd.DataFrame:
+    """A mixed model's fixed effects. A logistic one has no column for degrees of freedom."""
+    return model.table().drop(columns="df") if model.family == "binomial" else model.table()
+
+
+def _model_dict(model: MixedModel) -> dict[str, Any]:
+    terms = term_table(model).to_dict("records")
+    shared = {
+        "terms": terms,
+        "participant_sd": model.sd("participant"),
+        "item_sd": model.sd("item"),
+    }
+    if model.family == "binomial":
+        return shared | {"singular": model.singular}
+    linear = {"residual_sd": model.residual_sd, "singular": model.singular}
+    return shared | linear | {"dropped": model.dropped}
+
+
+def _anova_dict(anova: Anova) -> dict[str, Any]:
+    """Without the raters' means, which are a table of the report."""
+    values = asdict(replace(anova, means=pd.DataFrame()))
+    del values["means"]
+    return values
+
+
 def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     """Run every analysis that the design allows."""
     trials, means, values = study.trials, study.trials.item_means, study.values
-    by_trial = values if trials.predictor is None else trials.predictor
+    others = [name for name in study.measures.columns if name != study.predictor]
+    controls = [name for name in others if not MEASURES[name].learned]
+    measured = study.measures.notna().all(axis=1).to_numpy()
+    control_values = study.measures[controls].to_numpy(float)[measured]
     length = study.measures["length"].to_numpy(float)
-    controls = [
-        it for it in study.measures.columns if it != study.predictor and not MEASURES[it].learned
-    ]
-    whole = study.measures.notna().all(axis=1).to_numpy()
-    fixed = {study.predictor: by_trial, "length": length}
-
-    def logistic() -> LogisticModel:
-        if found["mixed"] is None:
-            raise Undefined(undefined["mixed"])
-        return logistic_model(trials, {it.term: fixed[it.term] for it in found["mixed"].terms[1:]})
-
-    of_raters: dict[str, Callable[[], Any]] = {
+    predictors = {
+        study.predictor: values if trials.predictor is None else trials.predictor,
+        "length": length,
+    }
+    statistics: dict[str, Callable[[], Any]] = {
         "alpha": lambda: reliability.cronbach_alpha(trials),
         "icc": lambda: reliability.intraclass(trials),
         "split_half": lambda: reliability.split_half(trials, seed=seed),
         "anova": lambda: rating_anova(trials, values, seed=seed),
-        "mixed": lambda: mixed_model(trials, fixed),
-    } | ({"logistic": logistic} if study.responses == "yes/no" else {})
-    steps = of_raters | {
+        "mixed": lambda: rating_model(trials, predictors),
+        "logistic": lambda: rating_model(trials, predictors, "binomial"),
         "regression": lambda: regress(means, values),
-        "added": lambda: added_variance(
-            means[whole], values[whole], study.measures[controls].to_numpy(float)[whole]
-        ),
+        "added": lambda: added_variance(means[measured], values[measured], control_values),
         "model_pairs": lambda: _model_pairs(study),
     }
-    found: dict[str, Any] = dict.fromkeys(steps)
-    undefined = dict.fromkeys(of_raters, _MEANS_ONLY) if study.item_means else {}
-    if study.trial_level:
-        hidden = f"{study.predictor} varies within items, so item means cannot show its effect."
-        undefined = dict.fromkeys(("regression", "anova", "added"), hidden) | undefined
-    shown = study.measures.drop(columns=[study.predictor] * study.trial_level)
-    for done, (name, step) in enumerate(steps.items(), 1):
-        try:
-            if name not in undefined:
-                found[name] = step()
-        except Undefined as reason:
-            undefined[name] = str(reason)
-        progress("Statistics", done, len(steps))
-    by_length = {"predictor": values, "rating": means}
-    fits = {name: _unless_undefined(regress, y, length) for name, y in by_length.items()}
-    fits["predictor"] = None if study.trial_level else fits["predictor"]
+    if study.responses != "yes/no":
+        del statistics["logistic"]
+
+    found: dict[str, Any] = dict.fromkeys(statistics)
+    undefined = {name: why for name, why in _ruled_out(study).items() if name in statistics}
+    for done, (name, compute) in enumerate(statistics.items(), 1):
+        if name == "logistic" and "mixed" in undefined:
+            undefined[name] = undefined["mixed"]
+        if name not in undefined:
+            try:
+                found[name] = compute()
+            except Undefined as reason:
+                undefined[name] = str(reason)
+        progress("Statistics", done, len(statistics))
+
+    of_items = study.measures[others] if study.trial_level else study.measures
     raters = screen(trials, study.rating_name)
     return Comparison(
         participants=None if study.item_means else len(trials.raters),
         items=len(trials.items),
         controls=tuple(controls),
-        length_r2={name: None if fit is None else fit.r2 for name, fit in fits.items()},
-        measures=_measures(shown[whole], means[whole], study.predictor),
+        length_r2={
+            "predictor": None if study.trial_level else _r2(values, length),
+            "rating": _r2(means, length),
+        },
+        measures=_agreements(of_items[measured], means[measured], study.predictor),
         rater_table=raters[:0] if study.item_means else raters,
         undefined=undefined,
         seed=seed,
@@ -214,31 +282,47 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     )
 
 
-def _measures(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple[Agreement, ...]:
+def _ruled_out(study: Study) -> dict[str, str]:
+    """The statistics that this kind of data cannot give, each with the reason."""
+    reasons = {}
+    if study.trial_level:
+        hidden = f"{study.predictor} varies within items, so item means cannot show its effect."
+        reasons |= dict.fromkeys(("regression", "anova", "added"), hidden)
+    if study.item_means:
+        of_raters = ("alpha", "icc", "split_half", "anova", "mixed", "logistic")
+        reasons |= dict.fromkeys(of_raters, _MEANS_ONLY)
+    return reasons
+
+
+def _r2(values: np.ndarray, predictor: np.ndarray) -> float | None:
+    fit = _unless_undefined(regress, values, predictor)
+    return None if fit is None else fit.r2
+
+
+def _agreements(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple[Agreement, ...]:
     names = sorted(table.columns, key=lambda name: name != predictor)
     plain = {name: _unless_undefined(correlation, table[name], means) for name in names}
     # OLD20 falls as the others rise, so each is turned to correlate positively before comparing.
-    turned = {
+    positive = {
         name: np.copysign(1, found.r) * table[name].to_numpy(float)
         for name, found in plain.items()
         if found
     }
-    measures = []
+    agreements = []
     for name in names:
-        partial = _unless_undefined(correlation, table[name], means, controls=table["length"])
+        given_length = _unless_undefined(correlation, table[name], means, controls=table["length"])
         against = None
-        if name != predictor and {name, predictor} <= turned.keys():
-            against = _unless_undefined(
-                compare_correlations, means, turned[predictor], turned[name]
-            )
-        measures.append(Agreement(name, plain[name], partial, against))
-    return tuple(measures)
+        if name != predictor and name in positive and predictor in positive:
+            pair = positive[predictor], positive[name]
+            against = _unless_undefined(compare_correlations, means, *pair)
+        agreements.append(Agreement(name, plain[name], given_length, against))
+    return tuple(agreements)
 
 
 def _model_pairs(study: Study) -> tuple[ModelPair, ...]:
-    whole = study.by_model.notna().all(axis=1).to_numpy()
-    means = study.trials.item_means[whole]
-    values = {name: study.by_model[name].to_numpy(float)[whole] for name in study.by_model.columns}
+    scored = study.by_model.notna().all(axis=1).to_numpy()
+    means = study.trials.item_means[scored]
+    values = {name: study.by_model[name].to_numpy(float)[scored] for name in study.by_model.columns}
     return tuple(
         ModelPair(first, second, compare_correlations(means, values[first], values[second]))
         for first, second in combinations(values, 2)

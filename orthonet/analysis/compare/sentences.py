@@ -1,28 +1,35 @@
 """A comparison with ratings in sentences that a paper can quote, in APA style."""
 
 from orthonet.analysis.compare.results import Comparison
+from orthonet.analysis.compare.study import Study
 from orthonet.core import counted, examples, say
 from orthonet.core.wording import in_words
 from orthonet.report.apa import decimal, estimate, number, p_value, percent, share
 from orthonet.stats.anova import BINS, Anova
 from orthonet.stats.estimates import Estimate
-from orthonet.stats.mixed import Term
+from orthonet.stats.mixed import Effect, MixedModel
+
+
+def response(study: Study) -> str:
+    """What one response is called, such as a simulated rating."""
+    return f"simulated {study.noun}" if study.simulated else study.noun
 
 
 def finding(comparison: Comparison) -> str:
     """The result in a sentence."""
     study, fit = comparison.study, comparison.regression
-    terms = comparison.mixed.terms if comparison.mixed and study.trial_level else ()
-    for term in (it for it in terms if it.term == study.predictor):
-        return f"Trial by trial, in a mixed model, the effect of {_effect(term)}"
+    model = comparison.mixed
+    if study.trial_level and model and study.predictor in model.names:
+        effect = model.terms[model.names.index(study.predictor)]
+        return f"Trial by trial, in a mixed model, the effect of {_effect(effect)}"
     if fit is None:
         return f"There is no item regression. {comparison.undefined['regression']}"
-    ratings = f"{'simulated ' * study.simulated}{study.noun}s"
     unrelated = f"was not reliably related to the {study.noun}s: it explained"
     verb = "explained" if fit.p < 0.05 else unrelated
     sentence = (
-        f"{study.predictor} {verb} {percent(fit.r2)} of the variance in the mean {ratings} of "
-        f"{comparison.items:,} items, r({fit.df}) = {decimal(fit.r)}, {p_value(fit.p)}"
+        f"{study.predictor} {verb} {percent(fit.r2)} of the variance in the mean "
+        f"{response(study)}s of {comparison.items:,} items, "
+        f"r({fit.df}) = {decimal(fit.r)}, {p_value(fit.p)}"
     )
     if added := comparison.added:
         controls = in_words(comparison.controls)
@@ -103,8 +110,10 @@ def regression(comparison: Comparison) -> list[str]:
             "each item's mean and cannot show that part; the mixed model uses each trial's value."
         )
     if (ceiling := comparison.share_of_ceiling) is not None:
-        noisy = " A share above 100% means that the ceiling is poorly estimated." * (ceiling > 1)
-        lines.append(f"That is {percent(ceiling)} of the split-half ceiling.{noisy}")
+        sentence = f"That is {percent(ceiling)} of the split-half ceiling."
+        if ceiling > 1:
+            sentence += " A share above 100% means that the ceiling is poorly estimated."
+        lines.append(sentence)
     targets = {"predictor": name, "rating": f"the mean {noun}s"}
     shares = [
         f"{percent(r2)} of the variance in {targets[key]}"
@@ -113,11 +122,13 @@ def regression(comparison: Comparison) -> list[str]:
     ]
     if shares:
         lines.append(f"Length explained {' and '.join(shares)}.")
-    if shares and (it := comparison.measures[0].given_length) and it.df == fit.df - 1:
-        lines.append(
-            f"With length partialled out, r({it.df}) = {estimate(it.r, it.low, it.high)}, "
-            f"{p_value(it.p)}."
-        )
+        partial = comparison.measures[0].given_length
+        # With other degrees of freedom it is of other items, or length is constant.
+        if partial and partial.df == fit.df - 1:
+            r = estimate(partial.r, partial.low, partial.high)
+            lines.append(
+                f"With length partialled out, r({partial.df}) = {r}, {p_value(partial.p)}."
+            )
     return lines
 
 
@@ -127,8 +138,12 @@ def anova(comparison: Comparison) -> list[str]:
         return [f"No ANOVA. {comparison.undefined['anova']}"]
     person = comparison.study.person
     level = "bin" if found.binned else f"{comparison.study.noun} level"
-    lines = [f"Responses are continuous, so each {person}'s were cut into {BINS} quantile bins."]
-    lines = lines * found.binned + [
+    lines = []
+    if found.binned:
+        lines.append(
+            f"Responses are continuous, so each {person}'s were cut into {BINS} quantile bins."
+        )
+    lines += [
         f"Mean {name} by {level}: F({found.df1}, {found.df2}) = {found.F:.2f}, {p_value(found.p)}, "
         f"ηp² = {decimal(found.partial_eta_squared)}; {_permuted(found.p_permuted)}.",
         "Quote the permuted p: the F test treats the items as fixed, so its own p is too small.",
@@ -143,7 +158,7 @@ def anova(comparison: Comparison) -> list[str]:
         )
     if found.left_out:
         raters = [
-            f"{rater} (no {in_words([f'{it:g}' for it in levels], 'or')})"
+            f"{rater} (no {in_words([f'{unused:g}' for unused in levels], 'or')})"
             for rater, levels in found.left_out.items()
         ]
         lines.append(
@@ -157,20 +172,17 @@ def mixed(comparison: Comparison) -> list[str]:
     fit, study = comparison.mixed, comparison.study
     if fit is None:
         return [f"No mixed model. {comparison.undefined['mixed']}"]
-    effects = " + ".join(term.term for term in fit.terms[1:]) or "1"
+    effects = " + ".join(fit.names[1:]) or "1"
     kind = "Linear probability model" if study.responses == "yes/no" else "Linear model"
-    response = "rt" if study.noun == "response time" else study.noun
-    lines = [f"{kind}, by REML: {response} ~ {effects} + (1 | participant) + (1 | item)."]
+    outcome = "rt" if study.noun == "response time" else study.noun
+    lines = [f"{kind}, by REML: {outcome} ~ {effects} + (1 | participant) + (1 | item)."]
     lines += map(_effect, fit.terms[1:])
     if study.within:
         lines.append(
             f"{study.predictor} enters trial by trial. The model has no random slopes, so if the "
             f"effect differs between {study.person}s or items, its SE is too small."
         )
-    lines.append(
-        f"SD of participants = {number(fit.participant_sd)}, of items = {number(fit.item_sd)}, "
-        f"residual = {number(fit.residual_sd)}{' (a singular fit)' * fit.singular}."
-    )
+    lines.append(_random_effects(fit))
     if fit.dropped:
         lines.append(f"Left out as constant or redundant: {', '.join(fit.dropped)}.")
     return lines
@@ -183,20 +195,18 @@ def logistic(comparison: Comparison) -> list[str]:
     higher = comparison.study.trials.rating.max()
     return [
         f"Logistic model of the log odds of a {higher:g}, with the same terms:",
-        *(
-            f"{name}: b = {estimate(it.estimate, it.low, it.high, number)}, SE = {number(it.se)}, "
-            f"z = {it.statistic:z.2f}, {p_value(it.p)}."
-            for name, it in list(fit.effects.items())[1:]
-        ),
-        f"SD of participants = {number(fit.participant_sd)}, of items = {number(fit.item_sd)}"
-        f"{' (a singular fit)' * fit.singular}.",
+        *map(_effect, fit.terms[1:]),
+        _random_effects(fit),
     ]
 
 
 def measures(comparison: Comparison) -> list[str]:
     added, name = comparison.added, comparison.study.predictor
-    found = [(it.measure, it.correlation) for it in comparison.measures]
-    listed = ", ".join(f"{measure} {decimal(it.r)}" for measure, it in found if it)
+    listed = ", ".join(
+        f"{agreement.measure} {decimal(agreement.correlation.r)}"
+        for agreement in comparison.measures
+        if agreement.correlation
+    )
     lines = [f"r with the mean {comparison.study.noun}s: {listed}."] if listed else []
     if unread := int(comparison.study.measures.isna().any(axis=1).sum()):
         lines.append(f"This part leaves out {counted(unread, 'item')} that the model cannot read.")
@@ -215,23 +225,31 @@ def models(comparison: Comparison) -> list[str]:
         return [f"No comparison of the models. {comparison.undefined['model_pairs']}"]
     lines = []
     for pair in comparison.model_pairs:
-        it = pair.difference
-        test = (
-            "" if it.t is None or it.p is None else f", t({it.df}) = {it.t:z.2f}, {p_value(it.p)}"
-        )
+        found, test = pair.difference, ""
+        if found.t is not None and found.p is not None:
+            test = f", t({found.df}) = {found.t:z.2f}, {p_value(found.p)}"
         lines.append(
-            f"{comparison.study.compared} of {pair.first} (r = {decimal(it.r_first)}) against "
-            f"{pair.second} (r = {decimal(it.r_second)}): "
-            f"Δr = {estimate(it.difference, it.low, it.high)}{test}."
+            f"{comparison.study.compared} of {pair.first} (r = {decimal(found.r_first)}) against "
+            f"{pair.second} (r = {decimal(found.r_second)}): "
+            f"Δr = {estimate(found.difference, found.low, found.high)}{test}."
         )
     return lines
 
 
-def _effect(term: Term) -> str:
+def _effect(effect: Effect) -> str:
+    test = "z" if effect.df is None else f"t({effect.df:.1f})"
     return (
-        f"{term.term}: b = {estimate(term.estimate, term.low, term.high, number)}, "
-        f"SE = {number(term.se)}, t({term.df:.1f}) = {term.t:z.2f}, {p_value(term.p)}."
+        f"{effect.term}: b = {estimate(effect.estimate, effect.low, effect.high, number)}, "
+        f"SE = {number(effect.se)}, {test} = {effect.statistic:z.2f}, {p_value(effect.p)}."
     )
+
+
+def _random_effects(model: MixedModel) -> str:
+    participants, items = number(model.sd("participant")), number(model.sd("item"))
+    sentence = f"SD of participants = {participants}, of items = {items}"
+    if model.residual_sd is not None:
+        sentence += f", residual = {number(model.residual_sd)}"
+    return f"{sentence} (a singular fit)." if model.singular else f"{sentence}."
 
 
 def counts(comparison: Comparison) -> str:
@@ -243,7 +261,7 @@ def counts(comparison: Comparison) -> str:
     kind = {"scale": span, "continuous": f"continuous, {span}"}.get(
         study.responses, f"yes/no, coded {trials.rating.min():g} and {trials.rating.max():g}"
     )
-    ratings = counted(len(trials.rating), "simulated " * study.simulated + study.noun)
+    ratings = counted(len(trials.rating), response(study))
     return f"{counted(len(trials.raters), study.person)}, {items} and {ratings} ({kind})"
 
 
@@ -262,7 +280,8 @@ def _real_words(comparison: Comparison) -> str:
 def left_out(comparison: Comparison) -> list[str]:
     study = comparison.study
     groups = [("item", f" {reason}", items) for reason, items in study.left_out.items()]
-    groups += [(study.person, "", list(study.excluded))] * bool(study.excluded)
+    if study.excluded:
+        groups.append((study.person, "", list(study.excluded)))
     return [
         f"{counted(len(names), noun)}{reason} {'was' if len(names) == 1 else 'were'} left out: "
         f"{examples(names, 10)}."

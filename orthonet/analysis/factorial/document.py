@@ -17,6 +17,7 @@ TABLES = (
     "anovas", "trials",
 )  # fmt: skip
 PLOTS, SCRIPT = ("interaction", "residuals"), "analysis.R"
+# No table of an analysis is cut short on the page, unless it has more rows than this.
 _ALL = 500
 
 
@@ -75,7 +76,8 @@ def _means(analysis: Analysis) -> list[Block]:
             headings={name: sentences.worded(name) for name in factors},
         )
     ]
-    if len(table[factors[2:]].drop_duplicates()) <= figures.MOST_PANELS or not factors[2:]:
+    panel_count = len(table[factors[2:]].drop_duplicates()) if len(factors) > 2 else 1
+    if panel_count <= figures.MOST_PANELS:
         blocks.insert(0, Plot("interaction", partial(figures.interaction, analysis), caption))
     return blocks
 
@@ -86,7 +88,7 @@ def _model(analysis: Analysis) -> list[Block]:
 
     scale = "log odds" if analysis.logistic else str(analysis.design.formula.response)
     digits = 3 if analysis.logistic else int(np.clip(3 - np.log10(analysis.outcome.std()), 1, 6))
-    correlations = {it: f"r with effect {it[1:]}" for it in analysis.random.columns[3:]}
+    correlations = {name: f"r with effect {name[1:]}" for name in analysis.random.columns[3:]}
     blocks: list[Block] = [
         f"{'Logistic' if analysis.logistic else 'Linear'} model: {analysis.formula}",
         *sentences.coding(analysis),
@@ -127,7 +129,10 @@ def _contrasts(analysis: Analysis) -> list[Block]:
     table = analysis.contrasts.drop(columns=["low", "high"]).dropna(axis=1, how="all")
     if analysis.inverse is not None:
         table = table.drop(columns=["estimate", "se"])
-    idle = ["p_holm"] * table["p"].equals(table["p_holm"]) + ["at"] * (not table["at"].any())
+    if table["p"].equals(table["p_holm"]):
+        table = table.drop(columns="p_holm")
+    if not table["at"].any():
+        table = table.drop(columns="at")
     caption = (
         f"The second level less the first, in {sentences.response(analysis)}. The means are the "
         "model's, and the tests are on its scale."
@@ -138,7 +143,7 @@ def _contrasts(analysis: Analysis) -> list[Block]:
         "difference_low": "95% CI, lower",
         "difference_high": "95% CI, upper",
     }
-    table, places = table.drop(columns=idle), _places(analysis)
+    places = _places(analysis)
     return [Table("contrasts", table, caption, _ALL, places, layout=True, headings=headings)]
 
 

@@ -14,19 +14,23 @@ Inverse = Callable[[Any], Any]
 _FUNCTIONS: dict[str, tuple[Inverse, Inverse]] = {
     "log": (np.log, np.exp),
     "log2": (np.log2, np.exp2),
-    "log10": (np.log10, lambda it: 10.0**it),
+    "log10": (np.log10, lambda power: 10.0**power),
     "sqrt": (np.sqrt, np.square),
     "exp": (np.exp, np.log),
     "I": (np.positive, np.positive),
 }
 _KNOWN = (*_FUNCTIONS, "scale", "center", "factor")
-# Each operator, and how to undo it if the number is on its right, or on its left.
-_OPERATORS: dict[type, tuple[Any, Any, Any]] = {
+_NEGATION: tuple[Inverse, Inverse] = (np.negative, np.negative)
+_Evaluated = tuple[Any, Inverse | None]
+"""Values, and the function that turns them back into their column's."""
+_Operator = tuple[Any, Any, Any]
+"""An operation, then how to find its left side and its right from the result and the other side."""
+_OPERATORS: dict[type, _Operator] = {
     ast.Add: (np.add, np.subtract, np.subtract),
-    ast.Sub: (np.subtract, np.add, lambda it, number: number - it),
+    ast.Sub: (np.subtract, np.add, lambda result, left: left - result),
     ast.Mult: (np.multiply, np.divide, np.divide),
-    ast.Div: (np.divide, np.multiply, lambda it, number: number / it),
-    ast.Pow: (np.power, lambda it, number: it ** (1 / number), None),
+    ast.Div: (np.divide, np.multiply, lambda result, left: left / result),
+    ast.Pow: (np.power, lambda result, right: result ** (1 / right), None),
 }
 
 
@@ -61,12 +65,12 @@ class Expression:
 
     def written(self, names: Mapping[str, str]) -> str:
         """In R's notation, with the columns under these names."""
-        return re.sub(r"\bv(\d+)\b", lambda it: names[self.known[int(it[1])]], self.source)
+        return re.sub(r"\bv(\d+)\b", lambda match: names[self.known[int(match[1])]], self.source)
 
     @property
     def names(self) -> list[str]:
         numbers = re.findall(r"\bv(\d+)\b", self.source)
-        return list(dict.fromkeys(self.known[int(it)] for it in numbers))
+        return list(dict.fromkeys(self.known[int(number)] for number in numbers))
 
     @property
     def is_column(self) -> bool:
@@ -86,7 +90,7 @@ class Expression:
         with np.errstate(all="ignore"):
             values, inverse = self._walk(self._tree, columns)
         if not (finite := np.isfinite(values)).all():
-            found = [f"{it:g}" for it in np.unique(columns[self.names[0]][~finite])]
+            found = [f"{value:g}" for value in np.unique(columns[self.names[0]][~finite])]
             raise OrthonetError(
                 f"{self} is undefined where {self.names[0]} is {examples(found)}.",
                 "Leave those trials out, or change the formula.",
@@ -97,34 +101,44 @@ class Expression:
     def _tree(self) -> ast.expr:
         return ast.parse(self.source.replace("^", "**"), mode="eval").body
 
-    def _walk(self, node: Any, columns: Mapping[str, np.ndarray]) -> tuple[Any, Inverse | None]:
+    def _walk(self, node: Any, columns: Mapping[str, np.ndarray]) -> _Evaluated:
         if isinstance(node, ast.Constant):
             return np.float64(str(node.value)), None
         if isinstance(node, ast.Name):
             return columns[self.known[int(node.id[1:])]], np.positive
         if isinstance(node, ast.BinOp):
-            (left, first), (right, second) = (
-                self._walk(it, columns) for it in (node.left, node.right)
-            )
-            apply, undo_right, undo_left = _OPERATORS[type(node.op)]
-            values = apply(left, right)
-            if first and np.ndim(right) == 0:
-                return values, lambda it: first(undo_right(it, right))
-            if second and undo_left and np.ndim(left) == 0:
-                return values, lambda it: second(undo_left(it, left))
-            return values, None
-        inner, inverse = self._walk(
-            node.args[0] if isinstance(node, ast.Call) else node.operand, columns
-        )
-        undo: Inverse
+            left, right = self._walk(node.left, columns), self._walk(node.right, columns)
+            return _combine(_OPERATORS[type(node.op)], left, right)
         if isinstance(node, ast.UnaryOp):
-            values, undo = -inner, np.negative
-        elif node.func.id in _FUNCTIONS:
-            values, undo = _FUNCTIONS[node.func.id][0](inner), _FUNCTIONS[node.func.id][1]
+            values, inverse = self._walk(node.operand, columns)
+            apply, undo = _NEGATION
         else:
-            mean, sd = np.mean(inner), np.std(inner, ddof=1) if node.func.id == "scale" else 1
-            values, undo = (inner - mean) / sd, lambda it: it * sd + mean
-        return values, inverse and (lambda it: inverse(undo(it)))
+            values, inverse = self._walk(node.args[0], columns)
+            apply, undo = _function(node.func.id, values)
+        if inverse is None:
+            return apply(values), None
+        return apply(values), lambda result: inverse(undo(result))
+
+
+def _function(name: str, values: np.ndarray) -> tuple[Inverse, Inverse]:
+    """A function and its inverse. Those of ``center`` and ``scale`` depend on the values."""
+    if name in _FUNCTIONS:
+        return _FUNCTIONS[name]
+    mean = np.mean(values)
+    sd = np.std(values, ddof=1) if name == "scale" else 1
+    return (lambda raw: (raw - mean) / sd), (lambda standard: standard * sd + mean)
+
+
+def _combine(operator: _Operator, left: _Evaluated, right: _Evaluated) -> _Evaluated:
+    """An operation can be undone only if one of its sides is a plain number."""
+    (left_values, left_inverse), (right_values, right_inverse) = left, right
+    apply, find_left, find_right = operator
+    values = apply(left_values, right_values)
+    if left_inverse and np.ndim(right_values) == 0:
+        return values, lambda result: left_inverse(find_left(result, right_values))
+    if right_inverse and find_right and np.ndim(left_values) == 0:
+        return values, lambda result: right_inverse(find_right(result, left_values))
+    return values, None
 
 
 def _allowed(node: ast.AST, *, top: bool) -> bool:

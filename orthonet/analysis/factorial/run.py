@@ -1,32 +1,54 @@
 """From participants' files to the fitted model, and the report."""
 
-from itertools import combinations
-
 import numpy as np
-import pandas as pd
 from scipy import special
 
-from orthonet.analysis.factorial import diagnostics
+from orthonet.analysis.factorial import default_model, diagnostics
 from orthonet.analysis.factorial.data import Data, read_data
-from orthonet.analysis.factorial.design import MAX_CORRELATED, Block, make_design
+from orthonet.analysis.factorial.design import Design, check_fixed_effects
 from orthonet.analysis.factorial.document import PLOTS, SCRIPT, TABLES, describe
-from orthonet.analysis.factorial.expressions import Inverse, quoted
-from orthonet.analysis.factorial.formula import Formula, as_variable, parse
+from orthonet.analysis.factorial.expressions import Inverse
+from orthonet.analysis.factorial.formula import Formula, parse
+from orthonet.analysis.factorial.random_effects import random_blocks
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.analysis.factorial.settings import AnalyseSettings
-from orthonet.core import OrthonetError, examples, listed, public, say, warning
+from orthonet.analysis.factorial.variables import coding_notes, model_variables
+from orthonet.core import OrthonetError, examples, public, say, warning
 from orthonet.report.page import reserve_page, write_page
-from orthonet.stats import fits
 from orthonet.stats.estimates import varies
+from orthonet.stats.mixed import Family, fit_mixed_model
 
 
 @public(AnalyseSettings)
 def analyse(settings: AnalyseSettings) -> Analysis:
-    """A linear or logistic mixed model of an experiment, with its contrasts and cell means.
+    """Fit a linear or logistic mixed model to an experiment, with its contrasts and cell means.
 
-    ``data`` is a file, a folder, a list of them or a DataFrame. The model is a ``formula`` in
-    lme4's notation, or is made from ``response`` and ``factors``.
+    The model is a ``formula`` in lme4's notation, or is made from ``response`` and ``factors``.
 
+    Parameters
+    ----------
+    data : path, list of paths or pandas.DataFrame
+        The trials: a file, a folder, several of them or a table.
+
+    Returns
+    -------
+    Analysis
+        The model's tables, as DataFrames. Its ``warnings`` say if the fit is singular or did not
+        converge.
+
+    Notes
+    -----
+    Trials with no response, or no value of a predictor, are left out and counted in
+    ``exclusions``. The model uses all other trials, however unbalanced. F1 and F2 leave out, and
+    name, any participant or item with an empty cell.
+
+    References
+    ----------
+    Bates, Mächler, Bolker and Walker (2015), Journal of Statistical Software, 67(1).
+    Kuznetsova, Brockhoff and Christensen (2017), Journal of Statistical Software, 82(13).
+
+    Examples
+    --------
     >>> import orthonet, pandas as pd
     >>> rows = [(f"p{n}", f"w{m}", "ab"[m % 2], 500 + 40 * (m % 2) + 9 * n + n * m % 7)
     ...         for n in range(6) for m in range(8)]
@@ -37,121 +59,86 @@ def analyse(settings: AnalyseSettings) -> Analysis:
     if settings.out is not None:
         reserve_page(settings.out, "analysis", TABLES, PLOTS, [SCRIPT])
     notes: list[str] = []
-    formula = _plain(settings) if settings.formula is None else parse(settings.formula)
-    factors = [it.names[0] for it in formula.variables if it.is_factor]
-    response = formula.response.names[0] if settings.formula or settings.response else None
-    groups = [] if settings.formula is None else formula.groups
-    data = read_data(settings, response, formula.columns, groups, factors, notes)
-    if settings.formula is None and len(set(data.participants)) < 2:
-        raise OrthonetError("These are one participant's trials, and a mixed model needs several.")
-    if settings.formula is None:
-        formula = _with_slopes(formula, data, settings)
-    binomial = _is_binomial(settings, formula, data, notes)
-    outcome, inverse = _outcome(formula, data, binomial, notes)
-    design = make_design(formula, data, settings.levels, notes)
-    blocks = design.blocks(data)
-    _check_size(blocks, binomial)
+    formula, data = _formula_and_data(settings, notes)
+    family = _family(settings, formula, data, notes)
+    outcome, inverse = _outcome(formula, data, family, notes)
+    design = Design(formula, model_variables(formula, data, settings.levels))
+    check_fixed_effects(design)
+    notes += coding_notes(design)
+    blocks = random_blocks(design, data, family)
+
     settings.progress("Fitting", 0, 1)
-    fit = fits.fit(outcome, design.fixed()[1], [it.random for it in blocks], binomial=binomial)
+    names = [column.name for column in design.fixed_columns]
+    random = [block.effects for block in blocks]
+    fit = fit_mixed_model(outcome, design.fixed_matrix(), names, random, family)
     settings.progress("Fitting", 1, 1)
+
     warnings = diagnostics.fit_warnings(design, blocks, fit)
-    warnings += diagnostics.separation(design, outcome) if binomial else []
+    if family == "binomial":
+        warnings += diagnostics.separation_warnings(design, outcome)
     analysis = Analysis(
-        str(formula),
-        "binomial" if binomial else "gaussian",
-        len(outcome),
-        tuple(warnings),
-        tuple(dict.fromkeys(notes)),
-        data,
-        design,
-        blocks,
-        fit,
-        outcome,
-        inverse,
+        formula=str(formula),
+        family=family,
+        trials=len(outcome),
+        warnings=tuple(warnings),
+        notes=tuple(dict.fromkeys(notes)),
+        data=data,
+        design=design,
+        blocks=blocks,
+        fit=fit,
+        outcome=outcome,
+        inverse=inverse,
     )
     if settings.out is not None:
         write_page(describe(analysis), settings.out, "analysis")
     return analysis
 
 
-def _plain(settings: AnalyseSettings) -> Formula:
-    """The model that the options describe, before the data show which slopes it can have."""
-    crossed = " * ".join(f"factor({quoted(it)})" for it in listed(settings.factors))
-    covariates = [f"center({as_variable(it)})" for it in listed(settings.covariates)]
-    fixed = " + ".join(filter(None, [crossed, *covariates])) or "1"
-    response = as_variable(settings.response or "response")
-    return parse(f"{response} ~ {fixed} + (1 | participant) + (1 | item)")
+def _formula_and_data(settings: AnalyseSettings, notes: list[str]) -> tuple[Formula, Data]:
+    """The formula says which columns to read. The default one then takes its slopes from them."""
+    if settings.formula is not None:
+        formula = parse(settings.formula)
+        response, groups = formula.response.names[0], formula.groups
+        data = read_data(settings, response, formula.columns, groups, formula.factors, notes)
+        return formula, data
+    formula = default_model.with_intercepts(settings)
+    named_response = formula.response.names[0] if settings.response else None
+    data = read_data(settings, named_response, formula.columns, [], formula.factors, notes)
+    if len(set(data.participants)) < 2:
+        raise OrthonetError("These are one participant's trials, and a mixed model needs several.")
+    return default_model.with_slopes(formula, data, settings), data
 
 
-def _with_slopes(formula: Formula, data: Data, settings: AnalyseSettings) -> Formula:
-    """Add an uncorrelated slope for each effect that a participant or an item has several trials
-    of. Items that come only once have no random effect."""
-    names = listed(settings.factors)
-    written = {
-        it: f"factor({quoted(it)})"
-        if data.columns[it].astype(str).str.match(r"[-+.\d]").any()
-        else quoted(it)
-        for it in names
-    }
-    parts = []
-    for group, units in (("participant", data.participants), ("item", data.items)):
-        if len(set(units)) == len(units):
-            continue
-        within = [it for it in names if data.columns[it].groupby(units).nunique().median() > 1]
-        slopes = [
-            ":".join(map(written.__getitem__, term))
-            for size in range(len(within))
-            for term in combinations(within, size + 1)
-            if pd.Series(units).groupby([units, *(data.columns[it] for it in term)]).size().mean()
-            > 1.5
-        ]
-        # Which contrasts of three levels are uncorrelated would depend on the levels' order.
-        sizes = [data.columns[it].nunique() for it in within]
-        bar = "|" if max(sizes, default=2) > 2 and np.prod(sizes) <= MAX_CORRELATED else "||"
-        parts.append(f"({' + '.join(['1', *slopes])} {bar} {group})")
-    fixed = formula.typed
-    for name, text in written.items():
-        fixed = fixed.replace(f"factor({quoted(name)})", text)
-    response = formula.response if settings.response else quoted(data.response_name)
-    return parse(f"{response} ~ {' + '.join([fixed, *parts])}")
-
-
-def _is_binomial(settings: AnalyseSettings, formula: Formula, data: Data, notes: list[str]) -> bool:
-    two = len(np.unique(data.response)) == 2 and formula.response.is_column
-    if settings.family is None and two and settings.formula is not None:
-        cause = "the response has two values, and this is a linear model."
-        notes.append(warning(cause, say("{family:binomial} gives the logistic one.")))
-    return settings.family == "binomial" or (two and settings.family is settings.formula is None)
+def _family(settings: AnalyseSettings, formula: Formula, data: Data, notes: list[str]) -> Family:
+    if settings.family is not None:
+        return "binomial" if settings.family == "binomial" else "gaussian"
+    is_binary = formula.response.is_column and len(np.unique(data.response)) == 2
+    if not is_binary:
+        return "gaussian"
+    if settings.formula is None:
+        return "binomial"
+    cause = "the response has two values, and this is a linear model."
+    notes.append(warning(cause, say("{family:binomial} gives the logistic one.")))
+    return "gaussian"
 
 
 def _outcome(
-    formula: Formula, data: Data, binomial: bool, notes: list[str]
+    formula: Formula, data: Data, family: Family, notes: list[str]
 ) -> tuple[np.ndarray, Inverse | None]:
+    """The response as the model has it, and the way back from predictions to the file's unit."""
     name = formula.response.names[0]
     values, inverse = formula.response.evaluate({name: data.response})
     if not varies(values):
         cause = f"In the trials that are left, {name} is always {data.response[0]:g}."
         raise OrthonetError(cause, say("Check {where}."))
-    if not binomial:
+    if family == "gaussian":
         return values, inverse
-    if len(points := np.unique(values)) != 2:
-        found = examples(f"{it:g}" for it in points)
+    distinct = np.unique(values)
+    if len(distinct) != 2:
+        found = examples(f"{value:g}" for value in distinct)
         cause = f"A logistic model needs a response of two values, and {name} has {found}."
         raise OrthonetError(cause, say("Leave out {family}."))
-    if list(points) != [0, 1]:
-        notes.append(
-            f"The model is of the odds that {name} is {points[1]:g} and not {points[0]:g}."
-        )
-    return (values == points[1]).astype(float), special.expit
-
-
-def _check_size(blocks: list[Block], binomial: bool) -> None:
-    """lme4's rule: with an effect for every trial, a linear model has no residual to tell apart."""
-    for block in blocks:
-        trials, size = block.random.columns.shape
-        effects = (block.random.groups.max() + 1) * size
-        if effects > trials - (not binomial):
-            raise OrthonetError(
-                f"{block.part} has {effects:,} random effects for {trials:,} trials.",
-                "Take out a slope, or the whole bracket if each of its groups has one trial.",
-            )
+    lower, higher = distinct
+    if (lower, higher) != (0, 1):
+        notes.append(f"The model is of the odds that {name} is {higher:g} and not {lower:g}.")
+    return (values == higher).astype(float), special.expit

@@ -8,7 +8,9 @@ from importlib import resources
 import jinja2
 import pandas as pd
 
-from orthonet.analysis.factorial.design import Column
+from orthonet.analysis.factorial.contrasts import Contrast
+from orthonet.analysis.factorial.design import Coding, DesignColumn
+from orthonet.analysis.factorial.formula import INTERCEPT
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.lexicon.alphabet import without_accents
 from orthonet.tables.writing import guarded
@@ -19,7 +21,7 @@ _RESERVED = (
 )
 
 
-class _Names(dict[str, str]):
+class _RNames(dict[str, str]):
     """Gives each of the user's names a plain one of its own, which is safe in R's code."""
 
     def __missing__(self, name: str) -> str:
@@ -32,71 +34,93 @@ class _Names(dict[str, str]):
 
 
 def for_r(analysis: Analysis) -> tuple[pd.DataFrame, str]:
-    data, design, formula = analysis.data, analysis.design, analysis.design.formula
-    names = _Names(data.roles)
-    trials = pd.DataFrame({"participant": data.participants, "item": data.items})
-    trials[names[formula.response.names[0]]] = data.response
-    for name in data.columns.columns.difference(list(data.roles), sort=False):
-        trials[names[name]] = data.columns[name]
-    lines = [f"trials$outcome <- with(trials, {formula.response.written(names)})"]
-    lines += [
-        "trials$outcome <- as.numeric(trials$outcome == max(trials$outcome))"
-    ] * analysis.logistic
-    for it in formula.variables:
-        own = f"trials${names[it.label]}"
-        if levels := design.levels(it):
-            trials[names[it.label]] = design.variables[it.label].astype(str)
-            lines.append(f"{own} <- coded({own}, {_texts(levels)})")
-        elif not it.is_column:
-            lines.append(f"{own} <- with(trials, as.numeric({it.written(names)}))")
-
-    def slope(column: Column) -> str:
-        if not column.term:
-            return "1"
-        if column.levels == (None,):
-            return names[column.name]
-        parts = []
-        for it, level, full in zip(column.term, column.levels, column.full, strict=True):
-            own, text = names[it.label], _text(level or "")
-            coded = f"as.numeric({own} == {text})" if full else f"code({own}, {text})"
-            parts.append(own if level is None else coded)
-        name = names[f"slope {column.name}"]
-        lines.append(f"trials${name} <- with(trials, {' * '.join(parts)})")
-        return name
-
-    random = []
+    """The table for trials.csv, and the script."""
+    design, names = analysis.design, _RNames(analysis.data.roles)
+    trials = _trials(analysis, names)
+    lines = _variable_lines(analysis, names)
+    brackets = []
     for block in analysis.blocks:
-        effects = [slope(it) for it in block.columns]
-        group = ":".join(names[it] for it in block.part.group)
-        random.append(f"({' + '.join(['0'] * ('1' not in effects) + effects)} | {group})")
-    terms = [":".join(names[it.label] for it in term) or "1" for term in formula.fixed]
-    pairs = [
-        (
-            names[it.factor],
-            _text(it.first),
-            _text(it.second),
-            "".join(f", {names[name]} = {_text(level)}" for name, level in it.at),
-        )
-        for it in analysis.comparisons
+        effects = [_random_effect(column, names, lines) for column in block.columns]
+        group = ":".join(names[name] for name in block.part.group)
+        brackets.append(f"({_sum_of(effects)} | {group})")
+    terms = [
+        ":".join(names[variable.label] for variable in term) or "1" for term in design.formula.fixed
     ]
+    anovas = {"F1": "participant", "F2": "item"}
     source = resources.files(__package__).joinpath("analysis.R").read_text("utf-8")
     script = jinja2.Template(source, trim_blocks=True, keep_trailing_newline=True).render(
-        text=_texts(map(str, trials.select_dtypes(exclude="number"))),
+        text=_r_vector(map(str, trials.select_dtypes(exclude="number"))),
         lines=dict.fromkeys(lines),
-        fixed=" + ".join(["0"] * ("1" not in terms) + terms),
-        random=" + ".join(random),
+        fixed=_sum_of(terms),
+        random=" + ".join(brackets),
         logistic=analysis.logistic,
-        factors=_texts(names[str(it)] for it in design.factors),
-        pairs=pairs,
-        units=[it for it, f in (("participant", "F1"), ("item", "F2")) if f in analysis.anovas],
+        factors=_r_vector(names[str(label)] for label in design.factors),
+        pairs=[_pair_arguments(contrast, names) for contrast in analysis.comparisons],
+        units=[unit for name, unit in anovas.items() if name in analysis.anovas],
     )
     return trials, script
 
 
-def _text(value: str) -> str:
+def _trials(analysis: Analysis, names: _RNames) -> pd.DataFrame:
+    data, design = analysis.data, analysis.design
+    trials = pd.DataFrame({"participant": data.participants, "item": data.items})
+    trials[names[design.formula.response.names[0]]] = data.response
+    for name in data.columns.columns.difference(list(data.roles), sort=False):
+        trials[names[name]] = data.columns[name]
+    for factor in filter(design.levels, design.formula.variables):
+        trials[names[factor.label]] = design.variables[factor.label].astype(str)
+    return trials
+
+
+def _variable_lines(analysis: Analysis, names: _RNames) -> list[str]:
+    """R's statements that compute the outcome, code each factor and transform each covariate."""
+    formula = analysis.design.formula
+    lines = [f"trials$outcome <- with(trials, {formula.response.written(names)})"]
+    if analysis.logistic:
+        lines.append("trials$outcome <- as.numeric(trials$outcome == max(trials$outcome))")
+    for variable in formula.variables:
+        column = f"trials${names[variable.label]}"
+        if levels := analysis.design.levels(variable):
+            lines.append(f"{column} <- coded({column}, {_r_vector(levels)})")
+        elif not variable.is_column:
+            lines.append(f"{column} <- with(trials, as.numeric({variable.written(names)}))")
+    return lines
+
+
+def _random_effect(column: DesignColumn, names: _RNames, lines: list[str]) -> str:
+    """Its name in R's formula. If it must be computed, the statement is added to ``lines``."""
+    if column.term == INTERCEPT:
+        return "1"
+    if len(column.codings) == 1 and column.codings[0].level is None:
+        return names[column.name]
+    product = " * ".join(_coded(coding, names) for coding in column.codings)
+    name = names[f"slope {column.name}"]
+    lines.append(f"trials${name} <- with(trials, {product})")
+    return name
+
+
+def _coded(coding: Coding, names: _RNames) -> str:
+    name = names[coding.label]
+    if coding.level is None:
+        return name
+    level = _r_string(coding.level)
+    return f"as.numeric({name} == {level})" if coding.is_indicator else f"code({name}, {level})"
+
+
+def _sum_of(terms: list[str]) -> str:
+    """R adds an intercept unless it is told not to."""
+    return " + ".join(terms if "1" in terms else ["0", *terms])
+
+
+def _pair_arguments(contrast: Contrast, names: _RNames) -> tuple[str, str, str, str]:
+    at = "".join(f", {names[name]} = {_r_string(level)}" for name, level in contrast.at)
+    return names[contrast.factor], _r_string(contrast.first), _r_string(contrast.second), at
+
+
+def _r_string(value: str) -> str:
     """As trials.csv has it, in R's quotes."""
     return json.dumps(guarded(value), ensure_ascii=False)
 
 
-def _texts(values: Iterable[str]) -> str:
-    return f"c({', '.join(map(_text, values))})"
+def _r_vector(values: Iterable[str]) -> str:
+    return f"c({', '.join(map(_r_string, values))})"

@@ -1,0 +1,93 @@
+"""The columns of a formula's random effects."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from orthonet.analysis.factorial.data import Data
+from orthonet.analysis.factorial.design import Design, DesignColumn, first_redundant
+from orthonet.analysis.factorial.formula import INTERCEPT, RandomPart
+from orthonet.core import OrthonetError
+from orthonet.stats.mixed import Family, RandomEffects
+
+MAX_CORRELATED = 12
+
+
+class RandomBlock(NamedTuple):
+    """Random effects that may correlate. Those before a ``||`` are a block each."""
+
+    part: RandomPart
+    columns: list[DesignColumn]
+    effects: RandomEffects
+
+
+def random_blocks(design: Design, data: Data, family: Family) -> list[RandomBlock]:
+    """A factor's slopes are its contrasts, so that ``||`` makes them uncorrelated.
+
+    As in lme4, a group with no intercept has one for each level of its first factor instead.
+    """
+    blocks = []
+    with_intercepts = {part.group for part in design.formula.random if INTERCEPT in part.terms}
+    for part in design.formula.random:
+        columns = []
+        for term in part.terms:
+            only_factors = bool(term) and all(map(design.levels, term))
+            if only_factors and part.group not in with_intercepts:
+                columns += design.columns(term, as_indicators=term)
+                with_intercepts.add(part.group)
+            else:
+                columns += design.columns(term, as_indicators=())
+        groups = data.columns.groupby(list(part.group)).ngroup().to_numpy()
+        _check_part(part, groups, columns, design.matrix(columns))
+        for together in [columns] if part.correlated else [[column] for column in columns]:
+            names = [column.name for column in together]
+            effects = RandomEffects(part.group_name, groups, names, design.matrix(together))
+            blocks.append(RandomBlock(part, together, effects))
+    _check_repeats(blocks)
+    for block in blocks:
+        _check_size(block, family)
+    return blocks
+
+
+def _check_part(
+    part: RandomPart, groups: np.ndarray, columns: Sequence[DesignColumn], matrix: np.ndarray
+) -> None:
+    group = part.group_name
+    if groups.max() == 0:
+        raise OrthonetError(f"{part} needs at least two values of {group}, and there is one.")
+    if part.correlated and len(columns) > MAX_CORRELATED:
+        cause = f"{part} has {len(columns)} effects, and at most {MAX_CORRELATED} can correlate."
+        raise OrthonetError(cause, "Write || for |, or take some out.")
+    for column, values in zip(columns, matrix.T, strict=True):
+        is_slope = not all(coding.is_indicator for coding in column.codings)
+        if is_slope and pd.Series(values).groupby(groups).nunique().max() < 2:
+            raise OrthonetError(
+                f"{column.name} is the same in all trials of each {group}, so has no slope there.",
+                f"Take it out of {part}.",
+            )
+    if redundant := first_redundant(columns, matrix):
+        raise OrthonetError(f"In {part}, the other terms determine {redundant}.", "Take it out.")
+
+
+def _check_repeats(blocks: Sequence[RandomBlock]) -> None:
+    effects = [(block.effects.group, name) for block in blocks for name in block.effects.names]
+    for group, name in effects:
+        if effects.count((group, name)) > 1:
+            raise OrthonetError(
+                f"The formula has the random effect {name} of {group} twice.",
+                "A bracket has an intercept unless it starts with 0 +.",
+            )
+
+
+def _check_size(block: RandomBlock, family: Family) -> None:
+    """lme4's rule: with an effect for every trial, a linear model has no residual to tell apart."""
+    trials, per_group = block.effects.columns.shape
+    effect_count = (block.effects.groups.max() + 1) * per_group
+    most = trials - 1 if family == "gaussian" else trials
+    if effect_count > most:
+        raise OrthonetError(
+            f"{block.part} has {effect_count:,} random effects for {trials:,} trials.",
+            "Take out a slope, or the whole bracket if each of its groups has one trial.",
+        )
