@@ -69,7 +69,7 @@ def print_table(table: "pd.DataFrame", out: str | None) -> None:
     if out is None:
         print_text(to_csv(table))
     else:
-        instead = ", in place of the file that was there" * Path(out).is_file()
+        instead = ", in place of the file that was there" if Path(out).is_file() else ""
         write_table(table, out)
         note(f"Wrote {len(table):,} rows to {out}{instead}.")
 

@@ -16,14 +16,16 @@ class Flags:
 
     @classmethod
     def of(cls, options: Iterable[Declared]) -> "Flags":
-        return cls({it.name: flag_of(it) for it in options})
+        return cls({declared.name: flag_of(declared) for declared in options})
 
     def __call__(self, settings: Mapping[str, object]) -> str:
         words = []
         for name, value in settings.items():
             flag = self.known.get(name) or _dashed(name)
-            alone = value is None or isinstance(value, bool)
-            words += [flag] if alone else [f"{flag} {quoted(str(it))}" for it in listed(value)]
+            if value is None or isinstance(value, bool):
+                words.append(flag)
+            else:
+                words += [f"{flag} {quoted(str(entry))}" for entry in listed(value)]
         return " ".join(words)
 
 

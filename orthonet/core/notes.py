@@ -124,12 +124,6 @@ def restored(text: str, level: Level | None = None) -> Note:
     return note
 
 
-class Alert(Note):
-    """A note that stimuli are fewer or other than were asked for, or lack some of the user's."""
-
-    urgent = True
-
-
 class Exclusion(str):
     """A note that ``trials`` were left out. ``reason`` follows their number in a paper."""
 

@@ -27,6 +27,6 @@ def format_of(path: PathLike, possible: Sequence[str]) -> str:
     if suffix in _FORMATS and suffix not in possible:
         raise OrthonetError(
             f"Cannot write {path}: this result has no .{suffix} format.",
-            f"End the name in {' or '.join(f'.{it}' for it in possible)}.",
+            f"End the name in {' or '.join(f'.{ending}' for ending in possible)}.",
         )
     return suffix if suffix in possible else possible[0]

@@ -11,7 +11,8 @@ def counted(count: int, singular: str, plural: str | None = None) -> str:
 def examples(words: Iterable[str], most: int = 5, longest: int = 40) -> str:
     """The first few words, and how many more there are."""
     every = list(words)
-    shown = ", ".join(it if len(it) <= longest else it[:longest] + "…" for it in every[:most])
+    shortened = [word if len(word) <= longest else f"{word[:longest]}…" for word in every[:most]]
+    shown = ", ".join(shortened)
     return shown if len(every) <= most else f"{shown} and {len(every) - most:,} more"
 
 

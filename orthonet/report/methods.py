@@ -58,7 +58,7 @@ def section(sentences: Iterable[str]) -> Section:
         for (author, year), reference in _REFERENCES.items()
         if re.search(rf"{author}( et al\.| and \w+)?(, |'s \(| \(){year}", text)
     ]
-    return Section(TITLE, [text, *[Bullets(cited)] * bool(cited)])
+    return Section(TITLE, [text, Bullets(cited)] if cited else [text])
 
 
 def versions(libraries: Sequence[str], seed: int | None = None) -> str:
@@ -73,7 +73,8 @@ def exclusions(counts: dict[str, int], left: int) -> str:
     total = remaining = left + sum(counts.values())
     parts = []
     for reason, count in counts.items():
-        share = f" ({count / remaining:.1%}{' of the rest' * (remaining < total)})"
+        of_what = " of the rest" if remaining < total else ""
+        share = f" ({count / remaining:.1%}{of_what})"
         parts.append(f"{count:,}{share} {reason}" if count else f"none {reason}")
         remaining -= count
     return f"Of {counted(total, 'trial')}, we excluded {in_words(parts)}, which left {left:,}."

@@ -34,7 +34,7 @@ def reserve_page(
 ) -> None:
     """Refuse, before the work, a folder where a page with blocks of these names cannot go."""
     names = [f"{name}.csv" for name in tables]
-    names += [f"{name}.{it}" for name in plots for it in ("png", "pdf")]
+    names += [f"{name}.{suffix}" for name in plots for suffix in ("png", "pdf")]
     _folder(out, kind, option).reserve([*names, *others, WORKBOOK, PAGE])
 
 
@@ -57,21 +57,23 @@ def write_page(document: Document, out: PathLike, kind: str, option: str = "out"
     if len(set(names)) < len(names):
         raise RuntimeError("Two tables or two figures of a report have the same name.")
     lead = " ".join(block for block in blocks if isinstance(block, Finding))
-    shown = [
-        (section.title, parts)
-        for section in sections
-        if (parts := [_place(it, files) for it in section.blocks if not isinstance(it, Finding)])
-    ]
-    tables = [it for it in blocks if isinstance(it, Table) and 0 < len(it.frame) <= _MOST_ROWS]
+    shown = []
+    for section in sections:
+        parts = [_place(block, files) for block in section.blocks if not isinstance(block, Finding)]
+        if parts:
+            shown.append((section.title, parts))
+    tables = [block for block in blocks if isinstance(block, Table)]
+    tables = [table for table in tables if 0 < len(table.frame) <= _MOST_ROWS]
     if tables:
-        files[WORKBOOK] = _workbook(sorted(tables, key=lambda it: not it.rows))
+        # Those that the page shows come first.
+        files[WORKBOOK] = _workbook(sorted(tables, key=lambda table: not table.rows))
     source = resources.files("orthonet.report").joinpath("page.html").read_text("utf-8")
     template = jinja2.Template(source, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     files[PAGE] = template.render(
         title=document.title,
         lead=lead,
         sections=shown,
-        workbook=WORKBOOK * bool(tables),
+        workbook=WORKBOOK if tables else "",
         version=__version__,
     )
     _folder(out, kind, option).write(files)
@@ -87,7 +89,7 @@ def _place(block: Block, files: dict[str, bytes | str]) -> Mapping[str, object]:
     if isinstance(block, Table):
         files[f"{block.name}.csv"] = to_csv(block.frame)
         shown = columns(block) if block.rows else []
-        rows = list(zip(*(it.texts(block.rows) for it in shown), strict=True))
+        rows = list(zip(*(column.texts(block.rows) for column in shown), strict=True))
         return {"kind": "table", "block": block, "columns": shown, "rows": rows}
     if isinstance(block, Plot):
         figure = block.draw()
@@ -105,7 +107,8 @@ def _workbook(tables: Iterable[Table]) -> bytes:
     sheets = []
     for table in tables:
         found = columns(table)
-        frame = pd.concat([it.values for it in found], axis=1, keys=[it.heading for it in found])
-        formats = [it.number_format if table.rows else "General" for it in found]
+        headings = [column.heading for column in found]
+        frame = pd.concat([column.values for column in found], axis=1, keys=headings)
+        formats = [column.number_format if table.rows else "General" for column in found]
         sheets.append(Sheet(frame, table.name, table.caption.rstrip(":") or table.name, formats))
     return to_xlsx(*sheets)

@@ -11,6 +11,8 @@ from orthonet.core.suffixes import PICTURES, format_of
 from orthonet.report import figures
 
 MOST_LABELS, MOST_EXPLAINED = 150, 30
+# Above this oddness, black letters are hard to read on their shading.
+_DARK_SHADE = 3.2
 
 
 def save(figure: Figure, path: PathLike) -> None:
@@ -52,7 +54,8 @@ def oddness(steps: pd.DataFrame) -> Figure:
     for row, column, letter, value in zip(
         rows, columns, steps["letter"], steps["oddness"], strict=True
     ):
-        colour, text = "white" if value > 3.2 else "black", "·" if letter == "(end)" else letter
+        colour = "white" if value > _DARK_SHADE else "black"
+        text = "·" if letter == "(end)" else letter
         axes.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, size=12)
     axes.invert_yaxis()
     axes.set_axis_off()

@@ -45,7 +45,10 @@ class Column:
         """What makes a spreadsheet show its numbers as ``texts`` does."""
         if self.is_p:
             return '[<0.001]"< .001";[>0.999]"> .999";.000'
-        return "0" * (not self.bounded) + "." + "0" * self.places if self.places else "0"
+        if not self.places:
+            return "0"
+        decimals = "0" * self.places
+        return f".{decimals}" if self.bounded else f"0.{decimals}"
 
     def texts(self, rows: int) -> list[str]:
         return [self._text(cell) for cell in self.values.head(rows)]
@@ -90,7 +93,8 @@ def as_text(table: Table) -> str:
     for column in columns(table):
         cells = [column.heading, *column.texts(len(table.frame))]
         width = max(map(len, cells))
-        parts.append([it.rjust(width) if column.numeric else it.ljust(width) for it in cells])
+        align = str.rjust if column.numeric else str.ljust
+        parts.append([align(cell, width) for cell in cells])
     return "\n".join("  ".join(row).rstrip() for row in zip(*parts, strict=True))
 
 

@@ -11,40 +11,20 @@ from orthonet.tables.writing import to_csv
 from orthonet.web.study import Study
 
 _WORDS = [
-    "table",
-    "river",
-    "bread",
-    "horse",
-    "lemon",
-    "plant",
-    "smile",
-    "truck",
-    "garden",
-    "window",
-    "pencil",
-    "bridge",
-]
+    "table", "river", "bread", "horse", "lemon", "plant", "smile", "truck", "garden", "window",
+    "pencil", "bridge",
+]  # fmt: skip
 _NONWORDS = [
-    "defle",
-    "daver",
-    "brots",
-    "purve",
-    "ceran",
-    "cland",
-    "glice",
-    "grank",
-    "puries",
-    "tirrow",
-    "purnal",
-    "drunce",
-]
+    "defle", "daver", "brots", "purve", "ceran", "cland", "glice", "grank", "puries", "tirrow",
+    "purnal", "drunce",
+]  # fmt: skip
 _FLAWED = ["wrent", "submite", "fairmate", "kanowski", "cchiav", "plave"]
 _PEOPLE = 12
 
 
 def _ratings() -> pd.DataFrame:
     """Simulated raters, who like the pseudowords better than the same letters in order."""
-    items = [*_NONWORDS, *("".join(sorted(it)) for it in _NONWORDS)]
+    items = [*_NONWORDS, *("".join(sorted(nonword)) for nonword in _NONWORDS)]
     return simulate_ratings(items, np.repeat([1, 0], len(_NONWORDS)), raters=_PEOPLE, levels=7)
 
 
@@ -70,5 +50,6 @@ _FILES = {
 
 
 def provide(values: Iterable[object], study: Study) -> None:
-    for name in (it for it in map(str, values) if it in _FILES and not study.has(it)):
-        write_atomically(study.path(name), _FILES[name]())
+    for name in map(str, values):
+        if name in _FILES and not study.has(name):
+            write_atomically(study.path(name), _FILES[name]())

@@ -46,6 +46,7 @@ _HELP = {
     "types": "Each target gets one prime of each type.",
 }
 _OF_A_LANGUAGE = ("corpus", "lexicon", "screen")
+_LONGEST_LANGUAGE_CODE = 3
 _CHOICES = {"types": TYPES}
 _STRINGS = Option("A list, or a table in any usual format.", "FILE")
 _DATA = Option("A file, or a folder of them, as your experiment's program saved it.", "FILE")
@@ -77,34 +78,35 @@ def _as_boxes(bounds: str) -> str:
     return " ".join(f"{name} {levels}".split())
 
 
-def declared(tool: Tool) -> dict[str, Declared]:
+def offered(tool: Tool) -> dict[str, Declared]:
     """The options that its form has, with the common ones first."""
-    found = {it.name: it for it in options_of(tool.settings) if not it.option.writes}
+    options = options_of(tool.settings)
+    found = {declared.name: declared for declared in options if not declared.option.writes}
     if tool.source:
-        found[tool.source] = Declared(
-            tool.source, str, MISSING, _DATA if tool.screen == "analyse" else _STRINGS
-        )
+        source = _DATA if tool.screen == "analyse" else _STRINGS
+        found[tool.source] = Declared(tool.source, str, MISSING, source)
     return {name: found[name] for name in (*tool.common, *found) if name not in _NOT_OFFERED}
 
 
 def fields(tool: Tool) -> list[dict[str, Any]]:
     with worded(as_labels):
-        return [
-            {
-                "name": name,
-                "label": label(name),
-                "help": _HELP.get(name)
-                or re.sub(" of score| that score gives", "", say(option.help)),
-                "widget": _widget(name, kind, option),
-                "many": option.many,
-                "languages": name in _OF_A_LANGUAGE,
-                "choices": list(_CHOICES.get(name, option.allowed)),
-                "default": default if isinstance(default, str | int | float) else None,
-                "required": default is MISSING,
-                "common": name in tool.common,
-            }
-            for name, kind, default, option in declared(tool).values()
-        ]
+        return [_field(declared, tool) for declared in offered(tool).values()]
+
+
+def _field(declared: Declared, tool: Tool) -> dict[str, Any]:
+    name, kind, default, option = declared
+    return {
+        "name": name,
+        "label": label(name),
+        "help": _HELP.get(name) or re.sub(" of score| that score gives", "", say(option.help)),
+        "widget": _widget(name, kind, option),
+        "many": option.many,
+        "languages": name in _OF_A_LANGUAGE,
+        "choices": list(_CHOICES.get(name, option.allowed)),
+        "default": default if isinstance(default, str | int | float) else None,
+        "required": default is MISSING,
+        "common": name in tool.common,
+    }
 
 
 def _widget(name: str, kind: type, option: Option) -> str:
@@ -118,11 +120,9 @@ def _widget(name: str, kind: type, option: Option) -> str:
         return "file"
     if kind in (int, float):
         return "number"
-    return (
-        "variable"
-        if option.shape in ("COLUMN", "NAME", "MEASURE") and name not in ("sheet", "encoding")
-        else "text"
-    )
+    if option.shape in ("COLUMN", "NAME", "MEASURE") and name not in ("sheet", "encoding"):
+        return "variable"
+    return "text"
 
 
 def _is_file(option: Option) -> bool:
@@ -131,56 +131,52 @@ def _is_file(option: Option) -> bool:
 
 def read(tool: Tool, typed: Mapping[str, Any], study: Study) -> dict[str, Any]:
     """The keyword arguments for what was typed. Every file among them is the study's."""
-    known, values = declared(tool), {}
+    known, values = offered(tool), {}
     for name, given in typed.items():
         if name not in known:
             raise OrthonetError(f"This form has no field {name!r}.")
-        _, kind, default, option = known[name]
-        each = [_value(name, kind, it) for it in listed(given) if str(it).strip()]
-        if len(each) > 1 and not option.many:
+        declared = known[name]
+        texts = [str(entry).strip() for entry in listed(given)]
+        entries = [_parsed(declared, text) for text in texts if text]
+        if len(entries) > 1 and not declared.option.many:
             raise OrthonetError(say("{} takes one value.", named(name)))
-        for it in each if _is_file(option) else ():
-            _check_file(name, it, study)
-        if each and not (kind is bool and each[0] == default):
-            values[name] = each if option.many else each[0]
+        if _is_file(declared.option):
+            for entry in entries:
+                _check_file(name, entry, study)
+        untouched_switch = declared.kind is bool and entries == [declared.default]
+        if entries and not untouched_switch:
+            values[name] = entries if declared.option.many else entries[0]
     if tool.source and tool.source not in values:
         raise OrthonetError(say("{} is empty.", named(tool.source)), "Choose a file, or add one.")
     tool.settings(**values)
     return values
 
 
-def _value(name: str, kind: type, given: object) -> Any:
-    text = str(given).strip()
-    if kind is bool:
-        return given is True
-    if kind is str:
-        return text
-    try:
-        # The comma of 1,000 may not be a decimal one.
-        decimal = kind is float and not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text)
-        return kind(text.replace(",", ".") if decimal else text)
-    except ValueError:
-        what = "a whole number" if kind is int else "a number"
-        raise OrthonetError(say("{} must be {}; got {!r}.", named(name), what, text)) from None
+def _parsed(declared: Declared, text: str) -> Any:
+    """A number may have a decimal comma, but that of 1,000 may not be one."""
+    if declared.kind is float and not re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
+        text = text.replace(",", ".")
+    return declared.parsed(text)
 
 
 def _check_file(name: str, value: str, study: Study) -> None:
     built_in = name in _OF_A_LANGUAGE and BUILT_IN.fullmatch(value)
-    if re.fullmatch(r"[\w:]+", value) and (built_in or (name == "screen" and len(value) < 4)):
+    language_code = name == "screen" and len(value) <= _LONGEST_LANGUAGE_CODE
+    if re.fullmatch(r"[\w:]+", value) and (built_in or language_code):
         return
     try:
-        found = value != "-" and study.has(str(with_column(value)[0])) and bool(study.path(value))
+        study.path(value)  # This refuses a name that leads out of the study.
+        found = value != "-" and study.has(str(with_column(value)[0]))
     except (OrthonetError, OSError):
         found = False
     if not found:
-        raise OrthonetError(
-            say("{}: the study has no file {}.", named(name), value), "Add it first."
-        )
+        cause = say("{}: the study has no file {}.", named(name), value)
+        raise OrthonetError(cause, "Add it first.")
 
 
 def command(tool: Tool, values: Mapping[str, Any], **more: object) -> str:
     """What to type in the study's folder for the same numbers."""
     flags = Flags.of(options_of(tool.settings))
     source = [quoted(values[tool.source])] if tool.source else []
-    options = {name: it for name, it in values.items() if name != tool.source} | more
+    options = {name: value for name, value in values.items() if name != tool.source} | more
     return " ".join(["orthonet", tool.command, *source, flags(options)]).strip()

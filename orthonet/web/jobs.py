@@ -84,10 +84,8 @@ class Jobs:
         with job.process:
             for line in job.process.stdout or ():
                 news = json.loads(line) if line.startswith("{") and line.endswith("}\n") else {}
-                job.progress, job.error = (
-                    news.get("progress", job.progress),
-                    news.get("error", job.error),
-                )
+                job.progress = news.get("progress", job.progress)
+                job.error = news.get("error", job.error)
                 if point := news.get("point"):
                     # Each member of an ensemble starts a curve of its own.
                     job.points = job.points if point[0] > 1 else []

@@ -14,6 +14,7 @@ from flask import Flask, Request, Response, abort, request, send_file
 from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
 
 from orthonet.core import OrthonetError, examples, listed
+from orthonet.core.files import one_job
 from orthonet.core.notes import worded
 from orthonet.core.settings import options_of
 from orthonet.lexicon.dictionaries import frequency_languages
@@ -67,18 +68,19 @@ def _catalogue() -> dict[str, Any]:
     shown = ("screen", "title", "button", "about", "source", "example", "start", "strike", "takes")
     return {
         "tools": [
-            {"name": name, "fields": forms.fields(tool)} | {it: getattr(tool, it) for it in shown}
+            {"name": name, "fields": forms.fields(tool)}
+            | {key: getattr(tool, key) for key in shown}
             for name, tool in TOOLS.items()
         ],
         "measures": [
             {
                 "name": name,
                 "title": registry.title(name, first=True),
-                "meaning": it.meaning,
+                "meaning": measure.meaning,
                 "numeric": name in registry.NUMERIC,
             }
-            for name, it in registry.MEASURES.items()
-            if it.needs != "tokenizer"
+            for name, measure in registry.MEASURES.items()
+            if measure.needs != "tokenizer"
         ],
         "languages": frequency_languages(),
         "limits": {"upload": MAX_UPLOAD, "files": MAX_FILES, "explored": MAX_EXPLORED},
@@ -87,7 +89,8 @@ def _catalogue() -> dict[str, Any]:
 
 
 def _body() -> dict[str, Any]:
-    return body if isinstance(body := request.get_json(), dict) else abort(400)
+    body = request.get_json()
+    return body if isinstance(body, dict) else abort(400)
 
 
 def _tool(name: str) -> Tool:
@@ -132,7 +135,7 @@ def _the_study(app: Flask, study: Study) -> None:
 
     @app.post("/api/files")
     def upload() -> Any:
-        uploads = [(it.filename or "", it.read()) for it in request.files.getlist("files")]
+        uploads = [(file.filename or "", file.read()) for file in request.files.getlist("files")]
         if not uploads:
             raise OrthonetError("There was no file to add.")
         return {"name": study.add(uploads)}
@@ -140,9 +143,10 @@ def _the_study(app: Flask, study: Study) -> None:
     @app.get("/api/columns")
     def columns() -> Any:
         """Headings to suggest. A file that has none, or is large, gets no suggestions."""
-        path, found = study.path(name := request.args["name"]), []
+        name = request.args["name"]
+        path, found = study.path(name), []
         if study.has(name) and path.is_dir():
-            path = min((it for it in path.rglob("[!.]*") if it.is_file()), default=path)
+            path = min((file for file in path.rglob("[!.]*") if file.is_file()), default=path)
         if path.is_file() and path.stat().st_size < _HEADINGS_UP_TO:
             with suppress(OrthonetError):
                 found = list(map(str, read_table(path).others.columns))
@@ -163,7 +167,8 @@ def _running(app: Flask, study: Study, jobs: Jobs) -> None:
         provide(typed.values(), study)
         with worded(forms.as_labels):
             given = forms.read(tool, typed, study)
-        if (model := _model(study)) and "model" in (it.name for it in options_of(tool.settings)):
+        model = _model(study)
+        if model and any(declared.name == "model" for declared in options_of(tool.settings)):
             given["model"] = model
         jobs.start(name, given)
         return {}
@@ -191,7 +196,7 @@ def _exploring(app: Flask, study: Study) -> None:
             raise OrthonetError(
                 f"This shows {MAX_EXPLORED} strings at most.", "For more, score a list."
             )
-        with lock:
+        with lock, one_job():
             found = explorer(_model(study))
             return {"measures": found.names, "rows": found(items)}
 
@@ -233,19 +238,17 @@ def _results(app: Flask, study: Study) -> None:
     @app.delete("/results/<name>")
     def remove(name: str) -> Any:
         inside = f"{result(name)}/"
-        users = [
-            str(it["number"])
-            for it in study.results()
-            if any(
-                str(each).startswith(inside)
-                for given in it["values"].values()
-                for each in listed(given)
-            )
-        ]
-        if users:
-            cause = f"Result {examples(users)} was made from this one."
+        dependents = [str(other["number"]) for other in study.results() if _reads(other, inside)]
+        if dependents:
+            cause = f"Result {examples(dependents)} was made from this one."
             raise OrthonetError(cause, "Delete that first.")
         study.delete(inside)
         if str(study.state["model"]).startswith(inside):
             study.change(model=None)
         return {}
+
+
+def _reads(result: dict[str, Any], folder: str) -> bool:
+    """Whether one of a result's inputs is in that folder."""
+    entries = (entry for value in result["values"].values() for entry in listed(value))
+    return any(str(entry).startswith(folder) for entry in entries)

@@ -27,13 +27,22 @@ _REFUSAL = "Open the whole address that orthonet printed when it started. It cha
 
 @dataclass(frozen=True)
 class App:
-    """A running app. ``address`` has its token. ``close`` stops it, and any work in hand."""
+    """A running app.
+
+    Attributes
+    ----------
+    address : str
+        What to open in a browser. It includes the token that lets you in.
+    folder : Path
+        The study's folder.
+    """
 
     address: str = field(repr=False)
     folder: Path
     _stack: ExitStack = field(repr=False)
 
     def close(self) -> None:
+        """Stop the app, and any work in hand."""
         self._stack.close()
 
 
@@ -41,6 +50,18 @@ class App:
 def start_app(settings: AppSettings) -> App:
     """Serve the page for the study in ``folder``, in the background.
 
+    Parameters
+    ----------
+    folder : path, default "orthonet-study"
+        Where the study's files, forms and results are kept. It is made if need be.
+
+    Returns
+    -------
+    App
+        It runs until you call its ``close``, or Python ends.
+
+    Examples
+    --------
     >>> import orthonet
     >>> app = orthonet.start_app("study", port=0, browser=False)
     >>> app.address.startswith("http://127.0.0.1:")
@@ -50,7 +71,8 @@ def start_app(settings: AppSettings) -> App:
     port, token = _free_port(settings.port), secrets.token_urlsafe(32)
     with ExitStack() as stack:
         study = stack.enter_context(open_study(Path(settings.folder)))
-        stack.callback((jobs := Jobs(study)).close)
+        jobs = Jobs(study)
+        stack.callback(jobs.close)
         app = make_app(study, jobs)
         _guard(app, port, token)
         server = make_server(HOST, port, app, threaded=True, request_handler=_Quiet)

@@ -10,7 +10,8 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from orthonet.core import OrthonetError, check_writable, write_atomically
-from orthonet.core.files import sole_writer
+from orthonet.core.files import sole_writer, writing
+from orthonet.web.migration import migrated_form, migrated_values
 
 FORMAT_VERSION = 1
 STUDY, RECORD = "study.json", "result.json"
@@ -22,6 +23,8 @@ _EMPTY: dict[str, Any] = {
 }
 # Windows has no such signs in a name, and the library gives * and :: a meaning of their own.
 _UNSAFE = re.compile(r'[<>:"|?*\\\x00-\x1f]|^ +|[. ]+$|^(?=(con|prn|aux|nul|com\d|lpt\d)\b)', re.I)
+# A whole path on Windows can have 260 characters.
+_LONGEST_NAME = 100
 
 
 class Study:
@@ -30,16 +33,15 @@ class Study:
     def __init__(self, folder: Path) -> None:
         self.folder, self._lock = folder.resolve(), threading.RLock()
         self.state: dict[str, Any] = dict(_EMPTY)
-        if (path := self.path(STUDY)).exists():
+        path = self.path(STUDY)
+        if path.exists():
             self.state |= _read(path)
-            if (
-                not isinstance(version := self.state["format_version"], int)
-                or version > FORMAT_VERSION
-            ):
-                raise OrthonetError(
-                    f"{path} was written by a newer orthonet.", "Upgrade to open it."
-                )
-        self.change()
+        version, forms = self.state["format_version"], self.state["forms"]
+        if not isinstance(version, int) or version > FORMAT_VERSION:
+            raise OrthonetError(f"{path} was written by a newer orthonet.", "Upgrade to open it.")
+        if not isinstance(forms, dict):
+            raise OrthonetError(f"{path} is damaged.", "Move it away.")
+        self.change(forms={tool: migrated_form(values) for tool, values in forms.items()})
 
     def path(self, name: str) -> Path:
         """Where a name is, unless it leads out of the folder, even by a link."""
@@ -65,35 +67,42 @@ class Study:
             self.change(forms=self.state["forms"] | {tool: values})
 
     def files(self) -> list[str]:
-        names = sorted(it.name for it in self.path("files").glob("[!.]*"))
+        names = sorted(path.name for path in self.path("files").glob("[!.]*"))
         return [f"files/{name}" for name in names]
 
     def add(self, uploads: Sequence[tuple[str, bytes]]) -> str:
         """Keep one file by itself, and several in a folder. Nothing is replaced."""
-        parts = [
-            [_UNSAFE.sub("_", it)[-100:] for it in name.split("/") if it not in ("", ".", "..")]
-            or ["file"]
-            for name, _ in uploads
-        ]
+        paths = [_safe_parts(name) for name, _ in uploads]
+        contents = [content for _, content in uploads]
         with self._lock:
-            if len(parts) == len(parts[0]) == 1:
-                name = self._unused(f"files/{parts[0][0].lstrip('.')}")
-                write_atomically(self.path(name), uploads[0][1])
+            if len(paths) == len(paths[0]) == 1:
+                name = self._unused(f"files/{paths[0][0].lstrip('.')}")
+                write_atomically(self.path(name), contents[0])
                 return name
-            whole = all(len(it) > 1 and it[0] == parts[0][0] for it in parts)
-            name = self._unused(f"files/{parts[0][0] if whole else 'data'}")
-            for own, (_, content) in zip(parts, uploads, strict=True):
-                write_atomically(self.path(self._unused("/".join([name, *own[whole:]]))), content)
-            return name
+            folder = paths[0][0]
+            if all(len(parts) > 1 and parts[0] == folder for parts in paths):
+                return self._add_folder(folder, [parts[1:] for parts in paths], contents)
+            return self._add_folder("data", paths, contents)
+
+    def _add_folder(self, folder: str, paths: list[list[str]], contents: list[bytes]) -> str:
+        """It appears whole or not at all, since part of it would be a study with fewer people."""
+        name, draft = self._unused(f"files/{folder}"), self._unused("files/.upload")
+        try:
+            for parts, content in zip(paths, contents, strict=True):
+                write_atomically(self.path(self._unused("/".join([draft, *parts]))), content)
+            with writing(name):
+                self.path(draft).rename(self.path(name))
+        finally:
+            self.remove(draft)
+        return name
 
     def new_result(self, tool: str) -> str:
         with self._lock:
             while True:
                 self.change(results=self.state["results"] + 1)
-                if not (
-                    path := self.path(name := f"results/{self.state['results']}-{tool}")
-                ).exists():
-                    path.mkdir(parents=True)
+                name = f"results/{self.state['results']}-{tool}"
+                if not self.path(name).exists():
+                    self.path(name).mkdir(parents=True)
                     return name
 
     def results(self) -> list[dict[str, Any]]:
@@ -101,14 +110,16 @@ class Study:
         found = []
         for path in self.path("results").glob(f"*/{RECORD}"):
             number, _, tool = path.parent.name.partition("-")
-            if number.isdecimal():
-                name = f"results/{path.parent.name}"
-                try:
-                    record = _read(self.path(f"{name}/{RECORD}"))
-                except OrthonetError as error:
-                    record = {"damaged": str(error), "values": {}, "gives": {}}
-                found.append(record | {"name": name, "number": int(number), "tool": tool})
-        return sorted(found, key=lambda it: it["number"])
+            if not number.isdecimal():
+                continue
+            name = f"results/{path.parent.name}"
+            try:
+                record = _read(self.path(f"{name}/{RECORD}"))
+                record["values"] = migrated_values(record.get("values", {}))
+            except OrthonetError as error:
+                record = {"damaged": str(error), "values": {}, "gives": {}}
+            found.append(record | {"name": name, "number": int(number), "tool": tool})
+        return sorted(found, key=lambda result: result["number"])
 
     def remove(self, name: str) -> None:
         shutil.rmtree(self.path(name), ignore_errors=True)
@@ -116,8 +127,9 @@ class Study:
     def delete(self, name: str) -> None:
         """Remove a finished result whole, or not at all: Windows holds on to an open file."""
         path = self.path(name)
+        hidden = self._unused(f"results/.{path.name}")
         try:
-            path.rename(self.path(hidden := self._unused(f"results/.{path.name}")))
+            path.rename(self.path(hidden))
         except OSError as error:
             cause = f"{name} could not be deleted."
             raise OrthonetError(cause, "Close its files in other programs.") from error
@@ -126,7 +138,8 @@ class Study:
     def _unused(self, name: str) -> str:
         path, number = PurePosixPath(name), 1
         while self.path(name).exists():
-            name = str(path.with_stem(f"{path.stem}-{(number := number + 1)}"))
+            number += 1
+            name = str(path.with_stem(f"{path.stem}-{number}"))
         return name
 
 
@@ -136,6 +149,12 @@ def open_study(folder: Path) -> Iterator[Study]:
     refusal = OrthonetError(f"Another app has {folder} open.", "Use its page, or stop it first.")
     with sole_writer(folder / STUDY, refusal):
         yield Study(folder)
+
+
+def _safe_parts(name: str) -> list[str]:
+    """An upload's folders and name, in a form that every system takes."""
+    parts = [part for part in name.split("/") if part not in ("", ".", "..")]
+    return [_UNSAFE.sub("_", part)[-_LONGEST_NAME:] for part in parts] or ["file"]
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -18,20 +18,26 @@ import pandas as pd
 
 import orthonet
 from orthonet.analysis.evaluate import document as accuracy
-from orthonet.core import Note, OrthonetError, Progress, write_atomically
+from orthonet.core import Note, OrthonetError, Progress, warning
 from orthonet.core.document import Document, Plot, Section
+from orthonet.core.errors import CannotApply
+from orthonet.core.files import one_job
+from orthonet.core.folders import Folder
 from orthonet.core.notes import worded
 from orthonet.report import pictures
 from orthonet.report.page import write_page
 from orthonet.responses import preview
 from orthonet.stimuli.inputs import IdleModel
-from orthonet.tables.writing import to_records, write_table
+from orthonet.tables.writing import to_csv, to_records
 from orthonet.web import forms
 from orthonet.web.messages import message
 from orthonet.web.study import RECORD
 from orthonet.web.tools import TOOLS
 
-_SECONDS_BETWEEN, _USEFUL = 0.2, 0.5
+# The page asks for news about this often, in seconds.
+_SECONDS_BETWEEN = 0.2
+# A model that misspells most of its own words says little about other strings.
+_LEAST_USEFUL_ACCURACY = 0.5
 
 
 @dataclass
@@ -91,9 +97,11 @@ def _train(given: dict[str, Any], out: str, progress: Progress) -> Outcome:
     document: Document = accuracy.describe(found, {}, by_size=False)
     plot = Plot("learning_curve", partial(pictures.learning_curve, curve), "The learning curve.")
     write_page(replace(document, sections=[*document.sections, Section("", [plot])]), out, "model")
-    notes = (*model.corpus.notes, *training.notes, model.note)
-    if (exact := found.shares()["words"] or 0) < _USEFUL:
-        notes += (f"Warning: this model spells back only {exact:.1%} of words. Train for longer.",)
+    notes = [*model.corpus.notes, *training.notes, model.note]
+    exact = found.shares()["words"] or 0
+    if exact < _LEAST_USEFUL_ACCURACY:
+        cause = f"this model spells back only {exact:.1%} of words."
+        notes.append(warning(cause, "Train for longer."))
     # Under the default name, the command's model would be taken up by every other command.
     flags: dict[str, object] = {"out": f"{Path(out).name}.safetensors"}
     return Outcome(pd.DataFrame(curve), notes, {"model": path}, flags)
@@ -127,26 +135,40 @@ def run(tool: str, given: dict[str, Any], out: str) -> None:
             last = time.monotonic()
             _send({"progress": [stage, int(done), int(total)]})
 
+    def attempt(given: dict[str, Any]) -> Outcome:
+        # Inside a job no Python warning is issued, which leaves it to the page to show them.
+        with one_job():
+            return _RUNS[tool](given, out, progress)
+
     try:
-        outcome = _RUNS[tool](given, out, progress)
-    except IdleModel:
+        outcome = attempt(given)
+    except (CannotApply, IdleModel) as error:
+        # The page gives its model to every tool, though many runs have no use for one.
+        if error.option != "model" or "model" not in given:
+            raise
         given = {name: value for name, value in given.items() if name != "model"}
-        outcome = _RUNS[tool](given, out, progress)
+        outcome = attempt(given)
+    _keep(outcome, tool, given, Path(out))
+
+
+def _keep(outcome: Outcome, tool: str, given: dict[str, Any], out: Path) -> None:
+    """The record goes in last, since a result without one counts as unfinished."""
     table = outcome.table
-    write_table(table, f"{out}/table.csv")
     rows = [list(row.values()) for row in to_records(table)]
-    write_atomically(
-        f"{out}/table.json", json.dumps({"columns": list(map(str, table)), "rows": rows})
-    )
+    tables = {
+        "table.csv": to_csv(table),
+        "table.json": json.dumps({"columns": list(map(str, table)), "rows": rows}),
+    }
+    notes = map(Note, dict.fromkeys(outcome.notes))
     record = {
         "values": given,
         "command": forms.command(TOOLS[tool], given, **outcome.flags),
-        "notes": [message(it) | {"urgent": it.urgent} for it in map(Note, outcome.notes)],
+        "notes": [message(note) | {"urgent": note.urgent} for note in notes],
         "gives": outcome.gives,
         "rows": len(table),
-        "files": sorted(it.name for it in Path(out).iterdir() if not it.name.startswith(".")),
+        "files": sorted([*tables, *(path.name for path in out.glob("[!.]*"))]),
     }
-    write_atomically(f"{out}/{RECORD}", json.dumps(record, indent=1))
+    Folder(out, "result").write(tables | {RECORD: json.dumps(record, indent=1)})
 
 
 def _send(news: dict[str, Any]) -> None:

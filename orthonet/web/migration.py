@@ -1,0 +1,24 @@
+"""A stored form's or result's values, under the names that the options have now."""
+
+from typing import Any
+
+from orthonet.core import listed
+
+
+def migrated_values(values: Any) -> Any:
+    """``allow_homophones`` is one of the screens of ``allow``."""
+    if not isinstance(values, dict) or "allow_homophones" not in values:
+        return values
+    values = dict(values)
+    if values.pop("allow_homophones") is True:
+        allowed = [screen for screen in listed(values.get("allow")) if screen != "homophone"]
+        values["allow"] = [*allowed, "homophone"]
+    return values
+
+
+def migrated_form(values: Any) -> Any:
+    """A form cannot keep the recipe ``fast``, though a result must still say that it had it."""
+    values = migrated_values(values)
+    if isinstance(values, dict) and values.get("recipe") == "fast":
+        return values | {"recipe": "standard"}
+    return values
