@@ -24,6 +24,7 @@ from orthonet.core.errors import CannotApply
 from orthonet.core.files import one_job
 from orthonet.core.folders import Folder
 from orthonet.core.notes import worded
+from orthonet.measures import language
 from orthonet.report import pictures
 from orthonet.report.page import write_page
 from orthonet.responses import preview
@@ -165,6 +166,7 @@ def _keep(outcome: Outcome, tool: str, given: dict[str, Any], out: Path) -> None
         "command": forms.command(TOOLS[tool], given, **outcome.flags),
         "notes": [message(note) | {"urgent": note.urgent} for note in notes],
         "gives": outcome.gives,
+        "language": next(iter(language.stated(language.column_of(table))), None),
         "rows": len(table),
         "files": sorted([*tables, *(path.name for path in out.glob("[!.]*"))]),
     }

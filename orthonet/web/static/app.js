@@ -14,15 +14,15 @@ let page;
 
 function show() {
   const tool = toolOf(location.hash.slice(1)) ?? EXPLORE;
-  const link = (text, all, current) => h("a", { href: `#${all[0].name}`, "aria-current": current && "page", "data-tools": all.map((it) => it.name).join() }, text);
+  const link = (text, all, current) => h("a", { href: `#${all[0].name}`, "aria-current": current && "page", "data-tools": all.map((tool) => tool.name).join() }, text);
   const focused = document.activeElement.closest("nav") && [document.activeElement.closest("nav"), document.activeElement.textContent];
   fill(screens, Object.entries(SCREENS).map(([name, text]) => link(text, toolsOf(name), name === tool.screen)));
-  fill(tabs, toolsOf(tool.screen).map((it) => link(it.title, [it], it === tool)));
+  fill(tabs, toolsOf(tool.screen).map((sibling) => link(sibling.title, [sibling], sibling === tool)));
   page = tool === EXPLORE ? explorePage() : toolPage(tool);
   fill(main, tabs.children.length > 1 && tabs, page.node);
   document.title = `${tool.title} – orthonet`;
   update();
-  if (focused) [...focused[0].children].find((it) => it.textContent === focused[1])?.focus();
+  if (focused) [...focused[0].children].find((anchor) => anchor.textContent === focused[1])?.focus();
   else main.querySelector(".side :is(input:not([hidden]), select, textarea)")?.focus();
 }
 
@@ -30,9 +30,9 @@ function update() {
   for (const link of document.querySelectorAll("[data-tools]")) {
     link.classList.toggle("working", link.dataset.tools.split(",").some((name) => study.jobs[name]?.running));
   }
-  const trained = study.results.filter((it) => it.gives.model);
+  const trained = study.results.filter((result) => result.gives.model);
   if (models.length !== trained.length + 1) {
-    fill(models, h("option", { value: "" }, "English (built in)"), trained.map((it) => h("option", { value: it.gives.model }, `${it.number}. ${corpusTitle(it.values.corpus)}`)));
+    fill(models, h("option", { value: "" }, "English (built in)"), trained.map((result) => h("option", { value: result.gives.model }, `${result.number}. ${corpusTitle(result.values.corpus)}`)));
   }
   models.value = study.model ?? "";
   page?.update();
@@ -44,7 +44,7 @@ history.replaceState(null, "", `/${location.hash}`);
 for (const name of ["dragover", "drop"]) addEventListener(name, (event) => event.preventDefault());
 Object.assign(catalogue, await ask("GET", "/api/tools"));
 await refresh();
-models.addEventListener("change", () => useModel(study.results.find((it) => it.gives.model === models.value)));
+models.addEventListener("change", () => useModel(study.results.find((result) => result.gives.model === models.value)));
 changes.addEventListener("change", update);
 addEventListener("hashchange", show);
 show();

@@ -12,17 +12,17 @@ const ODD = [1.5, 2.5, 3.5];
 
 function letters(row) {
   const level = ({ oddness }) => ODD.filter((least) => oddness >= least).length;
-  const text = (it) => (it.letter === "(end)" ? "·" : it.letter);
-  const odd = row.letters.filter(level).map((it) => it.letter);
-  const shown = row.letters.filter((it) => it.letter !== "(end)" || level(it));
+  const text = (step) => (step.letter === "(end)" ? "·" : step.letter);
+  const odd = row.letters.filter(level).map((step) => step.letter);
+  const shown = row.letters.filter((step) => step.letter !== "(end)" || level(step));
   return [
-    h("span", { class: "letters" }, shown.map((it) => h("span", { class: `odd${level(it)}`, title: `Oddness ${it.oddness.toFixed(1)}` }, text(it)))),
+    h("span", { class: "letters" }, shown.map((step) => h("span", { class: `odd${level(step)}`, title: `Oddness ${step.oddness.toFixed(1)}` }, text(step)))),
     odd.length > 0 && h("span", { class: "unseen" }, `, odd at ${odd.join(", ")}`),
   ];
 }
 
 function drawRows({ measures, rows }) {
-  const value = (name, it) => (typeof it === "number" ? it.toFixed(name === "n" ? 0 : 2) : name === "ipa" ? `/${it}/` : it);
+  const value = (name, cell) => (typeof cell === "number" ? cell.toFixed(name === "n" ? 0 : 2) : name === "ipa" ? `/${cell}/` : cell);
   const line = (row) => {
     if (row.fault) return h("tr", {}, h("th", { scope: "row" }, row.item.slice(0, 70)), h("td", { colspan: measures.length + 1 }, messageBox("error", { text: `The model cannot read this string (${row.fault}).` })));
     const nearest = row.neighbours.filter(([, edits]) => edits === row.neighbours[0][1]);

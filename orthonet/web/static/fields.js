@@ -31,9 +31,9 @@ function bounds(text, change, attributes, remove, fewest) {
   let [name, given = ""] = text.split(/=(.*)/);
   const levels = given.split(",").map((level) => level.split(":"));
   while (levels.length < fewest) levels.push([]);
-  const isText = (it) => it && Number.isNaN(Number(it.replace(/[,，]/, ".")));
+  const isText = (bound) => bound && Number.isNaN(Number(bound.replace(/[,，]/, ".")));
   // Commas part the levels. That of 1,000 may not be a decimal one, so it stays one that the server refuses.
-  const decimal = (it) => it.replace(/[,，]/g, /^-?[1-9]\d{0,2}[,，]\d{3}$/.test(it) ? "，" : ".");
+  const decimal = (bound) => bound.replace(/[,，]/g, /^-?[1-9]\d{0,2}[,，]\d{3}$/.test(bound) ? "，" : ".");
   const written = ([low = "", high = ""]) => (isText(low) ? low : low || high ? `${decimal(low)}:${decimal(high)}` : "");
   const update = (options) => {
     const rest = levels.map(written).join(",");
@@ -65,7 +65,7 @@ function bounds(text, change, attributes, remove, fewest) {
 }
 
 function ticks(field, value, form, attributes) {
-  const onchange = () => form.set(field.name, [...node.querySelectorAll(":checked")].map((it) => it.value));
+  const onchange = () => form.set(field.name, [...node.querySelectorAll(":checked")].map((box) => box.value));
   const tick = (choice, place) => h("input", { type: "checkbox", value: choice, id: place ? null : attributes.id, checked: listOf(value).includes(choice), onchange });
   const node = h("div", { class: "ticks" }, field.choices.map((choice, place) => h("label", { title: field.name === "measures" && measureOf(choice)?.title }, tick(choice, place), choice)));
   return node;
@@ -81,7 +81,7 @@ function control(field, tool, value, form, attributes) {
   if (field.widget === "choice" && field.many) return ticks(field, value, form, attributes);
   if (field.widget === "choice") {
     const usual = field.default == null && h("option", { value: "" }, "Automatic");
-    const node = h("select", { ...attributes, onchange: () => set(node.value) }, usual, field.choices.map((it) => h("option", {}, it)));
+    const node = h("select", { ...attributes, onchange: () => set(node.value) }, usual, field.choices.map((choice) => h("option", {}, choice)));
     node.value = value || (field.default ?? "");
     return node;
   }

@@ -44,15 +44,21 @@ function typeIn(field, keep) {
 
 function groups(field, tool) {
   const kind = tool.screen === "analyse" ? "data" : "stimuli";
-  const results = study.results.filter((it) => it.gives[kind]).reverse();
-  const made = results.map((it) => [it.gives[kind], kind === "data" ? `${titleOf(it)}: simulated participants` : titleOf(it)]);
-  const built = ["cmu_wsj", ...catalogue.languages.filter((it) => it !== "en").map((it) => `wordfreq:${it}`)];
-  const languages = built.map((it) => [it, corpusTitle(it)]).sort((a, b) => a[1].localeCompare(b[1]));
+  const results = study.results.filter((result) => result.gives[kind]).reverse();
+  const made = results.map((result) => [result.gives[kind], kind === "data" ? `${titleOf(result)}: simulated participants` : titleOf(result)]);
+  const built = ["cmu_wsj", ...catalogue.languages.filter((code) => code !== "en").map((code) => `wordfreq:${code}`)];
+  const languages = built.map((corpus) => [corpus, corpusTitle(corpus)]).sort((a, b) => a[1].localeCompare(b[1]));
   return [
     ["Results", field.widget === "corpus" || ["consent", "instructions", "texts"].includes(field.name) ? [] : made],
-    ["Your files", study.files.map((it) => [it, it.slice(6)])],
+    ["Your files", study.files.map((file) => [file, file.slice(6)])],
     ["Languages", field.languages ? languages : []],
   ];
+}
+
+function emptyChoice(field, tool) {
+  if (field.widget !== "corpus") return field.required ? "Choose…" : "None";
+  // A table states its own language, which a choice of English would contradict.
+  return tool.source ? "The table's, or English" : "English";
 }
 
 /** `form.set` takes the new value, and `form.fail` an error for this field. */
@@ -65,7 +71,6 @@ export function picker(field, tool, value, form, attributes) {
   const offered = groups(field, tool);
   const menu = (current, place) => {
     const known = offered.some(([, options]) => options.some(([name]) => name === current));
-    const none = field.widget === "corpus" ? "English" : field.required ? "Choose…" : "None";
     const onchange = () => {
       const all = chosen.toSpliced(place, 1, select.value).filter(Boolean);
       form.set(field.name, field.many ? all : select.value, { draw: true });
@@ -73,7 +78,7 @@ export function picker(field, tool, value, form, attributes) {
     const select = h(
       "select",
       { ...attributes, id: place ? `${attributes.id}-${place}` : attributes.id, "aria-label": place ? `${field.label} ${place + 1}` : null, onchange },
-      h("option", { value: "" }, none),
+      h("option", { value: "" }, emptyChoice(field, tool)),
       current && !known && h("option", { value: current }, current.replace(/^files\//, "")),
       offered.map(([label, options]) => options.length > 0 && h("optgroup", { label }, options.map(([name, text]) => h("option", { value: name }, text)))),
     );
@@ -82,7 +87,7 @@ export function picker(field, tool, value, form, attributes) {
   };
   const several = tool.screen === "analyse" && field.name === tool.source;
   const browse = (text, more) => {
-    const onchange = () => input.files.length && keep(upload([...input.files].map((it) => [it.webkitRelativePath || it.name, it])));
+    const onchange = () => input.files.length && keep(upload([...input.files].map((file) => [file.webkitRelativePath || file.name, file])));
     const input = h("input", { type: "file", hidden: true, onchange, ...more });
     return [input, button(text, () => input.click(), { class: "link", "aria-label": `${text}: ${field.label}` })];
   };
@@ -95,8 +100,8 @@ export function picker(field, tool, value, form, attributes) {
   node.addEventListener("dragleave", over(false));
   node.addEventListener("drop", (event) => {
     over(false)(event);
-    const entries = [...event.dataTransfer.items].map((it) => it.webkitGetAsEntry());
-    const loose = [...event.dataTransfer.files].map((it) => [it.name, it]);
+    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+    const loose = [...event.dataTransfer.files].map((file) => [file.name, file]);
     keep(entries.every(Boolean) ? dropped(entries).then(upload) : upload(loose));
   });
   return fill(

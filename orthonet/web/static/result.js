@@ -1,6 +1,6 @@
 // A finished result, and a job on its way to one.
 import { button, counted, fill, h, listOf, messageBox } from "./dom.js";
-import { ask, carried, catalogue, corpusTitle, keepForm, refresh, study, titleOf, uploadText } from "./study.js";
+import { ask, carried, catalogue, keepForm, languageTitle, refresh, study, titleOf, uploadText } from "./study.js";
 import { drawTable } from "./table.js";
 
 const REPORTS = { select: "Balance", match: "Balance", preview: "What was read", train: "Accuracy" };
@@ -45,7 +45,7 @@ export function busyBox(tool) {
 
 export async function useModel(result) {
   await ask("PUT", "/api/model", { model: result?.gives.model ?? null });
-  for (const tool of catalogue.tools.filter((it) => !["analyse", "models"].includes(it.screen))) {
+  for (const tool of catalogue.tools.filter(({ screen }) => !["analyse", "models"].includes(screen))) {
     await keepForm(tool.name, { ...(study.forms[tool.name] ?? tool.start), ...carried(result?.values ?? {}, tool) });
   }
   await refresh();
@@ -75,10 +75,11 @@ function nextSteps(result) {
 }
 
 function otherLanguage(result, tool) {
-  const inUse = study.results.find((it) => it.gives.model === study.model);
-  const [own, other] = [result, inUse].map((it) => corpusTitle(it?.values.corpus));
+  const inUse = study.results.find((trained) => trained.gives.model === study.model);
+  if (tool.screen !== "stimuli" || !inUse) return false;
+  const [own, other] = [result, inUse].map(languageTitle);
   const text = `The language of this result is ${own}, and stays so in the next step. That of the model in use is ${other}.`;
-  return tool.screen === "stimuli" && inUse && own !== other && messageBox("warning", { text });
+  return own !== other && messageBox("warning", { text });
 }
 
 function views(result, tool, form) {
@@ -99,7 +100,7 @@ function views(result, tool, form) {
   const all = [["Table", table]];
   if (result.files.includes("report.html")) all[tool.strike.length ? "push" : "unshift"]([REPORTS[tool.name] ?? "Report", report]);
   const show = async (place) => {
-    switches.forEach((it, other) => it.setAttribute("aria-pressed", other === place));
+    switches.forEach((toggle, other) => toggle.setAttribute("aria-pressed", other === place));
     const content = await all[place][1]().catch((error) => messageBox("error", error));
     if (switches[place].getAttribute("aria-pressed") === "true") fill(view, content);
   };
@@ -111,8 +112,8 @@ function views(result, tool, form) {
 /** `form.run` runs the tool with given values, and `form.answer` with some changed. */
 export function drawResult(result, earlier, tool, form, choose) {
   const base = `/${result.name}`;
-  const from = (it) => listOf(it.values[tool.source]).filter((name) => name.startsWith("files/")).map((name) => `: ${name.slice(6, 30)}`);
-  const menu = h("select", { id: "result", "aria-label": "Result", onchange: () => choose(menu.value) }, earlier.map((it) => h("option", { value: it.name }, titleOf(it), from(it))));
+  const from = (made) => listOf(made.values[tool.source]).filter((name) => name.startsWith("files/")).map((name) => `: ${name.slice(6, 30)}`);
+  const menu = h("select", { id: "result", "aria-label": "Result", onchange: () => choose(menu.value) }, earlier.map((made) => h("option", { value: made.name }, titleOf(made), from(made))));
   menu.value = result.name;
   const problem = h("div");
   const remove = () => {
@@ -124,16 +125,16 @@ export function drawResult(result, earlier, tool, form, choose) {
   const [switches, view] = views(result, tool, form);
   const book = tool.screen === "analyse" && result.files.includes("tables.xlsx") ? "tables.xlsx" : "table.xlsx";
   const links = [["CSV", "table.csv"], ["Workbook", book], ["All files", "all.zip"]].map(([text, file]) => h("a", { href: `${base}/${file}`, download: true }, text));
-  const notes = result.notes.filter((it) => !it.urgent);
+  const notes = result.notes.filter((note) => !note.urgent);
   const { model = "", ...values } = result.values;
   return [
     h("div", { class: "row" }, menu, switches, h("span", { class: "grow" }), h("span", { class: "soft" }, "Download:"), links, deleter),
     problem,
     nextSteps(result),
     otherLanguage(result, tool),
-    result.notes.filter((it) => it.urgent).map((note) => messageBox("warning", note, (answer) => form.answer(answer, result === earlier[0] ? undefined : values, model))),
+    result.notes.filter((note) => note.urgent).map((note) => messageBox("warning", note, (answer) => form.answer(answer, result === earlier[0] ? undefined : values, model))),
     view,
-    notes.length > 0 && h("details", {}, h("summary", {}, counted(notes.length, "note")), h("ul", { class: "notes" }, notes.map((it) => h("li", {}, it.text)))),
+    notes.length > 0 && h("details", {}, h("summary", {}, counted(notes.length, "note")), h("ul", { class: "notes" }, notes.map((note) => h("li", {}, note.text)))),
     h("details", {}, h("summary", {}, "The command that gives the same numbers"), h("p", { class: "help" }, `Type it in a terminal, in ${study.folder}`), h("pre", {}, result.command)),
   ];
 }

@@ -83,13 +83,24 @@ export function corpusTitle(corpus = "cmu_wsj") {
   return corpus.startsWith("wordfreq:") ? languages.of(corpus.slice(9)) : corpus.replace(/^files\//, "");
 }
 
+/** A result's language: that of its corpus if one was chosen, or else what its table states. */
+export function languageTitle({ values, language }) {
+  if (!values.corpus && language && language !== "und") return languages.of(language);
+  return corpusTitle(values.corpus);
+}
+
+const OF_THE_DATA = ["item", "rating", "participant", "scale", "where", "trim", "items", "as_is", "sheet", "encoding", "language"];
+const OF_THE_LANGUAGE = ["corpus", "language", "vowels"];
+
 /** Values from one form, for those fields of another that mean the same there. */
 export function carried(values, tool) {
-  const shared = tool.screen === "analyse" ? ["item", "rating", "participant", "scale", "where", "trim", "items", "as_is", "sheet", "encoding"] : ["corpus", "language", "vowels"];
-  const found = Object.fromEntries(tool.fields.filter((it) => shared.includes(it.name)).map((it) => [it.name, values[it.name] ?? ""]));
+  const shared = tool.screen === "analyse" ? OF_THE_DATA : OF_THE_LANGUAGE;
+  const names = tool.fields.map((field) => field.name).filter((name) => shared.includes(name));
+  const found = Object.fromEntries(names.map((name) => [name, values[name] ?? ""]));
   // An exclusion stays, unless another takes its place.
   for (const name of ["where", "trim"]) if (found[name] === "") delete found[name];
+  // The experiment takes no corpus, and a stored table may lack the column that states its language.
   const [corpus] = listOf(values.corpus);
-  if (tool.name === "trials" && corpus?.startsWith("wordfreq:")) found.language = corpus.slice(9);
+  if (tool.name === "trials" && corpus?.startsWith("wordfreq:")) found.language = corpus.slice("wordfreq:".length);
   return found;
 }

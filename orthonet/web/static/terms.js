@@ -31,7 +31,7 @@ const TERMS = {
 };
 
 export function drawTerms(screen, only = null) {
-  const measures = ["explore", "stimuli", "analyse"].includes(screen) ? catalogue.measures.filter((it) => only?.includes(it.name) ?? it.numeric) : [];
-  const terms = [...Object.entries(TERMS[screen] ?? {}), ...measures.map((it) => [`${it.title}: ${it.name}`, `${it.meaning}.`])];
+  const measures = ["explore", "stimuli", "analyse"].includes(screen) ? catalogue.measures.filter((measure) => only?.includes(measure.name) ?? measure.numeric) : [];
+  const terms = [...Object.entries(TERMS[screen] ?? {}), ...measures.map((measure) => [`${measure.title}: ${measure.name}`, `${measure.meaning}.`])];
   return h("details", {}, h("summary", {}, "What the terms mean"), h("dl", {}, terms.map(([term, text]) => [h("dt", {}, term), h("dd", {}, text)])));
 }

@@ -43,7 +43,7 @@ export function toolPage(tool) {
     answer(answer, base = values, model = undefined) {
       const where = "where" in answer && { where: [...listOf(base.where), ...listOf(answer.where)] };
       const replaced = "formula" in answer && { response: "", factors: [], covariates: [] };
-      const known = Object.entries({ ...base, ...replaced, ...answer, ...where }).filter(([name]) => tool.fields.some((it) => it.name === name));
+      const known = Object.entries({ ...base, ...replaced, ...answer, ...where }).filter(([name]) => tool.fields.some((field) => field.name === name));
       form.run(Object.fromEntries(known), model);
     },
   };
@@ -53,26 +53,28 @@ export function toolPage(tool) {
   const variables = h("datalist", { id: "variables" });
 
   async function suggest() {
-    const names = [tool.source, "pool", "norms"].flatMap((it) => listOf(values[it]));
+    const names = [tool.source, "pool", "norms"].flatMap((name) => listOf(values[name]));
     const key = names.join();
     if (variables.dataset.key === key) return;
     variables.dataset.key = key;
     const found = await Promise.all(names.map((name) => ask("GET", `/api/columns?name=${encodeURIComponent(name)}`).catch(() => ({ columns: [] }))));
-    const measures = catalogue.measures.filter((it) => it.numeric && tool.name !== "trials");
-    fill(variables, found.flatMap((it) => it.columns).map((name) => h("option", { value: name })), measures.map((it) => h("option", { value: it.name }, it.title)));
+    const measures = catalogue.measures.filter((measure) => measure.numeric && tool.name !== "trials");
+    fill(variables, found.flatMap((entry) => entry.columns).map((name) => h("option", { value: name })), measures.map((entry) => h("option", { value: entry.name }, entry.title)));
   }
 
   function drawFields(focus) {
     const problem = error();
     const box = problem && messageBox("error", problem, form.answer);
     // A question about the file, or an error that names no field, is about the tool's input.
-    const about = tool.fields.find((it) => it.name === problem?.field && !problem.choices?.length) ?? tool.fields.find((it) => it.name === tool.source);
+    const isQuestion = problem?.choices?.some((choice) => choice.values[problem.field] !== "");
+    const fieldOf = (name) => tool.fields.find((field) => field.name === name);
+    const about = (!isQuestion && fieldOf(problem?.field)) || fieldOf(tool.source);
     const draw = (field) => drawField(field, tool, values[field.name], form, field === about && box);
-    fill(common, tool.fields.filter((it) => it.common).map(draw));
-    fill(rare, tool.fields.filter((it) => !it.common).map(draw));
+    fill(common, tool.fields.filter((field) => field.common).map(draw));
+    fill(rare, tool.fields.filter((field) => !field.common).map(draw));
     fill(loose, !about && box);
-    const used = tool.fields.filter((it) => !it.common && listOf(values[it.name]).some((each) => each !== "" && each !== it.default));
-    more.firstChild.textContent = `More options${used.length ? ` (set: ${used.map((it) => it.label).join(", ")})` : ""}`;
+    const used = tool.fields.filter((field) => !field.common && listOf(values[field.name]).some((each) => each !== "" && each !== field.default));
+    more.firstChild.textContent = `More options${used.length ? ` (set: ${used.map((field) => field.label).join(", ")})` : ""}`;
     if (box && about && !about.common) more.open = true;
     if (focus) document.getElementById(focus)?.focus();
     suggest();
@@ -80,7 +82,7 @@ export function toolPage(tool) {
   }
 
   const example = () => {
-    const typed = ![tool.start, tool.example].some((it) => JSON.stringify(it) === JSON.stringify(values));
+    const typed = ![tool.start, tool.example].some((preset) => JSON.stringify(preset) === JSON.stringify(values));
     if (!typed || confirm("Replace what is in this form with the example?")) form.run({ ...tool.example }, "");
   };
   const submit = h("button", { class: "primary" }, tool.button);
@@ -112,8 +114,8 @@ export function toolPage(tool) {
       seen.model = study.model;
       drawFields(document.activeElement.id)?.scrollIntoView({ block: "center" });
     }
-    const results = study.results.filter((it) => it.tool === tool.name).reverse();
-    const result = results.find((it) => it.name === chosen) ?? results[0];
+    const results = study.results.filter((result) => result.tool === tool.name).reverse();
+    const result = results.find((made) => made.name === chosen) ?? results[0];
     const state = [result?.name, results.length, study.model, !result && job()?.running].join();
     if (state === seen.result) return;
     seen.result = state;
