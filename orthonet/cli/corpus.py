@@ -10,7 +10,7 @@ import click
 from orthonet.cli import flags, output
 from orthonet.core import write_atomically
 from orthonet.core.suffixes import TABLES, format_of
-from orthonet.lexicon.settings import CorpusSettings, unread
+from orthonet.lexicon.settings import CorpusSettings, refuse_file_options
 
 
 @click.command(
@@ -31,10 +31,12 @@ def command(out: str | None = None, **given: Any) -> None:
       orthonet corpus wordfreq:fr --out french.txt
     """
     from orthonet.lexicon.corpora import load_corpus
+    from orthonet.tables.list_headings import may_be_heading
 
-    corpus = load_corpus(minimum=1, **given)
     settings = CorpusSettings(**given)
-    output.note(*corpus.notes, *unread(settings.name, settings))
+    refuse_file_options(settings.name, settings)
+    corpus = load_corpus(minimum=1, **given)
+    output.note(*corpus.notes)
     columns = {"word": corpus.words}
     if corpus.targets is not None and corpus.targets != corpus.words:
         columns = {"input": corpus.words, "target": corpus.targets}
@@ -43,9 +45,15 @@ def command(out: str | None = None, **given: Any) -> None:
 
         output.print_table(pd.DataFrame(columns), out)
         return
-    text, separator = io.StringIO(), "," if Path(out or "").suffix.lower() == ".csv" else "\t"
-    rows = zip(*columns.values(), strict=True)
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    suffix = Path(out or "").suffix.lower()
+    rows = list(zip(*columns.values(), strict=True))
+    # Read back from a table, a first word such as "wort" would be taken for the heading.
+    if suffix in (".csv", ".tsv") and may_be_heading(corpus.words[0]):
+        rows.insert(0, tuple(columns))
+    text = io.StringIO()
+    csv.writer(text, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n").writerows(
+        rows
+    )
     if out is None:
         output.print_text(text.getvalue())
     else:

@@ -1,7 +1,7 @@
 """``orthonet encode``."""
 
 import io
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,9 @@ from orthonet.cli import flags, inputs, output
 from orthonet.core import examples, write_atomically
 from orthonet.core.suffixes import PICTURES, TABLES, VECTORS, format_of
 from orthonet.measures.settings import ItemSettings
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 OWN = [
     flags.writing("Draw a map of the strings, as .png, .pdf or .svg.", PICTURES, "plot"),
@@ -42,17 +45,15 @@ def command(
     strings, opened = inputs.strings(file, given), orthonet.load_model(model)
     output.note(opened.note)
     if plot is not None:
-        from orthonet.report import pictures
-
-        pictures.save(pictures.word_map(orthonet.word_map(strings, opened)), plot)
-        crowded = len(strings.items) > pictures.MOST_LABELS
-        labels = f", with labels on the first {pictures.MOST_LABELS}" if crowded else ""
-        output.note(f"Drew the strings in {plot}{labels}.")
+        _draw(orthonet.word_map(strings, opened, **given), plot)
         if out is None:
             return
-    vectors = output.tracking(orthonet.encode, strings, opened)
+    vectors = output.tracking(orthonet.encode, strings, opened, **given)
     if out is None or (kind := format_of(out, VECTORS)) in TABLES:
-        output.print_table(vector_table(strings, vectors), out)
+        notes: list[str] = []
+        table = vector_table(strings, vectors, notes)
+        output.note(*notes)
+        output.print_table(table, out)
         return
     array = io.BytesIO()
     if kind == "npz":
@@ -63,3 +64,12 @@ def command(
     output.note(f"Wrote {len(vectors):,} vectors to {out}.")
     if others := list(strings.others.columns):
         output.note(f"An array cannot hold your other columns ({examples(others)}). A table can.")
+
+
+def _draw(word_map: "pd.DataFrame", plot: str) -> None:
+    from orthonet.report import pictures
+
+    pictures.save(pictures.word_map(word_map), plot)
+    most = pictures.MOST_LABELS
+    labels = f", with labels on the first {most}" if len(word_map) > most else ""
+    output.note(f"Drew the strings in {plot}{labels}.")

@@ -6,7 +6,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core import OrthonetError, check_writable
+from orthonet.core import check_writable, named, say
+from orthonet.core.errors import CannotApply
 from orthonet.core.settings import Declared, Option
 from orthonet.core.suffixes import PICTURES
 from orthonet.measures.settings import ScoreSettings
@@ -36,12 +37,15 @@ def command(
       orthonet score items.txt --out scores.csv
       orthonet score items.txt --explain
     """
-    if given.keys() & {"measures", "lexicon", "skip_unreadable"} if explain else plot:
-        raise OrthonetError(
-            "--plot goes with --explain, and --measure, --lexicon and --skip-unreadable do not."
-        )
     if explain:
-        check_writable(plot := plot or "explain.png")
+        for name in given.keys() & {"measures", "lexicon", "skip_unreadable"}:
+            raise CannotApply(say("{} has no effect with {explain}.", named(name)), "Leave it out.")
+        plot = plot or "explain.png"
+        check_writable(plot)
+    elif plot:
+        raise CannotApply(
+            say("{plot} has no effect without {explain}."), "Add that, or leave it out."
+        )
     strings = inputs.strings(file, given)
     table = output.tracking(orthonet.explain if explain else orthonet.score, strings, **given)
     output.print_table(table, out)

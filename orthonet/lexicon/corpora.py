@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from orthonet.core import (
     Choice,
@@ -38,53 +38,67 @@ PAPER_LETTERS = 18
 
 @public(CorpusSettings)
 def load_corpus(settings: CorpusSettings) -> Corpus:
-    """A corpus by its name (``cmu_wsj``, ``cmu``, ``wordfreq:fr``), or from a file, table or list.
+    """Load a word list to learn from, or to make stimuli from.
 
-    One of fewer than ``minimum`` words is refused.
+    Parameters
+    ----------
+    name : str, path, DataFrame or iterable of str, default "cmu_wsj"
+        ``cmu_wsj``, ``cmu``, ``wordfreq:`` and a language's code, or your own words.
+    minimum : int, default 50
+        A corpus of fewer usable words is an error.
 
+    Returns
+    -------
+    Corpus
+        Entries with digits, punctuation or foreign letters are left out, and its notes say so.
+
+    Examples
+    --------
     >>> import orthonet
     >>> orthonet.load_corpus("cmu_wsj").words[:3]
     ('of', 'i', 'you')
     """
-    name, wsj, vowels, minimum = settings.name, settings.wsj, settings.vowels, settings.minimum
-    if isinstance(name, Corpus):
-        template = "{} has no effect on a corpus that is already loaded."
-        idle = [say(template, named(it)) for it in settings.changed(CorpusDetails)]
-        return replace(name, notes=(*name.notes, *idle)) if idle else name
-    label = name if isinstance(name, str) else ""
-    language = language_code(settings.language)
-    if wsj is not None and label != "cmu_wsj":
-        raise OrthonetError(
-            say("{wsj} goes only with the corpus cmu_wsj."), "Leave out one or the other."
-        )
-    if label in ("cmu_wsj", "cmu"):
-        corpus = _cmu() if label == "cmu" else _cmu_wsj(wsj, settings.encoding)
-        if vowels is not None:
-            chosen = find_alphabet(label, corpus.words, language="en", vowels=vowels).vowels
-            corpus = replace(corpus, alphabet=replace(ENGLISH, vowels=chosen))
-    elif label in pairs.PAIR_CORPORA:
-        corpus = pairs.cmu_pairs(label)
-    elif label.startswith("wordfreq:"):
-        corpus = frequent_words(
-            label.removeprefix("wordfreq:").lower(), size=PAPER_SIZE, vowels=vowels
-        )
-    elif isinstance(name, str | os.PathLike) or hasattr(name, "columns"):
-        corpus = _file(name, language, vowels, **settings.part(ItemFile))
-    else:
-        corpus = _own_list("your list", [str(word) for word in name], language, vowels)
-    if language not in (None, corpus.alphabet.language):
-        raise OrthonetError(
-            say(
-                "{language} describes your own list, and {} is not in {!r}.", corpus.name, language
-            ),
-            say("For that language use {}.", named("corpus", f"wordfreq:{language}")),
-        )
-    if len(corpus.words) < minimum:
+    if isinstance(settings.name, Corpus):
+        settings.refuse(settings.changed(CorpusDetails), "on a corpus that is already loaded")
+        return settings.name
+    language = None if settings.language is None else language_code(settings.language)
+    corpus = _load(settings, language)
+    own_language = corpus.alphabet.language or ""
+    if language and dictionaries.frequency_code(language) != dictionaries.frequency_code(
+        own_language
+    ):
+        cause = say("{} contradicts the corpus {}.", named("language", language), corpus.name)
+        remedy = say("For that language use {}.", named("corpus", f"wordfreq:{language}"))
+        raise OrthonetError(cause, remedy)
+    if len(corpus.words) < settings.minimum:
         raise OrthonetError(
             f"{corpus.name} has {counted(len(corpus.words), 'usable word')}, too few to learn a "
-            f"language's spelling from. Give at least {minimum}, and some thousands if you can."
+            f"language's spelling from. Give at least {settings.minimum}, and some thousands if "
+            "you can."
         )
     return corpus
+
+
+def _load(settings: CorpusSettings, language: str | None) -> Corpus:
+    source, vowels = settings.name, settings.vowels
+    name = source if isinstance(source, str) else ""
+    if name != "cmu_wsj":
+        settings.refuse(["wsj"], "except on the corpus cmu_wsj")
+    if name in ("cmu_wsj", "cmu"):
+        corpus = _cmu() if name == "cmu" else _cmu_wsj(settings.wsj, settings.encoding)
+        if vowels is None:
+            return corpus
+        chosen = find_alphabet(name, corpus.words, language="en", vowels=vowels).vowels
+        return replace(corpus, alphabet=replace(ENGLISH, vowels=chosen))
+    if name in pairs.PAIR_CORPORA:
+        return pairs.cmu_pairs(name)
+    if name.startswith("wordfreq:"):
+        code = name.removeprefix("wordfreq:").lower()
+        return frequent_words(code, size=PAPER_SIZE, vowels=vowels)
+    if isinstance(source, str | os.PathLike) or hasattr(source, "columns"):
+        return _file(source, language, vowels, **settings.part(ItemFile))
+    words = [str(word) for word in cast(Iterable[str], source)]
+    return _own_list("your list", words, language, vowels)
 
 
 def has_corpus(language: str) -> bool:
@@ -155,10 +169,8 @@ def _file_name(path: "PathLike | pd.DataFrame") -> str:
     return "standard input" if path == "-" else Path(path).name
 
 
-def language_code(language: str | None) -> str | None:
+def language_code(language: str) -> str:
     """The bare code in ``fr``, ``FR`` or ``fr-CA``."""
-    if language is None:
-        return None
     found = re.fullmatch(r"([a-z]{2,3})([-_]\w+)*", language.strip().lower())
     if not found:
         raise OrthonetError(say("{language} takes a code such as fr or tr; got {!r}.", language))

@@ -23,6 +23,8 @@ TRIGRAM_FILE, TRIGRAM_BINS = "letter_trigrams.npz.gz", 8191
 _SAMPLE = 1000
 # Related languages, such as Danish and Norwegian, can change places on a short list.
 _CANDIDATES = 2
+# French has so many of English's trigrams that it can trail it a little, in half bits a trigram.
+_ENGLISH_LEAD = 0.5
 # Below this Zipf frequency, wordfreq's lists are mostly slips and names.
 _RAREST_ZIPF = 2.0
 # A name is about as frequent in English texts as in any others. A word is ten times as frequent.
@@ -56,17 +58,33 @@ class OtherLanguage(NamedTuple):
 
 def other_language(strings: Iterable[str]) -> OtherLanguage | None:
     """The language that the strings are evidently in, or None if they may be English."""
-    distinct = list(dict.fromkeys(strings))
-    sample = distinct[:: math.ceil(len(distinct) / _SAMPLE) or 1]
-    spellings = [word for word in map(normalise, sample) if word and all(map(is_letter, word))]
+    spellings = _sample(strings)
     english = set(dictionaries.shipped("common_english"))
     unknown = [word for word in spellings if without_accents(word) not in english]
     if len(unknown) < max(2, _SHARES_OF_WORDS[0] * len(spellings)):
         return None
-    for code in _likelier_than_english(unknown)[:_CANDIDATES]:
-        if words := _words_beyond_chance(spellings, code):
-            return OtherLanguage(code, words)
-    return None
+    evidence = {code: _evidence(spellings, code) for code in _candidates(unknown)}
+    best = max(evidence, key=lambda code: evidence[code][0], default=None)
+    if best is None or evidence[best][0] < math.log(_LEAST_LIKELIHOOD_RATIO):
+        return None
+    return OtherLanguage(best, evidence[best][1])
+
+
+def english_instead_of(code: str, strings: Iterable[str]) -> bool:
+    """Whether strings that are said to be in another language are evidently English."""
+    spellings = _sample(strings)
+    english = set(dictionaries.shipped("common_english")).intersection(spellings)
+    if len(english) < max(3, _SHARES_OF_WORDS[1] / 2 * len(spellings)):
+        return False
+    # Every language's texts have English words, but far less often than English texts do.
+    theirs = dictionaries.zipfs(code, _RAREST_ZIPF)
+    mostly_english = [
+        word
+        for word in english
+        if dictionaries.zipf(word, "en") >= theirs.get(word, 0) + _ZIPF_MARGIN / 2
+    ]
+    only_theirs = [word for word in spellings if word in theirs and word not in english]
+    return len(mostly_english) > max(len(english) / 2, 2 * len(only_theirs))
 
 
 def language_name(code: str) -> str:
@@ -90,16 +108,25 @@ def _surprisals() -> dict[str, np.ndarray]:
     return dict(np.load(io.BytesIO(gzip.decompress(packed))))
 
 
-def _likelier_than_english(words: Sequence[str]) -> list[str]:
-    """The languages whose spelling fits the words better than English does, the best first."""
+def _sample(strings: Iterable[str]) -> list[str]:
+    """Distinct normalised strings of letters, from all parts of a list."""
+    distinct = list(dict.fromkeys(strings))
+    spaced = distinct[:: math.ceil(len(distinct) / _SAMPLE) or 1]
+    spellings = dict.fromkeys(map(normalise, spaced))
+    return [word for word in spellings if word and all(map(is_letter, word))]
+
+
+def _candidates(words: Sequence[str]) -> list[str]:
+    """The other languages whose spelling fits the words best, unless English fits far better."""
     bins = trigram_bins(words)
     surprisal = {code: table[bins].mean() for code, table in _surprisals().items()}
+    limit = surprisal.pop("en") + _ENGLISH_LEAD
     ranked = sorted(surprisal, key=surprisal.__getitem__)
-    return ranked[: ranked.index("en")]
+    return [code for code in ranked[:_CANDIDATES] if surprisal[code] < limit]
 
 
-def _words_beyond_chance(spellings: Sequence[str], code: str) -> list[str]:
-    """The strings that are the language's and not English, if chance would not give so many."""
+def _evidence(spellings: Sequence[str], code: str) -> tuple[float, list[str]]:
+    """The log likelihood ratio of a language to English, and its words that English lacks."""
     zipfs = dictionaries.zipfs(code, _RAREST_ZIPF)
     english_zipfs = dictionaries.zipfs("en", _RAREST_ZIPF + _ZIPF_MARGIN + 0.01)
     plain = {without_accents(word) for word in spellings}
@@ -120,7 +147,7 @@ def _words_beyond_chance(spellings: Sequence[str], code: str) -> list[str]:
         np.log(1 + share * (1 - chances) / chances).sum() + misses * math.log(1 - share)
         for share in _SHARES_OF_WORDS
     )
-    return words if log_ratio >= math.log(_LEAST_LIKELIHOOD_RATIO) else []
+    return log_ratio, words
 
 
 def _chance(word: str) -> float:

@@ -30,10 +30,23 @@ def cmu_pairs(name: str) -> Corpus:
     return Corpus(name, words, ENGLISH if name == "cmu_g2p" else arpabet, (note,), sounds, arpabet)
 
 
-@public(PairSettings, rest="how")
+@public(PairSettings)
 def load_pairs(settings: PairSettings) -> Corpus:
-    """A table's first two columns. A column with spaces in it holds symbols between spaces.
+    """Load pairs of an input and a target, such as spellings and their sounds, to train on.
 
+    Parameters
+    ----------
+    path : path
+        A table whose first two columns are the pairs. A column with spaces in it holds symbols
+        between spaces. A row with half a pair is an error.
+
+    Returns
+    -------
+    Corpus
+        With ``targets`` and ``target_alphabet``.
+
+    Examples
+    --------
     >>> import orthonet, pathlib
     >>> rows = [f"{word},{word[::-1]}" for word in orthonet.load_corpus().words[100:200]]
     >>> _ = pathlib.Path("pairs.csv").write_text("\\n".join(["input,target", *rows]))

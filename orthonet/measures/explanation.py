@@ -11,12 +11,11 @@ from orthonet.core import OrthonetError, Progress, public, silent
 from orthonet.lexicon.ngrams import NgramModel
 from orthonet.lexicon.pairs import translates
 from orthonet.measures.catalogue.wordlikeness import blend, log_error, member_readings
-from orthonet.measures.items import given_strings
+from orthonet.measures.items import strings_and_model
 from orthonet.measures.readings import Readings, read_all, readable
 from orthonet.measures.settings import ItemSettings
 from orthonet.measures.translation import NO_TARGET
 from orthonet.measures.typical import Typical
-from orthonet.models.loading import open_model
 from orthonet.models.model import Model
 from orthonet.tables.carrying import carry
 
@@ -26,21 +25,34 @@ WEIGHTS = {"ngram": 1, "copying": 1, "prediction": 2}
 
 @public(ItemSettings)
 def explain(settings: ItemSettings) -> pd.DataFrame:
-    """A row for each letter of each string, and one for its end.
+    """Show where in each string a model finds it odd.
 
-    ``activation`` is the first member's, whose product over a string gives P. ``ngram`` is the
-    log10 probability, whose mean is the string's ``ngram``. ``oddness`` blends the 4-gram with
-    every member, in standard deviations above the letters of the corpus's words.
+    Parameters
+    ----------
+    items : iterable of str, DataFrame or pathlib.Path
+        The strings, or a table of them. One that the model cannot read is an error.
 
+    Returns
+    -------
+    DataFrame
+        A row for each letter of each string, and one for its end. ``activation`` is the first
+        member's, whose product over a string gives P. ``ngram`` is the log10 probability, whose
+        mean is the string's ``ngram``. ``oddness`` blends the 4-gram with every member, in
+        standard deviations above the letters of the corpus's words.
+
+    Examples
+    --------
     >>> import orthonet
     >>> steps = orthonet.explain("tabqle", "reference")
     >>> steps["letter"][steps["oddness"].idxmax()]
     'q'
     """
-    strings, model = given_strings(settings), open_model(settings.model)
+    strings, model = strings_and_model(settings)
+    notes = [*strings.notes, model.note]
     table = Explainer(model)(strings.items, settings.progress)
-    table = carry(table, strings.others, (table["position"] == 1).cumsum() - 1)
-    table.attrs["notes"] = (*strings.notes, model.note)
+    input_rows = (table["position"] == 1).cumsum() - 1
+    table = carry(table, strings.others, input_rows, notes=notes)
+    table.attrs["notes"] = tuple(notes)
     return table
 
 

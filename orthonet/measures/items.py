@@ -7,12 +7,17 @@ from pathlib import Path
 import pandas as pd
 
 from orthonet.core import OrthonetError, named, say
+from orthonet.core.errors import CannotApply
+from orthonet.measures import language
 from orthonet.measures.settings import ItemSettings
+from orthonet.models.loading import open_model
+from orthonet.models.model import Model
 from orthonet.tables.settings import ItemFile
 from orthonet.tables.word_lists import Strings, as_text, read_strings
 
 
 def given_strings(settings: ItemSettings) -> Strings:
+    """The strings of ``items``, with the rest of their table if they have one."""
     items = settings.items
     if isinstance(items, os.PathLike | pd.DataFrame):
         return read_strings(items, **settings.part(ItemFile))
@@ -20,8 +25,21 @@ def given_strings(settings: ItemSettings) -> Strings:
         raise OrthonetError(f"{items!r} is taken for one string.", f"Give pathlib.Path({items!r}).")
     for name in settings.changed(ItemFile):
         cause = say("{} says how to read a table, and these are strings.", named(name))
-        raise OrthonetError(cause, "Give a file as a pathlib.Path, or leave it out.")
+        raise CannotApply(cause, "Give a file as a pathlib.Path, or leave it out.")
     return items if isinstance(items, Strings) else Strings({"": as_list(items)})
+
+
+def strings_and_model(settings: ItemSettings) -> tuple[Strings, Model]:
+    """The strings, and a model that is known to suit their language."""
+    strings, model = given_strings(settings), open_model(settings.model)
+    language.check_models(
+        [model],
+        language.column_of(strings.others),
+        language.with_words(strings.items, strings.others),
+        settings,
+        ours=language.is_ours(strings.others),
+    )
+    return strings, model
 
 
 def as_list(items: Iterable[str]) -> list[str]:

@@ -20,7 +20,7 @@ from orthonet.lexicon.corpora import (
     read_words,
 )
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.identification import language_name, other_language
+from orthonet.lexicon.identification import english_instead_of, language_name, other_language
 from orthonet.lexicon.real_words import screen_language
 from orthonet.lexicon.settings import CorpusSource
 from orthonet.measures import readings
@@ -37,8 +37,15 @@ UNKNOWN = "und"
 """ISO 639's code for an undetermined language: that of a user's own corpus that has no code."""
 
 _CODE = re.compile(r"[a-z]{2,3}([-_][a-z]{2,4})?", re.IGNORECASE)
-# The columns of our own tables, and of Wuggy's, that have the words behind the pseudowords.
-_WORD_COLUMNS = ("word", "source")
+# Columns that mark the tables of select, nonwords, match, primes, and trials with its data.
+_OUR_COLUMNS = (
+    {"cell", "set"},
+    {"source", "length"},
+    {"length", "edits"},
+    {"type", "position", "lexicality"},
+    {"list_number", "trial_number"},
+)
+_RENAME = "if the column is not about the strings, rename it"
 
 
 class _Options(Protocol):
@@ -46,6 +53,9 @@ class _Options(Protocol):
     def language(self) -> str | None: ...
     @property
     def model(self) -> "ModelSource | Sequence[ModelSource]": ...
+
+
+class _MeasureOptions(_Options, Protocol):
     @property
     def lexicon(self) -> CorpusSource | None: ...
 
@@ -56,39 +66,52 @@ def column_of(table: pd.DataFrame) -> pd.Series | None:
     return None if heading is None else table[heading]
 
 
+def is_ours(table: pd.DataFrame) -> bool:
+    """Whether orthonet wrote a table's column ``language``, which is then beyond doubt."""
+    return COLUMN in table and any(names <= set(table.columns) for names in _OUR_COLUMNS)
+
+
 def with_words(items: Iterable[str], others: pd.DataFrame) -> list[str]:
-    """The strings that show a table's language: its words if it has those beside its items."""
-    for name in _WORD_COLUMNS:
-        if heading := heading_for(name, others.columns):
-            return [*items, *as_cells(others[heading])]
-    return list(items)
+    """The strings that show a table's language: its items, and any words that it has for them."""
+    heading = heading_for("word", others.columns) or heading_for("source", others.columns)
+    return [*items, *(as_cells(others[heading]) if heading else ())]
 
 
 def stated(cells: Iterable[object] | None) -> list[str]:
     """The codes in a column ``language``. One that holds anything else, such as L1, states none."""
-    if cells is None:
-        return []
-    values = [
-        cell for cell in as_cells(pd.Series(cells).drop_duplicates()) if cell not in ("", "NA")
-    ]
+    values = as_cells(pd.Series(cells, dtype=object).drop_duplicates())
+    values = values[~values.isin(["", "NA"])]
     if not all(map(_CODE.fullmatch, values)):
         return []
-    return list(dict.fromkeys(filter(None, map(language_code, values))))
+    return list(dict.fromkeys(map(language_code, values)))
 
 
-def settle(cells: Iterable[object] | None, option: str | None) -> str | None:
-    """The one language that a table and the option ``language`` state, if either does."""
-    codes, given = stated(cells), language_code(option)
-    if len(codes) > 1:
-        raise OrthonetError(
-            f"The column {COLUMN} has several languages: {examples(codes)}.",
-            "Take one at a time or, if the column is not about the strings, rename it.",
-        )
-    if not codes or codes == [UNKNOWN]:
-        return given or next(iter(codes), None)
-    if given and not same(given, codes[0]):
-        raise contradiction(named("language", option), codes[0])
-    return codes[0]
+def settle(
+    cells: Iterable[object] | None, items: Collection[str], option: str | None, *, ours: bool
+) -> str | None:
+    """The one language that a table and the option ``language`` state, if either does.
+
+    Unless the table is ``ours``, its column may be about something else, such as the participants.
+    """
+    codes = stated(cells)
+    given = None if option is None else language_code(option)
+    if len(codes) > 1 and (ours or not _varies_within_items(cells, items)):
+        cause = f"The column {COLUMN} has several languages: {examples(codes)}."
+        raise OrthonetError(cause, f"Take one at a time or, {_RENAME}.")
+    if len(codes) != 1:
+        return given
+    (code,) = codes
+    if code == UNKNOWN:
+        return given or code
+    if given and same(given, code):
+        return code
+    evident = None if ours else _evident_instead_of(code, items)
+    if given and evident is None:
+        raise contradiction(named("language", option), code)
+    if evident and not given:
+        cause = f"The column {COLUMN} says {code}, but the strings look {language_name(evident)}."
+        raise OrthonetError(cause, "Say which they are", map(_answer, (evident, code)))
+    return given or code
 
 
 def same(first: str, second: str) -> bool:
@@ -106,10 +129,8 @@ def fits(corpus: Corpus, language: str) -> bool:
 
 def contradiction(option: object, language: str) -> OrthonetError:
     """The error for an option that is in another language than the table."""
-    return OrthonetError(
-        say("{} contradicts the table, whose column {} says {}.", option, COLUMN, language),
-        "Leave the option out or, if the column is not about the strings, rename the column.",
-    )
+    cause = say("{} contradicts the table, whose column {} says {}.", option, COLUMN, language)
+    return OrthonetError(cause, f"Leave the option out or, {_RENAME}.")
 
 
 def ask_unless_english(items: Iterable[str], *, needs_model: bool = False) -> None:
@@ -117,13 +138,13 @@ def ask_unless_english(items: Iterable[str], *, needs_model: bool = False) -> No
     found = other_language(items)
     if found is None:
         return
-    name = language_name(found.code)
-    cause = f"The strings look {name} ({examples(found.words)}), and would be taken for English."
-    english = Choice({"language": "en"}, "English is right")
+    name, words = language_name(found.code), examples(found.words)
+    cause = f"The strings look {name} ({words}), and would be taken for English."
     if needs_model:
         remedy = say("This needs a model of their language. {} Or use", how_to_train(found.code))
-        raise OrthonetError(cause, remedy, [english])
-    raise OrthonetError(cause, "Say which", [Choice({"language": found.code}, name), english])
+        raise OrthonetError(cause, remedy, [_answer("en")])
+    choices = [_answer(found.code), _answer("en")]
+    raise OrthonetError(cause, "Give their language's code, such as", choices)
 
 
 def how_to_train(language: str) -> Note:
@@ -133,7 +154,22 @@ def how_to_train(language: str) -> Note:
     else:
         corpus = "WORDS.txt" if language == UNKNOWN else f"WORDS.txt --language {language}"
     command = f"orthonet train --corpus {corpus} --out {language}.safetensors"
-    return say("Train one with `{}`, and give it as {model}.", command)
+    return say("Train one with `{}`, and give that file as {model}.", command)
+
+
+def check_language_of(model: Model, language: str) -> None:
+    """Refuse a model that has not learnt the language."""
+    if fits(model.corpus, language):
+        return
+    learnt = language_name(screen_language(model.corpus) or "")
+    wanted = "your own corpus" if language == UNKNOWN else language_name(language)
+    cause = f"This needs a model of {wanted}, and {model.name} has learnt {learnt}."
+    if language == "en":
+        raise OrthonetError(cause, say("For English, give {model:reference}."))
+    if language == UNKNOWN:
+        remedy = say("{} Or name the language, as in {language:en}.", how_to_train(language))
+        raise OrthonetError(cause, remedy)
+    raise OrthonetError(cause, how_to_train(language))
 
 
 def check_models(
@@ -141,44 +177,29 @@ def check_models(
     cells: Iterable[object] | None,
     items: Collection[str],
     settings: _Options,
+    *,
+    ours: bool = False,
 ) -> None:
     """Refuse models of another language than the items'.
 
     ``cells`` are those of the table's column ``language``, or None if it has none.
     """
-    language = settle(cells, settings.language)
-    for model in models:
-        if language is not None:
+    language = settle(cells, items, settings.language, ours=ours)
+    if language is not None:
+        for model in models:
             check_language_of(model, language)
-        elif model.corpus.alphabet.language == "en" and _reads_any(model, items):
-            ask_unless_english(items, needs_model=True)
-
-
-def check_language_of(model: Model, language: str) -> None:
-    """Refuse a model that has not learnt the language."""
-    if fits(model.corpus, language):
-        return
-    learnt = screen_language(model.corpus) or UNKNOWN
-    cause = say(
-        "This needs a model of the strings' language, {}, and {} is for {}.",
-        _described(language),
-        model.name,
-        _described(learnt),
-    )
-    if language == "en":
-        raise OrthonetError(cause, say("For English, give {model:reference}."))
-    if language == UNKNOWN:
-        remedy = say("{} Or name their language, as in {language:en}.", how_to_train(language))
-        raise OrthonetError(cause, remedy)
-    raise OrthonetError(cause, how_to_train(language))
+    elif any(_is_english(model) and _reads_any(model, items) for model in models):
+        ask_unless_english(items, needs_model=True)
 
 
 def measurer_for(
     cells: Iterable[object] | None,
     items: Collection[str],
     names: Collection[str],
-    settings: _Options,
+    settings: _MeasureOptions,
     model: Model | None = None,
+    *,
+    ours: bool = False,
 ) -> Measurer:
     """What gives the measures ``names`` in the items' language.
 
@@ -186,26 +207,24 @@ def measurer_for(
     that of the settings, if it is open already. The result's ``has_model`` is false where only a
     corpus of the language is used.
     """
-    model = model or open_model(next(iter(listed(settings.model)), None))
-    language, given = settle(cells, settings.language), bool(listed(settings.model))
-    of_model = [name for name in names if MEASURES[name].of_model]
-    any_corpus_will_do = all(_needs_no_corpus(name, settings.lexicon) for name in names)
+    named_models, lexicon = listed(settings.model), settings.lexicon
+    model = model or open_model(named_models[0] if named_models else None)
+    language = settle(cells, items, settings.language, ours=ours)
+    needs_model = bool(named_models) or any(MEASURES[name].of_model for name in names)
+    needs_only_letters = all(_needs_only_letters(name, lexicon) for name in names)
     if language is None:
-        is_english = model.corpus.alphabet.language == "en"
-        if is_english and not (any_corpus_will_do and all(map(str.isascii, items))):
-            ask_unless_english(items, needs_model=given or bool(of_model))
-    elif given or of_model:
-        check_language_of(model, language)
+        if _is_english(model) and not (needs_only_letters and all(map(str.isascii, items))):
+            ask_unless_english(items, needs_model=needs_model)
     elif not fits(model.corpus, language):
-        if any_corpus_will_do and settings.lexicon is not None and not has_corpus(language):
-            words = read_words(settings.lexicon, option="lexicon")[1].items
-            own = load_corpus(words, language=None if language == UNKNOWN else language)
-            return Measurer(own, settings.lexicon, has_model=False)
-        if not has_corpus(language):
-            check_language_of(model, language)
-        return Measurer(built_in_corpus(language), settings.lexicon, has_model=False)
+        if not needs_model and has_corpus(language):
+            return Measurer(built_in_corpus(language), lexicon, has_model=False)
+        if not needs_model and needs_only_letters and lexicon is not None:
+            words = read_words(lexicon, option="lexicon")[1].items
+            own = load_corpus(words, language=None if language == UNKNOWN else language, minimum=1)
+            return Measurer(own, lexicon, has_model=False)
+        check_language_of(model, language)
     check_model(names, model)
-    return Measurer(model.corpus, settings.lexicon, model)
+    return Measurer(model.corpus, lexicon, model)
 
 
 def with_column(table: pd.DataFrame, language: str, notes: list[str]) -> pd.DataFrame:
@@ -213,11 +232,10 @@ def with_column(table: pd.DataFrame, language: str, notes: list[str]) -> pd.Data
 
     A user's column of that name that says something else gets the suffix ``_input``.
     """
-    if COLUMN in table:
-        if set(as_cells(table[COLUMN])) <= {language, UNKNOWN, ""}:
-            return table.assign(**{COLUMN: language})
+    language = language_code(language)
+    if COLUMN in table and not set(as_cells(table[COLUMN]).str.lower()) <= {language, UNKNOWN, ""}:
         if len(stated(table[COLUMN])) > 1:
-            return table
+            return table  # A bilingual study's column is right as it stands.
         renamed = COLUMN + SUFFIX
         while renamed in table:
             renamed += SUFFIX
@@ -227,16 +245,34 @@ def with_column(table: pd.DataFrame, language: str, notes: list[str]) -> pd.Data
     return table.assign(**{COLUMN: language})
 
 
-def _needs_no_corpus(name: str, lexicon: CorpusSource | None) -> bool:
+def _varies_within_items(cells: Iterable[object] | None, items: Collection[str]) -> bool:
+    """Whether most items occur with several codes, as they do with participants' languages."""
+    codes = pd.Series(cells, dtype=object).to_numpy()
+    if len(codes) != len(items):
+        return False
+    per_item = pd.Series(codes).groupby(pd.Series(items).to_numpy()).nunique()
+    return bool((per_item > 1).mean() > 0.5)
+
+
+def _evident_instead_of(code: str, items: Collection[str]) -> str | None:
+    if code != "en":
+        return "en" if english_instead_of(code, items) else None
+    found = other_language(items)
+    return found.code if found else None
+
+
+def _answer(code: str) -> Choice:
+    return Choice({"language": code}, "English is right" if code == "en" else language_name(code))
+
+
+def _is_english(model: Model) -> bool:
+    return model.corpus.alphabet.language == "en"
+
+
+def _needs_only_letters(name: str, lexicon: CorpusSource | None) -> bool:
     return name == "length" or (name in ("n", "old20") and lexicon is not None)
 
 
 def _reads_any(model: Model, items: Collection[str]) -> bool:
-    spellings = set(map(model.corpus.alphabet.normalise, items))
+    spellings = set(map(model.corpus.alphabet.normalise, set(items)))
     return len(readings.faults(spellings, model.corpus.alphabet)) < len(spellings)
-
-
-def _described(language: str) -> str:
-    if language == UNKNOWN:
-        return "that of your own corpus"
-    return language_name(language)

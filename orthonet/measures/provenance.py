@@ -30,12 +30,18 @@ def counted_in(lexicon: Lexicon | None, corpus: Corpus, names: Collection[str]) 
 
 def model_sentence(model: Model) -> str:
     info, corpus = model.info, model.corpus
-    kind = "a sequence encoder (Sibley et al., 2008)"
-    kind = kind if info["encoder"] == "srn" else f"a network with the encoder {info['encoder']}"
-    kind += " with random embeddings" * bool(info.get("random_embeddings"))
-    members = f"{len(model.members)} members, P from the first; " * (len(model.members) > 1)
+    kind = f"a network with the encoder {info['encoder']}"
+    if info["encoder"] == "srn":
+        kind = "a sequence encoder (Sibley et al., 2008)"
+    if info.get("random_embeddings"):
+        kind += " with random embeddings"
+    training = f"{info['recipe']} recipe"
+    if info.get("begun_with"):
+        training += f", begun with {info['begun_with']}"
+    if len(model.members) > 1:
+        training = f"{len(model.members)} members, P from the first; {training}"
     return (
         f"Strings were scored by {kind}, trained on the {len(corpus.words):,} words of "
-        f"{PurePath(corpus.name).name} ({members}{info['recipe']} recipe, seed {info['seed']}, "
+        f"{PurePath(corpus.name).name} ({training}, seed {info['seed']}, "
         f"orthonet {info['versions']['orthonet']}, hash {model.hash})."
     )

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from orthonet.core.settings import Tracked, argument, option
-from orthonet.lexicon.settings import WithLexicon
+from orthonet.lexicon.settings import WithLanguage, WithLexicon
 from orthonet.measures.codes import CODES
 from orthonet.models.settings import MODEL_OPTION, ModelSource
 from orthonet.tables.settings import ItemFile
@@ -27,7 +27,7 @@ def _measures() -> Collection[str]:
     return [*MEASURES, ALL]
 
 
-class ItemSettings(ItemFile, Tracked):
+class ItemSettings(ItemFile, WithLanguage, Tracked):
     items: Items = argument(kw_only=False)
     model: ModelSource = argument(MODEL_OPTION, default=None, kw_only=False)
 
@@ -51,7 +51,7 @@ class NearestSettings(ItemSettings, WithLexicon):
     )
 
 
-class SimilaritySettings(Tracked):
+class SimilaritySettings(WithLanguage, Tracked):
     first: Iterable[str] = argument(kw_only=False)
     second: Iterable[str] = argument(kw_only=False)
     model: ModelSource = argument(MODEL_OPTION, default=None, kw_only=False)
@@ -60,3 +60,7 @@ class SimilaritySettings(Tracked):
         "The model's bridge vectors, or a hand-made letter-position code.",
         choices=("bridge", *CODES),
     )
+
+    def check(self) -> None:
+        if self.code != "bridge":
+            self.refuse(["model"], f"on the code {self.code}, which is hand-made")

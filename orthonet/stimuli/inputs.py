@@ -1,5 +1,6 @@
 """What ``nonwords`` and ``match`` both start from: source words, a lexicon and perhaps a model."""
 
+import os
 import unicodedata
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -22,7 +23,7 @@ from orthonet.tables.settings import ItemFile, Words
 from orthonet.tables.word_lists import Strings, strings_of
 
 
-class _WithCorpus(Protocol):
+class WithCorpus(Protocol):
     """Settings with the option ``corpus``, and those of ``CorpusDetails`` and ``ItemFile``."""
 
     @property
@@ -36,10 +37,6 @@ class _WithCorpus(Protocol):
     def part(self, base: Any) -> dict[str, Any]: ...
 
 
-class IdleModel(OrthonetError):
-    """A model was given to a job that has no use for it."""
-
-
 @dataclass(frozen=True)
 class Sources:
     """Distinct words that the corpus's letters can spell. ``others`` has a row for each."""
@@ -47,25 +44,33 @@ class Sources:
     words: list[str]
     others: pd.DataFrame
 
-    def carried(self, table: pd.DataFrame, column: str) -> pd.DataFrame:
+    def carried(
+        self, table: pd.DataFrame, column: str, notes: list[str] | None = None
+    ) -> pd.DataFrame:
         """The table with the user's other columns, for the source word that ``column`` names."""
-        return carry(table, self.others, self.others.index.get_indexer(pd.Index(table[column])))
+        rows = self.others.index.get_indexer(pd.Index(table[column]))
+        return carry(table, self.others, rows, notes=notes)
 
 
 def corpus_for(
-    settings: _WithCorpus, items: Iterable[str] = (), others: pd.DataFrame | None = None
+    settings: WithCorpus,
+    items: Iterable[str] = (),
+    others: pd.DataFrame | None = None,
+    **how: str | None,
 ) -> Corpus:
     """The corpus that the options name, or else that of the input's language.
 
-    ``items`` are the input's strings, and ``others`` the rest of its table.
+    ``items`` are the input's strings, and ``others`` the rest of its table. ``how`` has the options
+    of ``ItemFile``, if they are meant for the corpus's file.
     """
     others = pd.DataFrame() if others is None else others
-    code = language.settle(language.column_of(others), settings.language)
-    source, details = settings.corpus, settings.part(CorpusDetails)
+    strings, cells = language.with_words(items, others), language.column_of(others)
+    code = language.settle(cells, strings, settings.language, ours=language.is_ours(others))
+    source, details = settings.corpus, settings.part(CorpusDetails) | how
     is_default = isinstance(source, str) and source == CORPUS and "corpus" not in settings.given
     if is_default and settings.wsj is None:
         if code is None:
-            language.ask_unless_english(language.with_words(items, others))
+            language.ask_unless_english(strings)
         elif not has_corpus(code):
             raise _no_corpus(code)
         return load_corpus(corpus_name(code or "en"), **details | {"language": None})
@@ -74,7 +79,9 @@ def corpus_for(
         return corpus
     if not language.fits(corpus, code):
         raise language.contradiction(say("{corpus} ({})", corpus.name), code)
-    if corpus.alphabet.language is None and not isinstance(source, Corpus):
+    is_file = isinstance(source, str | os.PathLike) and source != "-"
+    if corpus.alphabet.language is None and is_file:
+        # The language's rules of letter case apply to the list too.
         return load_corpus(source, **details | {"language": code})
     return corpus
 
@@ -91,13 +98,13 @@ def _no_corpus(code: str) -> OrthonetError:
 
 def with_language(table: pd.DataFrame, corpus: Corpus, notes: list[str]) -> pd.DataFrame:
     """A finished table, the user's columns included, with the column ``language``."""
-    code = corpus.alphabet.language
     # A corpus that has no code takes the table's word for it.
-    code = code or language.settle(language.column_of(table), None) or language.UNKNOWN
+    codes = [corpus.alphabet.language, *language.stated(language.column_of(table))]
+    code = next(filter(None, codes), language.UNKNOWN)
     return language.with_column(table, code, notes)
 
 
-def load_sources(words: Words, settings: _WithCorpus, notes: list[str]) -> tuple[Sources, Corpus]:
+def load_sources(words: Words, settings: WithCorpus, notes: list[str]) -> tuple[Sources, Corpus]:
     """The source words and their corpus. ``notes`` gets the corpus's too."""
     strings = strings_of(words, **settings.part(ItemFile))
     corpus = corpus_for(settings, strings.items, strings.others)
@@ -168,11 +175,8 @@ def load_measurer(
     notes += measurer.lexicon_notes(names) if settings.lexicon is None else measurer.lexicon.notes
     notes += measurer.notes(names)
     if not any(MEASURES[name].of_model for name in names):
-        if settings.model is not None:
-            raise IdleModel(
-                say("{model} is used only to choose by the model."),
-                say("Choose by one of its measures, as with {ranges:P=2:3}, or leave it out."),
-            )
+        reason = say("unless you choose by one of its measures, as with {ranges:P=2:3}")
+        settings.refuse(["model"], reason)
         return measurer
     if code := screen_language(corpus):
         language.check_language_of(measurer.model, code)

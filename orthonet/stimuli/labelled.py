@@ -2,57 +2,81 @@
 
 import os
 import unicodedata
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Protocol
 
 import pandas as pd
 
-from orthonet.core import Note, OrthonetError, counted, examples
-from orthonet.stimuli import lexicality
-from orthonet.tables.settings import Words
+from orthonet.core import OrthonetError, counted, examples, say
+from orthonet.core.errors import CannotApply
+from orthonet.lexicon.corpus import Corpus
+from orthonet.stimuli import inputs, lexicality
+from orthonet.stimuli.lexicality import KINDS
+from orthonet.tables.numbers import is_number
+from orthonet.tables.settings import ItemFile, Words
+from orthonet.tables.variables import as_cells
 from orthonet.tables.word_lists import Columns, as_text, read_columns
 
-KINDS = ("word", "pseudoword")
+# A column with more values than these is a norm or a note, rather than a factor.
+_MOST_LEVELS, _MOST_NUMERIC_LEVELS = 12, 2
 
 
 class Labelled(NamedTuple):
-    """``row`` is where the user's other columns have its values."""
+    """A string and its lexicality. ``row`` is where the user's other columns have its values."""
 
     item: str
     lexicality: str
     row: int
 
 
-class Kinds(NamedTuple):
-    """``columns`` has pairs, or a lone column under ``pseudoword``. For a lone column, ``is_word``
-    says which are words after all if the table does, and ``heading`` is the kind that heads it."""
+class StimulusTable(NamedTuple):
+    """A column of strings, and the rest of its table.
 
-    columns: dict[str, list[str]]
-    others: pd.DataFrame
-    is_word: list[bool] | None
+    ``heading`` is word, pseudoword or nonword if that heads the strings, and else empty. If they
+    are pseudowords that come in pairs with words, ``paired_words`` has those.
+    """
+
+    strings: list[str]
     heading: str
+    paired_words: list[str] | None
+    others: pd.DataFrame
+
+    @property
+    def every_string(self) -> list[str]:
+        return [*self.strings, *(self.paired_words or ())]
 
 
-def read_kinds(
-    source: Words, asked: str | None, notes: list[str], language: str = "en", **how: str | None
-) -> Kinds:
+class _Labelling(inputs.WithCorpus, Protocol):
+    @property
+    def lexicality(self) -> str | None: ...
+
+
+def read_stimuli(source: Words, notes: list[str], **how: str | None) -> StimulusTable:
+    """The strings of a file, a table or a list. ``how`` has the options of ``ItemFile``."""
     if isinstance(source, str | os.PathLike | pd.DataFrame):
         found = read_columns(source, (*KINDS, "nonword"), **how)
     else:
         found = Columns({"": as_text(source)})
     notes.extend(found.notes)
-    columns = {kind: list(map(clean, strings)) for kind, strings in found.strings.items()}
-    kinds: list[str] = [name for name in ("pseudoword", "nonword", "") if name in columns]
-    kind, *spare = kinds or ["word"]
-    strings = columns[kind]
+    headings = [name for name in ("pseudoword", "nonword", "") if name in found.strings]
+    heading, *unused = headings or ["word"]
+    strings = list(map(clean, found.strings[heading]))
     others = found.others.reindex(range(len(strings)))
-    others = others.assign(**{name: found.strings[name] for name in spare})
-    if kind != "word" and "word" in columns:
-        lexicality.by_dictionary(strings, notes, headed=True, language=language)
-        return Kinds({"word": columns["word"], "pseudoword": strings}, others, None, kind)
-    headed = kind.endswith(("nonword", "pseudoword"))
-    is_word = lexicality.label(strings, others, asked, notes, headed=headed, language=language)
-    return Kinds({"pseudoword": strings}, others, is_word, kind)
+    others = others.assign(**{name: found.strings[name] for name in unused})
+    is_paired = heading != "word" and "word" in found.strings
+    words = list(map(clean, found.strings["word"])) if is_paired else None
+    return StimulusTable(strings, heading, words, others)
+
+
+def load_labelled(
+    source: Words, settings: _Labelling, notes: list[str]
+) -> tuple[list[Labelled], pd.DataFrame, Corpus]:
+    """Each string once, the rest of its table, and the corpus of its language."""
+    own_notes: list[str] = []
+    table = read_stimuli(source, own_notes, **settings.part(ItemFile))
+    corpus = inputs.corpus_for(settings, table.every_string, table.others)
+    notes += [*corpus.notes, *own_notes]
+    return labelled(table, settings.lexicality, corpus, notes), table.others, corpus
 
 
 def read_labelled(
@@ -62,25 +86,30 @@ def read_labelled(
     language: str,
     **how: str | None,
 ) -> tuple[list[Labelled], pd.DataFrame]:
-    """Each string once. Where the table does not say which are words, ``is_known`` does."""
-    columns, others, is_word, heading = read_kinds(source, None, notes, language, **how)
-    if len(columns) == 2:
-        rows = first_pairs(columns, notes)
-        return [Labelled(columns[kind][row], kind, row) for kind in KINDS for row in rows], others
-    first = first_rows(enumerate(columns["pseudoword"]), str.lower)
+    table = read_stimuli(source, notes, **how)
+    return labelled(table, None, language, notes), table.others
+
+
+def labelled(
+    table: StimulusTable, option: str | None, language: str | Corpus, notes: list[str]
+) -> list[Labelled]:
+    """Each string of the table once. ``option`` is the value of the option ``lexicality``."""
+    if table.paired_words is not None:
+        rows = first_pairs(table, option, language, notes)
+        words = [Labelled(table.paired_words[row], "word", row) for row in rows]
+        return words + [Labelled(table.strings[row], "pseudoword", row) for row in rows]
+    first = first_rows(enumerate(table.strings), str.lower)
     if not first:
         raise OrthonetError("The list is empty.")
-    if spare := len(columns["pseudoword"]) - len(first):
+    refuse_different_repeats([string.lower() for string in table.strings], table.others)
+    is_word = lexicality.label(table.strings, table.others, option, language, notes, table.heading)
+    if spare := len(table.strings) - len(first):
         notes.append(f"Left out {counted(spare, 'repeated or empty string')}.")
-    selected = heading == "word" and {"cell", "set"} <= set(others)
-    if is_word is None and (heading in ("nonword", "pseudoword") or selected):
-        is_word = [heading == "word"] * len(others)
-    elif is_word is None:
-        is_word = list(map(is_known, columns["pseudoword"]))
-        if unknown := [it for it, row in first.items() if not is_word[row]]:
-            cause = f"Taken for pseudowords, as no dictionary has them: {examples(unknown, 20)}."
-            notes.append(Note(cause, "A column lexicality can say which are words."))
-    return [Labelled(it, KINDS[not is_word[row]], row) for it, row in first.items()], others
+    return [Labelled(string, kind_of(is_word[row]), row) for string, row in first.items()]
+
+
+def kind_of(is_word: bool) -> str:
+    return "word" if is_word else "pseudoword"
 
 
 def clean(string: str) -> str:
@@ -90,6 +119,7 @@ def clean(string: str) -> str:
 def first_rows(
     strings: Iterable[tuple[int, str]], key: Callable[[str], str] = str
 ) -> dict[str, int]:
+    """The first row of each string that is not empty. Strings with one ``key`` count as one."""
     first: dict[str, tuple[str, int]] = {}
     for row, string in strings:
         if string:
@@ -97,14 +127,66 @@ def first_rows(
     return dict(first.values())
 
 
-def first_pairs(columns: dict[str, list[str]], notes: list[str]) -> list[int]:
-    """The row of each word's first pseudoword."""
-    for word, pseudoword in zip(columns["word"], columns["pseudoword"], strict=True):
+def first_pairs(
+    table: StimulusTable, option: str | None, language: str | Corpus, notes: list[str]
+) -> list[int]:
+    """The row of each word's first pseudoword, in a table of pairs."""
+    if option is not None:
+        cause = say("{lexicality} has no effect on pairs of a word and a pseudoword.")
+        raise CannotApply(cause, "Leave it out.")
+    words = table.paired_words or []
+    for word, pseudoword in zip(words, table.strings, strict=True):
         if bool(word) != bool(pseudoword):
             raise OrthonetError(
                 f"The row of {word or pseudoword!r} has half a pair. Complete it or delete it."
             )
-    first = first_rows(enumerate(columns["word"]))
-    if spare := sum(map(bool, columns["word"])) - len(first):
+    # Each of a word's pseudowords has its own measures, and its own control.
+    of_the_word = [
+        name
+        for name in table.others.columns
+        if not _describes_pseudoword(str(name)) and is_condition(table.others[name])
+    ]
+    refuse_different_repeats(words, table.others[of_the_word])
+    lexicality.warn_of_real_words(table.strings, language, notes)
+    first = first_rows(enumerate(words))
+    if spare := sum(map(bool, words)) - len(first):
         notes.append(f"Took the first pseudoword of each word, and left {counted(spare, 'other')}.")
     return list(first.values())
+
+
+def _describes_pseudoword(heading: str) -> bool:
+    return heading in ("length", "edits") or heading.endswith(("pseudoword", "control"))
+
+
+def is_condition(column: pd.Series) -> bool:
+    """Whether a column has a few levels, each in several rows, as a design's factor does."""
+    levels = set(as_cells(column).str.casefold()) - {""}
+    most = _MOST_NUMERIC_LEVELS if all(map(is_number, levels)) else _MOST_LEVELS
+    return 1 < len(levels) <= min(most, len(column) / 2)
+
+
+def differing_repeats(strings: Sequence[str], others: pd.DataFrame) -> pd.DataFrame:
+    """The rows of the strings that are repeated with other values, in the columns that differ.
+
+    The result is indexed by the string.
+    """
+    rows = others.set_axis(pd.Index(strings, dtype=object))
+    rows = rows[rows.index.duplicated(keep=False) & (rows.index != "")]
+    cells = pd.DataFrame({name: as_cells(rows[name]) for name in rows.columns}, rows.index)
+    if cells.empty:
+        return cells
+    differs = cells.groupby(level=0).transform("nunique") > 1
+    return cells.loc[differs.any(axis=1).to_numpy(), differs.any().to_numpy()]
+
+
+def about_repeats(repeats: pd.DataFrame) -> str:
+    """A sentence on what ``differing_repeats`` found."""
+    strings, columns = examples(repeats.index.unique()), examples(map(str, repeats.columns))
+    return f"Some strings ({strings}) have several rows, which differ in {columns}."
+
+
+def refuse_different_repeats(strings: Sequence[str], others: pd.DataFrame) -> None:
+    """Stop where keeping a string's first row alone would lose a condition."""
+    repeats = differing_repeats(strings, others)
+    if not repeats.empty:
+        raise OrthonetError(about_repeats(repeats), "Keep one row of each.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from orthonet.core.settings import Seeded, Tracked, option
+from orthonet.core.settings import Seeded, Settings, Tracked, option
 from orthonet.lexicon.settings import CorpusDetails, WithLexicon
 from orthonet.models.settings import WithModel
 from orthonet.stimuli.screens.settings import Lists, Screens
@@ -12,6 +12,15 @@ MAX_CELLS = 64
 
 Ranges = Mapping[str, tuple[float | None, float | None]] | Iterable[str] | str
 """``{"P": (2, 3), "n": (None, 4)}``, or as text, ``["P=2:3", "n=:4"]``."""
+
+
+class WithLexicality(Settings):
+    lexicality: str | None = option(
+        None,
+        "Which strings are words: a column, a column with its codes for words and nonwords "
+        "(type=1,2), or word or pseudoword for all.",
+        "COLUMN",
+    )
 
 
 class Measuring(WithModel, WithLexicon, CorpusDetails, ItemFile, Seeded, Tracked):

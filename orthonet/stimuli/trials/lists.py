@@ -1,4 +1,4 @@
-"""Dealing stimuli into counterbalanced lists, and ordering the trials of each."""
+"""Allocating stimuli to lists or blocks, and ordering trials without long runs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -7,77 +7,85 @@ from random import Random
 from typing import TypeVar
 
 _Trial = TypeVar("_Trial")
+# The search for an order gives up after so many passes, each with so many swaps for a trial.
 _PASSES, _SWAPS = 60, 20
 
 
-def deal(kinds: Sequence[tuple], lists: int, random: Random) -> list[int]:
-    """A list's number, from 0, for each item. Every list gets its share of each kind of item, and
-    of each start of a kind, such as a cell before a length."""
-    order = sorted(random.sample(range(len(kinds)), len(kinds)), key=kinds.__getitem__)
-    numbers = [0] * len(kinds)
-    for turn, index in enumerate(order):
-        numbers[index] = turn % lists
-    return numbers
+def allocate(strata: Sequence[tuple], n_groups: int, random: Random) -> list[int]:
+    """Stratified random allocation: for each item, the number of its list or block, from 0.
+
+    Every group gets its share of each stratum, and of each start of one, such as a cell before
+    a length.
+    """
+    shuffled = random.sample(range(len(strata)), len(strata))
+    groups = [0] * len(strata)
+    for turn, index in enumerate(sorted(shuffled, key=strata.__getitem__)):
+        groups[index] = turn % n_groups
+    return groups
 
 
-def can_mix(first: int, second: int, longest: int) -> bool:
-    """Whether two kinds of trial can be ordered with no run of one kind above ``longest``."""
-    return max(first, second) <= longest * (min(first, second) + 1)
+def can_mix(n_first: int, n_second: int, max_run: int) -> bool:
+    """Whether two kinds of trial can be ordered with no run of one kind above ``max_run``."""
+    return max(n_first, n_second) <= max_run * (min(n_first, n_second) + 1)
 
 
 def mix(
-    first: Sequence[_Trial], second: Sequence[_Trial], longest: int, random: Random
+    first: Sequence[_Trial], second: Sequence[_Trial], max_run: int, random: Random
 ) -> list[_Trial]:
-    """Both kinds in a random order, in runs of at most ``longest``, given that they ``can_mix``."""
-    piles = [random.sample(pile, len(pile)) for pile in (first, second)]
-    trials: list[_Trial] = []
-    last, run = 0, 0
-    while any(piles):
+    """Both kinds in a random order, in runs of at most ``max_run``, given that they ``can_mix``."""
+    waiting = [random.sample(trials, len(trials)) for trials in (first, second)]
+    ordered: list[_Trial] = []
+    last_kind, run = 0, 0
+    while any(waiting):
         weights = []
         for kind in (0, 1):
-            own, other = len(piles[kind]) - 1, len(piles[1 - kind])
-            room = longest - (run + 1 if kind == last else 1)
+            same_left, other_left = len(waiting[kind]) - 1, len(waiting[1 - kind])
+            room_in_run = max_run - (run + 1 if kind == last_kind else 1)
             # What is left of each kind must still fit into the gaps that the other leaves.
-            fits = room >= 0 and own <= room + longest * other and other <= longest * (own + 1)
-            weights.append((own + 1) * fits)
+            same_fits = same_left <= room_in_run + max_run * other_left
+            other_fits = other_left <= max_run * (same_left + 1)
+            is_possible = room_in_run >= 0 and same_fits and other_fits
+            weights.append(len(waiting[kind]) if is_possible else 0)
         (kind,) = random.choices((0, 1), weights)
-        trials.append(piles[kind].pop())
-        last, run = kind, run + 1 if kind == last else 1
-    return trials
+        ordered.append(waiting[kind].pop())
+        run = run + 1 if kind == last_kind else 1
+        last_kind = kind
+    return ordered
 
 
-def part_runs(
+def break_runs(
     trials: list[_Trial],
     condition: Callable[[_Trial], str],
-    place: Callable[[_Trial], object],
-    longest: int,
+    group: Callable[[_Trial], object],
+    max_run: int,
     random: Random,
 ) -> bool:
-    """Swap trials of one ``place`` until no condition comes over ``longest`` times in a row.
+    """Swap trials within each ``group`` until no condition comes over ``max_run`` times in a row.
 
     False if that fails. A trial with no condition ends a run.
     """
-    labels, places = list(map(condition, trials)), defaultdict(list)
-    for index, trial in enumerate(trials):
-        places[place(trial)].append(index)
+    labels, members = list(map(condition, trials)), defaultdict(list)
+    for position, trial in enumerate(trials):
+        members[group(trial)].append(position)
 
-    def excess(indices: Iterable[int]) -> int:
-        """How many windows of ``longest`` + 1 trials around these have one condition."""
-        starts = {it for at in indices for it in range(max(0, at - longest), at + 1)}
-        windows = (labels[start : start + longest + 1] for start in starts)
-        return sum(bool(it[0]) and it.count(it[0]) > longest for it in windows)
+    def long_runs(positions: Iterable[int]) -> int:
+        """How many windows of ``max_run`` + 1 trials around these have one condition."""
+        starts = {start for last in positions for start in range(max(0, last - max_run), last + 1)}
+        windows = (labels[start : start + max_run + 1] for start in starts)
+        return sum(bool(window[0]) and window.count(window[0]) > max_run for window in windows)
 
-    for _ in range(_PASSES if longest < len(trials) else 0):
-        if not (crowded := [it for it in range(len(trials)) if excess([it])]):
+    for _ in range(_PASSES if max_run < len(trials) else 0):
+        in_long_runs = [position for position in range(len(trials)) if long_runs([position])]
+        if not in_long_runs:
             break
-        for one in crowded:
-            for other in random.choices(places[place(trials[one])], k=_SWAPS):
-                if not excess([one]):
+        for one in in_long_runs:
+            for other in random.choices(members[group(trials[one])], k=_SWAPS):
+                if not long_runs([one]):
                     break
-                before = excess([one, other])
+                before = long_runs([one, other])
                 labels[one], labels[other] = labels[other], labels[one]
-                if excess([one, other]) > before:
+                if long_runs([one, other]) > before:
                     labels[one], labels[other] = labels[other], labels[one]
                 else:
                     trials[one], trials[other] = trials[other], trials[one]
-    return all(len(list(run)) <= longest for label, run in groupby(labels) if label)
+    return all(len(list(run)) <= max_run for label, run in groupby(labels) if label)

@@ -4,40 +4,38 @@ from collections.abc import Sequence
 from itertools import groupby
 from random import Random
 
-from orthonet.core import OrthonetError, counted, say
-from orthonet.stimuli.labelled import KINDS
+from orthonet.core import OrthonetError, counted, say, warning
 from orthonet.stimuli.trials.counterbalancing import Stimulus
-from orthonet.stimuli.trials.lists import can_mix, deal, mix, part_runs
+from orthonet.stimuli.trials.lists import allocate, break_runs, can_mix, mix
 
+# About half of all orders suit the end of the block before, so these never run out in practice.
 _TRIES = 200
 
 
 def order(
-    stimuli: Sequence[Stimulus], blocks: int, longest: int, random: Random, notes: list[str]
+    stimuli: Sequence[Stimulus], blocks: int, max_run: int, random: Random, notes: list[str]
 ) -> list[tuple[int, Stimulus]]:
     """Each trial with its block, from 1. Every block gets its share of each condition."""
     name = f"List {stimuli[0].list_index + 1}"
     if blocks > len(stimuli):
         raise OrthonetError(f"{name} has {counted(len(stimuli), 'trial')}.", say("Lower {blocks}."))
-    kinds = [(it.lexicality, it.filler, it.level, it.cell) for it in stimuli]
-    places = deal(kinds, blocks, random) if blocks > 1 else [0] * len(stimuli)
+    strata = [(each.lexicality, each.filler, each.level, each.cell) for each in stimuli]
+    block_of = allocate(strata, blocks, random) if blocks > 1 else [0] * len(stimuli)
     trials: list[tuple[int, Stimulus]] = []
     for block in range(blocks):
-        own = [it for it, place in zip(stimuli, places, strict=True) if place == block]
-        where = f"{name}{f', block {block + 1},' * (blocks > 1)}"
-        for _ in range(_TRIES):
-            mixed = _mixed(own, longest, random, where)
-            # A run should not go on across the break either.
-            edge = [it for _, it in trials[-longest:]] + mixed[:longest]
-            runs = [len(list(run)) for _, run in groupby(it.lexicality for it in edge)]
-            if max(runs) <= longest or len({it.lexicality for it in own}) == 1:
-                break
-        trials += [(block + 1, it) for it in mixed]
-    parted = part_runs(
-        trials, lambda it: condition(it[1]), lambda it: (it[0], it[1].lexicality), longest, random
+        own = [stimulus for stimulus, of in zip(stimuli, block_of, strict=True) if of == block]
+        where = f"{name}, block {block + 1}," if blocks > 1 else name
+        before = [stimulus for _, stimulus in trials[-max_run:]]
+        trials += [(block + 1, each) for each in _block(own, before, max_run, random, where)]
+    succeeded = break_runs(
+        trials,
+        condition=lambda trial: condition(trial[1]),
+        group=lambda trial: (trial[0], trial[1].lexicality),
+        max_run=max_run,
+        random=random,
     )
-    if not parted:
-        notes.append(say("Warning: {} has a longer run of one condition than {max_run}.", name))
+    if not succeeded:
+        notes.append(warning(say("{} has a longer run of one condition than {max_run}.", name)))
     return trials
 
 
@@ -46,14 +44,28 @@ def condition(stimulus: Stimulus) -> str:
     return stimulus.level or ", ".join(filter(None, stimulus.cell))
 
 
-def _mixed(stimuli: Sequence[Stimulus], longest: int, random: Random, where: str) -> list[Stimulus]:
-    words, others = ([it for it in stimuli if it.lexicality == kind] for kind in KINDS)
-    if not (words and others):
-        return random.sample(words or others, len(words or others))
-    if not can_mix(len(words), len(others), longest):
+def _block(
+    stimuli: Sequence[Stimulus],
+    before: Sequence[Stimulus],
+    max_run: int,
+    random: Random,
+    where: str,
+) -> list[Stimulus]:
+    """A random order, with no long run of words or pseudowords even from the trials ``before``."""
+    words = [stimulus for stimulus in stimuli if stimulus.lexicality == "word"]
+    pseudowords = [stimulus for stimulus in stimuli if stimulus.lexicality == "pseudoword"]
+    if not (words and pseudowords):
+        return random.sample(stimuli, len(stimuli))
+    if not can_mix(len(words), len(pseudowords), max_run):
         raise OrthonetError(
             f"{where} has {counted(len(words), 'word')} and "
-            f"{counted(len(others), 'pseudoword')}, which cannot be mixed in runs of {longest}.",
+            f"{counted(len(pseudowords), 'pseudoword')}, which cannot be mixed in runs of "
+            f"{max_run}.",
             say("Raise {max_run}."),
         )
-    return mix(words, others, longest, random)
+    for _ in range(_TRIES):
+        mixed = mix(words, pseudowords, max_run, random)
+        around_break = [stimulus.lexicality for stimulus in (*before, *mixed[:max_run])]
+        if all(len(list(run)) <= max_run for _, run in groupby(around_break)):
+            break
+    return mixed
