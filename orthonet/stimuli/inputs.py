@@ -9,6 +9,7 @@ from typing import Any, Protocol
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, PathLike, counted, examples, left_out, say, warning
+from orthonet.core.errors import CannotApply
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpora import corpus_name, has_corpus, load_corpus
 from orthonet.lexicon.corpus import Corpus
@@ -199,3 +200,6 @@ def check_count(what: str, count: int, most: int) -> None:
     """Refuse a size that is not between 1 and a stated limit."""
     if not 1 <= count <= most:
         raise OrthonetError(say("{} must be between 1 and {:,}; got {:,}.", what, most, count))
+
+
+IdleModel = CannotApply
