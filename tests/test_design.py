@@ -35,7 +35,7 @@ def test_the_library_knows_no_flags():
 
 def test_sentences_name_real_options_and_no_users_text_is_a_template():
     def family(kind):
-        return [kind, *(it for child in kind.__subclasses__() for it in family(child))]
+        return [kind, *(heir for child in kind.__subclasses__() for heir in family(child))]
 
     for name in orthonet.__all__:
         getattr(orthonet, name)
@@ -43,10 +43,17 @@ def test_sentences_name_real_options_and_no_users_text_is_a_template():
     calls = [node for _, node in nodes(ast.Call) if getattr(node.func, "id", "") == "say"]
     templates = [call.args[0] for call in calls]
     assert not any(isinstance(template, ast.JoinedStr) for template in templates)
-    templates += [it.value for _, it in nodes(ast.Assign) if ast.unparse(it).startswith("template")]
+    assignments = [node for _, node in nodes(ast.Assign)]
+    templates += [node.value for node in assignments if ast.unparse(node).startswith("template")]
     texts = [template.value for template in templates if isinstance(template, ast.Constant)]
     mentioned = {name for text in texts for _, name, _, _ in Formatter().parse(text) if name}
     assert len(mentioned) > 30 and mentioned <= known
+
+
+def test_only_core_writes_the_word_warning():
+    """A string that begins with it would look like a warning, and have no level."""
+    texts = [(file, node.value) for file, node in nodes(ast.Constant) if type(node.value) is str]
+    assert [file for file, text in texts if text.startswith("Warning:")] == ["notes.py"]
 
 
 @pytest.fixture

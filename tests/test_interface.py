@@ -1,46 +1,63 @@
-"""What programs rely on. ``interface.txt`` may gain lines, and must never lose one."""
+"""What programs rely on. docs/reference.md records it, so that a change shows in a diff."""
 
+import dataclasses
 import doctest
 import inspect
 import re
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
-import click
 import pytest
 
 import orthonet
-from orthonet.cli.main import main
+
+SCRIPT = Path(__file__).parents[1] / "docs/make_reference.py"
+manual = SimpleNamespace(**runpy.run_path(str(SCRIPT)))
 
 
-def commands(command=main, name="orthonet"):
-    yield name, command
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for child in command.list_commands(context):
-            yield from commands(command.get_command(context, child), f"{name} {child}")
+def test_the_reference_is_up_to_date():
+    assert manual.PAGE.read_text("utf-8") == manual.reference(), "Run: make reference"
 
 
-def interface():
-    for name, command in commands():
-        for parameter in command.params:
-            yield f"{name} {max(parameter.opts, key=len)}"
-    for name in orthonet.__all__:
-        yield name
-        if inspect.isfunction(function := getattr(orthonet, name)):
-            for place, parameter in enumerate(inspect.signature(function).parameters.values()):
-                positional = parameter.kind is parameter.POSITIONAL_OR_KEYWORD
-                yield f"{name}({parameter.name}{f' at {place}' if positional else ''})"
+@pytest.mark.filterwarnings("error:Unknown section", "error:.*underline")
+@pytest.mark.parametrize("name", manual.functions())
+def test_a_function_has_a_numpydoc_docstring(name):
+    function = getattr(orthonet, name)
+    sections = manual.parsed(function)
+    assert sections["Summary"] and sections["Returns"] and sections["Examples"]
+    assert set(manual.names_in(sections["Parameters"])) == set(
+        inspect.signature(function).parameters
+    )
+    assert [entry.name for entry in sections["Parameters"] if not entry.desc] == []
 
 
-def test_the_interface_is_the_recorded_one():
-    recorded = Path(__file__).with_name("interface.txt").read_text().splitlines()
-    assert set(interface()) == set(recorded)
+@pytest.mark.filterwarnings("error:Unknown section", "error:.*underline")
+@pytest.mark.parametrize("name", manual.classes())
+def test_a_class_has_a_numpydoc_docstring(name):
+    kind = manual.classes()[name]
+    sections = manual.parsed(kind)
+    assert sections["Summary"] and sections["Attributes"]
+    needed = {attribute for attribute, text in manual.properties(kind).items() if not text}
+    if dataclasses.is_dataclass(kind):
+        needed |= {field.name for field in dataclasses.fields(kind) if field.name[0] != "_"}
+    assert needed - set(manual.names_in(sections["Attributes"])) == set()
+
+
+def test_written_parameters_are_merged_with_those_of_the_settings():
+    entries = manual.parsed(orthonet.start_app)["Parameters"]
+    assert [(entry.name, entry.type) for entry in entries] == [
+        ("folder", 'path, default "orthonet-study"'),
+        ("port", "int, optional"),
+        ("browser", "bool, default True"),
+    ]
+    assert " ".join(entries[1].desc).endswith("From 0 to 65,535.")
 
 
 def test_every_help_has_an_example():
-    assert [name for name, command in commands() if "Example" not in command.help] == []
+    assert [name for name, command in manual.commands() if "Example" not in command.help] == []
 
 
 def test_work_that_needs_no_network_imports_no_torch(tmp_path):

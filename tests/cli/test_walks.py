@@ -74,19 +74,19 @@ def commands(command=main, name=""):
 # The app runs until it is stopped, and has tests/web.
 COMMANDS = {name: command for name, command in commands() if name != "app"}
 OPTIONS = {
-    (name, parameter.opts[0]): (parameter, declared.option)
+    (name, parameter.opts[0]): (parameter, declared)
     for name, command in COMMANDS.items()
     for declared in command._declared
     for parameter in command.params
     if parameter.name == declared.name
 }
-OUTPUTS = [key for key, (_, option) in OPTIONS.items() if option.writes]
-FOLDERS = [key for key in OUTPUTS if OPTIONS[key][1].writes == "folder"]
+OUTPUTS = [key for key, (_, declared) in OPTIONS.items() if declared.option.writes]
+FOLDERS = [key for key in OUTPUTS if OPTIONS[key][1].option.writes == "folder"]
 # A folder of embeddings or a tokenizer is not one file. tests/bee has those.
 INPUTS = [
     key
-    for key, (_, option) in OPTIONS.items()
-    if re.search("FILE|PATH|SOURCE", option.shape or "")
+    for key, (_, declared) in OPTIONS.items()
+    if re.search("FILE|PATH|SOURCE", declared.option.shape or "")
     and key not in [("train", "--embeddings"), ("bee pretrain", "--tokenizer")]
 ] + [(name, "") for name, small in SMALL.items() if not small.startswith("-")]
 
@@ -103,8 +103,19 @@ def line(name, flags):
     return [*name.split(), *words]
 
 
+def allowed_values(name, flag):
+    """At least two values that the option's own check lets through."""
+    declared = OPTIONS[name, flag][1]
+    if declared.option.choices:
+        return list(declared.option.allowed)
+    if declared.kind is str:
+        return ["1", "2"]
+    numbers = [3, 4, 64, 96, 300, 400] if declared.kind is int else [3.5, 4.5, 0.5, 0.25]
+    return [number for number in numbers if declared.option.within_limits(number)]
+
+
 def contents(folder="."):
-    return {str(it): it.read_bytes() for it in Path(folder).rglob("*") if it.is_file()}
+    return {str(path): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +127,7 @@ def samples(small_corpus, tiny_model, tmp_path_factory):
         "few.txt": ["house", "market", "party", "money", "water"],
         "pairs.csv": ["word,pseudoword", *map(",".join, zip(words, made_up, strict=False))],
         "reversed.csv": [f"{word},{word[::-1]}" for word in words],
-        "vectors.txt": [" ".join([it, *map(str, random.normal(size=4))]) for it in words[:120]],
+        "vectors.txt": [" ".join([word, *map(str, random.normal(size=4))]) for word in words[:120]],
         "studies.toml": ["[[study]]", 'file = "ratings.csv"'],
         "ratings.csv": ["participant,item,rating"]
         + [f"p{n},{item},{random.integers(1, 6)}" for n in range(4) for item in made_up],
@@ -149,7 +160,7 @@ def test_every_command_is_walked():
 def test_no_output_replaces_an_input(run, name, source, out):
     sample = line(name, {out: "out"})[1] if not source else SAMPLES.get(source, "words.txt")
     part, file = PARTS.get(name, ("report", "report.html"))
-    Folder(Path("old"), part, lambda _: ()).write({file: Path(sample).read_bytes()})
+    Folder(Path("old"), part).write({file: Path(sample).read_bytes()})
     if (name, out) in FOLDERS:
         given = Path("old", file)
         Path("link").symlink_to("old")
@@ -173,7 +184,9 @@ def test_a_users_file_under_any_name_of_a_folder_stops_the_work(run, monkeypatch
     for _ in range(2):
         assert run(*arguments).exit_code == 0
     # A store's files are named for a hash, as no user's are.
-    written = [it for it in contents("out") if not re.search(rf"{MANIFEST}|[0-9a-f]{{16}}", it)]
+    written = [
+        file for file in contents("out") if not re.search(rf"{MANIFEST}|[0-9a-f]{{16}}", file)
+    ]
     if name != "trials":  # Its lists are not known until they are made, which takes no time.
         monkeypatch.setattr(Folder, "write", lambda *_: pytest.fail("The work was done first."))
     for path in map(Path, written):
@@ -195,14 +208,14 @@ def test_a_protected_file_and_a_false_suffix_are_refused(run, name, out):
     assert contents() == before and not Path("new").exists()
 
 
-@pytest.mark.parametrize(("name", "flag"), [k for k, (it, _) in OPTIONS.items() if not it.is_flag])
+@pytest.mark.parametrize(("name", "flag"), [key for key in OPTIONS if not OPTIONS[key][0].is_flag])
 def test_a_repeated_option_adds_to_the_first_or_is_an_error(run, monkeypatch, name, flag):
-    parameter, option = OPTIONS[name, flag]
-    one, other = list(getattr(parameter.type, "choices", ["1", "2"]))[:2]
+    parameter, declared = OPTIONS[name, flag]
+    one, other = map(str, allowed_values(name, flag)[:2])
     got, words = {}, line(name, {flag: one})
     monkeypatch.setattr(COMMANDS[name], "callback", lambda **given: got.update(given))
     result = run(*words, flag, other)
-    if option.many:
+    if declared.option.many:
         assert got[parameter.name] == (one, other)
     else:
         assert result.exit_code == 1 and f"{flag} takes one value, and got {one}" in result.stderr
@@ -225,12 +238,23 @@ VALUES = {
     "--suffix": "arket,ouse,ater",
     "--max-p": "1e-9",
 }
+# What a small run says of an option that it cannot take.
+REFUSALS = {}
 _BASELINES = {}
+
+
+def expected_error(name, flag, value):
+    """A pattern for the one way in which the run may fail."""
+    if (name, flag) in REFUSALS or flag in REFUSALS:
+        return REFUSALS.get((name, flag)) or REFUSALS[flag]
+    cannot_apply = rf"^{flag}( \S+)? has no effect"
+    names_nothing = isinstance(value, str) and re.search("nosuch|no/such", value)
+    return f"{cannot_apply}|nosuch|no/such" if names_nothing else cannot_apply
 
 
 @pytest.mark.parametrize(("name", "flag"), [key for key in OPTIONS if key[1] not in HARMLESS])
 def test_no_option_is_ignored(run, name, flag):
-    """Another value gives another result, an error, or a warning that names the option."""
+    """Another value gives another result, or the error that is expected of it."""
 
     def outcome(flags):
         start, result = contents(), run(*line(name, flags))
@@ -239,34 +263,40 @@ def test_no_option_is_ignored(run, name, flag):
             Path(path).unlink()
         return result, (result.stdout, made, re.findall(r"vowels: .*", result.stderr))
 
-    parameter, option = OPTIONS[name, flag]
+    parameter, declared = OPTIONS[name, flag]
     if parameter.is_flag:
         value = None
-    elif option.choices:
-        value = list(option.allowed)[-1]
+    elif flag in VALUES:
+        value = VALUES[flag]
+    elif declared.option.choices:
+        value = allowed_values(name, flag)[-1]
     else:
-        value = VALUES.get(flag, "nosuch" if parameter.type is click.STRING else "3")
+        value = "nosuch" if declared.kind is str else allowed_values(name, flag)[0]
     if name not in _BASELINES:
         _BASELINES[name] = outcome({})
     (plain, usual), (result, found) = _BASELINES[name], outcome({flag: value})
     assert plain.exit_code == 0, plain.stderr
-    warned = result.stderr.count(flag) > plain.stderr.count(flag)
-    assert result.exit_code or warned or found != usual
+    if result.exit_code:
+        error = result.stderr.partition("Error: ")[2]
+        assert result.exit_code == 1 and re.search(expected_error(name, flag, value), error), error
+    else:
+        assert found != usual
 
 
 @pytest.mark.parametrize(
-    ("words", "warning"),
+    ("words", "error"),
     [
-        ("score few.txt --measure length --lexicon nosuch", "and there is no file nosuch"),
+        ("score few.txt --measure length --lexicon words.txt", "--lexicon has no effect"),
         ("corpus cmu_wsj --item word", "--item has no effect on the built-in corpus"),
         ("nonwords --count 1 --encoding cp1251", "--encoding has no effect"),
-        (f"train {SMALL['train']} --out -", "--out - has no effect"),
-        ("encode few.txt --model model --plot -", "--plot - has no effect"),
+        (f"train {SMALL['train']} --out -", "--out - cannot be used"),
+        ("encode few.txt --model model --plot -", "--plot - cannot be used"),
     ],
 )
-def test_what_cannot_apply_is_a_warning(run, words, warning):
-    result = run(*words.split())
-    assert result.exit_code == 0 and result.stderr.count(warning) == 1
+def test_what_cannot_apply_is_an_error(run, words, error):
+    before, result = contents(), run(*words.split())
+    assert result.exit_code == 1 and f"Error: {error}" in result.stderr
+    assert contents() == before
 
 
 def test_two_results_cannot_share_a_file(run):
