@@ -6,8 +6,11 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from orthonet import train
 from orthonet.analysis.replicate import model
 from orthonet.analysis.replicate.settings import ReplicateSettings
+from orthonet.core.document import Document
+from orthonet.models import storage
 
 
 @pytest.mark.slow
@@ -26,26 +29,62 @@ def test_the_report_sets_our_figures_beside_the_papers(run):
     assert page.count("The design had 600 nonwords") == page.count("Sibley, D. E.") == 1
 
 
-def test_the_same_call_takes_up_its_training(tmp_path, monkeypatch):
+@pytest.fixture
+def notes(tmp_path, monkeypatch):
+    """The notes of getting a tiny model for the folder, with or without writing its report."""
     monkeypatch.setattr(model, "Plan", partial(model.Plan, hidden=8, bridge=8, steps=6))
 
-    def notes(**given):
-        model.trained_model(ReplicateSettings(out=tmp_path, **given), found := [])
+    def run(report=True, **given):
+        trained, is_new = model.trained_model(ReplicateSettings(out=tmp_path, **given), found := [])
+        assert trained.name == str(tmp_path / "model.safetensors")
+        if is_new and report:
+            model.write_with_model(Document("Report", []), tmp_path)
         return " ".join(found)
 
+    return run
+
+
+def stop_at_step_4(stage, done, total):
+    if done == 4:
+        signal.raise_signal(signal.SIGINT)
+
+
+def never(*_):
+    pytest.fail("It trained again.")
+
+
+def test_the_same_call_takes_up_its_training(notes, tmp_path):
     with pytest.raises(KeyboardInterrupt):
-        notes(progress=lambda stage, done, total: done == 4 and signal.raise_signal(signal.SIGINT))
+        notes(progress=stop_at_step_4)
     assert "at step 4" in notes()
-    assert "Took" in notes(progress=lambda *_: pytest.fail("It trained again."))
-    assert "Replaced the model" in notes(seed=2)
-    notes(recipe="fast")
-    peek = model.storage.peek
+    assert "has these settings" in notes(progress=never)
+    path = tmp_path / "model.safetensors"
+    notes(seed=2, report=False)
+    assert storage.peek(path)["seed"] == 1  # It is still that of the report beside it.
+    assert "Replaced the model" in notes(seed=2, progress=never)
+    assert storage.peek(path)["seed"] == 2 and not list(tmp_path.glob(".unfinished*"))
 
-    def older(path):
-        return {name: it for name, it in (peek(path) or {}).items() if name != "random_embeddings"}
 
-    monkeypatch.setattr(model.storage, "peek", older)
-    assert "goes on with it" in notes(progress=lambda *_: pytest.fail("It trained again."))
+def test_a_checkpoint_under_the_models_own_name_is_taken_up(notes, tmp_path):
+    with pytest.raises(KeyboardInterrupt):
+        train(hidden=8, bridge=8, steps=6, out=tmp_path / model.MODEL, progress=stop_at_step_4)
+    assert "at step 4" in notes()
+    assert not list(tmp_path.glob("*.checkpoint"))
+
+
+def test_a_finished_model_of_the_former_recipe_is_kept(notes, monkeypatch):
+    notes()
+    peek = storage.peek
+
+    def as_stored_then(path):
+        if header := peek(path):
+            del header["random_embeddings"]
+            header["recipe"] = "fast"
+        return header
+
+    monkeypatch.setattr(storage, "peek", as_stored_then)
+    assert "the former recipe fast" in notes(progress=never)
+    assert "Replaced the model" in notes(recipe="standard")
 
 
 def test_a_users_model_in_the_folder_is_not_replaced(run, tiny_model):

@@ -14,7 +14,8 @@ _COMMON_BANDS = 601
 
 def baselines(corpus: Corpus, notes: list[str]) -> dict[str, NgramModel]:
     """Of the corpus, and of the common words of its language that have only its letters."""
-    lists, said = {"corpus": corpus}, f"The baselines count the corpus {corpus.name}"
+    lists = {"corpus": corpus}
+    said = f"The baselines count the corpus {corpus.name}"
     name, words = _common_words(corpus)
     if usable := tuple(word for word in words if not corpus.alphabet.foreign(word)):
         lists["common"] = Corpus(name, usable, corpus.alphabet)

@@ -25,6 +25,8 @@ _TITLES = {name: title(name, first=True) for name in MEASURES} | {
     for kind, words in (("corpus", "the corpus"), ("common", "common words"))
     for order in ORDERS
 }
+# With an r or an interval below this, the axis runs to -1, so that the negative ceiling shows.
+_STRONGLY_NEGATIVE = -0.4
 _CELLS = {"measure": _TITLES, "other_measure": _TITLES}
 
 
@@ -49,7 +51,8 @@ def describe(found: Benchmark) -> Document:
         ],
     )
     every, names = found.differences, ["model", "measure"]
-    best = every[(every[names] == every.groupby("study")[names].transform("first")).all(axis=1)]
+    strongest = every.groupby("study")[names].transform("first")
+    best = every[(every[names] == strongest).all(axis=1)]
     paired = Section(
         "Paired differences",
         [
@@ -79,10 +82,14 @@ def _label(model: str, measure: str) -> str:
     return measure if model == BASELINE else f"{measure} ({model})"
 
 
+def _partialled(controls: str) -> str:
+    return f", with {controls} partialled out" if controls else ""
+
+
 def _leaders(found: Benchmark) -> Iterator[str]:
     for study, rows in found.table.dropna(subset=["r", "low"]).groupby("study", sort=False):
         best = rows.iloc[int(rows["r"].abs().argmax())]
-        partial = f", with {best['partial']} partialled out" * bool(best["partial"])
+        partial = _partialled(best["partial"])
         name = best["measure"]
         model = BASELINE if name in MEASURES and not MEASURES[name].of_model else best["model"]
         yield (
@@ -94,14 +101,14 @@ def _leaders(found: Benchmark) -> Iterator[str]:
 def _methods(found: Benchmark) -> list[str]:
     sentences = []
     for name, study in found.studies.items():
-        partial = in_words(list(map(title, study.controls.columns)))
-        given = f", with {partial} partialled out" * bool(partial)
+        given = _partialled(in_words(list(map(title, study.controls.columns))))
         sentences.append(f"The study {name} had {len(study.response):,} items{given}.")
-        sentences += [methods.exclusions(*study.exclusions)] if study.exclusions else []
+        if study.exclusions:
+            sentences.append(methods.exclusions(*study.exclusions))
     return [
         "Each measure was correlated with the items' mean responses.",
         *sentences,
-        *definitions([it for it in found.table["measure"] if it in MEASURES]),
+        *definitions([name for name in found.table["measure"] if name in MEASURES]),
         *found.model_sentences,
         "The baselines were letter n-grams with Witten-Bell smoothing.",
         "Correlations were compared with the interval of Zou (2007) and Williams's t.",
@@ -113,8 +120,8 @@ def _items(found: Benchmark) -> pd.DataFrame:
     parts = []
     for name, study in found.studies.items():
         columns = {"study": name, "item": study.response.index, "response": study.response}
-        columns |= {f"partial: {it}": study.controls[it] for it in study.controls}
-        columns |= {_label(*it): study.scores[it] for it in study.columns}
+        columns |= {f"partial: {control}": study.controls[control] for control in study.controls}
+        columns |= {_label(*column): study.scores[column] for column in study.columns}
         parts.append(pd.DataFrame(columns))
     return pd.concat(parts, ignore_index=True)
 
@@ -122,17 +129,20 @@ def _items(found: Benchmark) -> pd.DataFrame:
 def _figure(table: pd.DataFrame) -> Figure:
     studies = table.groupby("study", sort=False)
     first = next(iter(studies))[1]
-    models = [it for it in first["model"].unique() if it != BASELINE]
+    models = [model for model in first["model"].unique() if model != BASELINE]
     shown = first["model"] if len(models) > 1 else [BASELINE] * len(first)
     labels = list(map(_label, shown, first["measure"].replace(_TITLES)))
     *bright, grey = figures.COLOURS
     colours = [
-        bright[models.index(it) % len(bright)] if it in models else grey for it in first["model"]
+        bright[models.index(model) % len(bright)] if model in models else grey
+        for model in first["model"]
     ]
     width = 0.6 + 0.08 * max(map(len, labels)) + 2.3 * max(len(studies), 1.6)
     figure, panels = figures.panels(len(studies), size=(width, 1.3 + 0.26 * len(labels)))
-    places, least = range(len(labels)), min(0.0, table["r"].min(), table["low"].min())
-    least = -1.0 if least < -0.4 else least
+    places = range(len(labels))
+    least = min(0.0, table["r"].min(), table["low"].min())
+    if least < _STRONGLY_NEGATIVE:
+        least = -1.0
     for axes, (name, rows) in zip(panels, studies, strict=True):
         axes.axvline(0, color="0.85", linewidth=0.8, zorder=0)
         for ceiling in rows["ceiling"].iloc[0] * np.array([1, -1]):

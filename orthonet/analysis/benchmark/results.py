@@ -21,25 +21,48 @@ DIFFERENCE = ["difference", "low", "high", "t", "df", "p"]
 
 @dataclass(frozen=True, eq=False)
 class Scored:
-    """A study's items, a row each. ``scores`` has a column for each model and measure.
+    """A study's items, a row each.
 
-    ``response`` is the mean response, negated if the study is reversed.
+    Attributes
+    ----------
+    response : pandas.Series
+        The mean response, negated if the study is reversed.
+    scores : pandas.DataFrame
+        A column for each model and measure.
+    controls : pandas.DataFrame
+        A column for each thing that is partialled out.
+    exclusions : tuple or None
+        The trials left out in reading, by reason, and how many that left.
     """
 
     response: pd.Series = field(repr=False)
     scores: pd.DataFrame = field(repr=False)
     controls: pd.DataFrame = field(repr=False)
-    #: The trials left out in reading, by reason, and how many that left.
     exclusions: tuple[dict[str, int], int] | None = None
 
     @property
     def columns(self) -> list[tuple[str, str]]:
-        return [(it[0], it[1]) for it in self.scores.columns]
+        """The model and the measure of each column of ``scores``."""
+        return [(column[0], column[1]) for column in self.scores.columns]
 
 
 @dataclass(frozen=True, eq=False)
 class Benchmark:
-    """``table`` has a row for each study, model and measure. ``studies`` has their items."""
+    """The result of ``benchmark``.
+
+    Attributes
+    ----------
+    table : pandas.DataFrame
+        A row for each study, model and measure: ``r``, its 95% interval and the ``ceiling``.
+    studies : dict of str to Scored
+        Each study's items, with their responses and scores.
+    notes : tuple of Note
+        What was read, scored and left out.
+    model_hashes : dict of str to str
+        The hash of each model's weights.
+    model_sentences : tuple of str
+        Each model, described for a methods section.
+    """
 
     table: pd.DataFrame
     studies: dict[str, Scored] = field(repr=False)
@@ -68,6 +91,7 @@ class Benchmark:
         return table.astype(dict.fromkeys(DIFFERENCE, float) | {"df": "Int64"})
 
     def to_dict(self) -> dict[str, Any]:
+        """The whole result, as plain values for JSON."""
         return {
             "results": to_records(self.table),
             "differences": to_records(self.differences),
@@ -93,10 +117,11 @@ def agreement(name: str, study: Scored, ceiling: float | None, notes: list[str])
             values = study.scores[model, measure]
             row |= asdict(correlation(values, study.response, controls=study.controls))
         except Undefined as error:
-            beyond = " Partialling out may leave nothing." * bool(partial)
+            beyond = " Partialling out may leave nothing." if partial else ""
             notes.append(f"No r for {measure} of {model}. {error}{beyond}")
         rows.append(row | {"items": len(study.response), "partial": partial})
-    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(COLUMNS[3:7], float))
+    numbers = ("r", "low", "high", "ceiling")
+    return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(numbers, float))
 
 
 def halves_of(study: Study, seed: int, notes: list[str]) -> SplitHalf | None:
@@ -115,9 +140,9 @@ def ceiling_of(study: Scored, halves: SplitHalf, notes: list[str]) -> float | No
     Controls take away true variance and leave the noise, which so becomes a greater share.
     """
     response = study.response.to_numpy()
-    left = residuals(response, study.controls)[0].var()
+    unexplained = residuals(response, study.controls)[0].var()
     noise = (1 - halves.reliability) * response.var()
-    if left > noise:
-        return float(np.sqrt(1 - noise / left))
+    if unexplained > noise:
+        return float(np.sqrt(1 - noise / unexplained))
     notes.append("No ceiling, since what is partialled out leaves nothing but noise.")
     return None

@@ -8,9 +8,10 @@ from orthonet.analysis.benchmark.scoring import Scorer
 from orthonet.analysis.benchmark.settings import BenchmarkSettings
 from orthonet.analysis.benchmark.study import read_study
 from orthonet.analysis.benchmark.study_file import read_entries
-from orthonet.core import Note, listed, public, say
+from orthonet.core import listed, public, say
 from orthonet.core.files import reading
 from orthonet.core.notes import steps
+from orthonet.measures import language
 from orthonet.measures.provenance import model_sentence
 from orthonet.models.loading import open_model
 from orthonet.report.page import reserve_page, write_page
@@ -18,10 +19,32 @@ from orthonet.report.page import reserve_page, write_page
 
 @public(BenchmarkSettings)
 def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
-    """How well each model and measure predicts the item means of each study in a TOML file.
+    """Find how well each model and measure predicts the item means of several studies.
 
-    ``own`` maps names to measures of your own: functions of the strings and a model.
+    Parameters
+    ----------
+    studies : path
+        A TOML file with a ``[[study]]`` block for each set of human data.
+    own : dict of str to callable, optional
+        Measures of your own. Each takes the list of strings and a model, and gives a number for
+        each string.
 
+    Returns
+    -------
+    Benchmark
+        Each correlation with its interval and ceiling, and the paired differences between them.
+
+    Notes
+    -----
+    An item's mean is over the raters who have it. An item that any model cannot read, or that lacks
+    a value to partial out, is left out of all its study's rows, with a warning.
+
+    References
+    ----------
+    Zou (2007), Psychological Methods, 12(4), 399-413.
+
+    Examples
+    --------
     >>> import orthonet, pathlib
     >>> means = "item,rating\\nblick,5\\nbnick,2\\nstamb,4\\ntlorf,1\\nprane,6\\n"
     >>> _ = pathlib.Path("means.csv").write_text(means)
@@ -36,6 +59,8 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     entries = read_entries(settings.studies, settings.folder)
     models = [open_model(source) for source in listed(settings.model) or [None]]
     studies = [read_study(entry, models) for entry in entries]
+    for study in studies:
+        language.check_models(models, None, study.items, settings)
     split_halves = [results.halves_of(study, settings.seed, study.notes) for study in studies]
     drawn = any(halves is not None and not halves.exhaustive for halves in split_halves)
     if not drawn:
@@ -49,7 +74,7 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
         scored[study.name] = items = results.Scored(response, *scorer(study), exclusions)
         ceiling = None if halves is None else results.ceiling_of(items, halves, study.notes)
         tables.append(results.agreement(study.name, items, ceiling, study.notes))
-        notes += [_about(study.name, note) for note in study.notes]
+        notes += [say("Study {}: {}", study.name, note) for note in study.notes]
     if drawn:
         notes.append(f"Raters were split into halves with seed {settings.seed}.")
     table = pd.concat(tables, ignore_index=True)
@@ -63,10 +88,3 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     if settings.report is not None:
         write_page(describe(found), settings.report, "benchmark", "report")
     return found
-
-
-def _about(study_name: str, note: str) -> Note:
-    """The note with its study's name in front, and at its own level."""
-    named = say("Study {}: {}", study_name, note)
-    named.level = Note(note).level
-    return named

@@ -25,33 +25,27 @@ class Scorer:
         self._own, self._progress = dict(settings.own or {}), settings.progress
         if taken := self._own.keys() & registry.MEASURES.keys():
             raise OrthonetError(f"orthonet has a measure called {min(taken)}.", "Rename your own.")
-        typed = ["reference" if it.name == "the reference model" else it.name for it in models]
+        names = [
+            "reference" if model.name == "the reference model" else model.name for model in models
+        ]
         self._measurers = {
             name: registry.Measurer(model.corpus, settings.lexicon, model)
-            for name, model in zip(distinct(typed, [BASELINE]), models, strict=True)
+            for name, model in zip(distinct(names, [BASELINE]), models, strict=True)
         }
-        self.hashes = {name: it.model.hash for name, it in self._measurers.items()}
+        self.hashes = {name: measurer.model.hash for name, measurer in self._measurers.items()}
         self.notes = [model.note for model in models]
         asked = USUAL if settings.measures is None else listed(settings.measures)
-        self._measures = {name: self._possible(name, asked) for name in self._measurers}
+        self._measures = {model: self._possible(model, asked) for model in self._measurers}
         for name in listed(settings.measures):
             if name != ALL:
-                self._giver(name)
-        used = {name: list(measures) for name, measures in self._measures.items()}
-        for study in studies:
-            for name in (it for it in study.partial if it not in study.columns):
-                used[giver := self._giver(name)].append(name)
-                if len(models) > 1 and name != "length":
-                    self.notes.append(
-                        f"Study {study.name}: the {name} partialled out is {giver}'s."
-                    )
-        counted: list[str] = []
-        for name, measurer in self._measurers.items():
-            counted += measurer.lexicon_notes(used[name])
-            self.notes += measurer.notes(used[name])
-        if not counted:
+                self._first_model_with(name)  # One that was named must come from some model.
+        lexicon_notes: list[str] = []
+        for model, measures in self._with_controls(studies).items():
+            lexicon_notes += self._measurers[model].lexicon_notes(measures)
+            self.notes += self._measurers[model].notes(measures)
+        if not lexicon_notes:
             settings.refuse(["lexicon"], "on measures that count no neighbours")
-        self.notes += counted
+        self.notes += lexicon_notes
         self._baselines = baselines(models[0].corpus, self.notes)
 
     def __call__(self, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -65,9 +59,24 @@ class Scorer:
         for name, ngram in self._baselines.items():
             scores[BASELINE, name] = ngram.per_letter(study.items)
         controls = study.columns.copy()
-        for name in (it for it in study.partial if it not in study.columns):
-            controls[name] = self._measure(self._giver(name), study, [name])[name]
+        for name in study.partial:
+            if name not in study.columns:
+                controls[name] = self._measure(self._first_model_with(name), study, [name])[name]
         return pd.DataFrame(scores, study.items, dtype=float), controls
+
+    def _with_controls(self, studies: Sequence[Study]) -> dict[str, list[str]]:
+        """Each model's measures, and those that it gives for partialling out."""
+        used = {model: list(measures) for model, measures in self._measures.items()}
+        for study in studies:
+            for name in study.partial:
+                if name in study.columns:
+                    continue
+                model = self._first_model_with(name)
+                used[model].append(name)
+                if len(used) > 1 and name != "length":
+                    whose = f"the {name} partialled out is {model}'s"
+                    self.notes.append(f"Study {study.name}: {whose}.")
+        return used
 
     def _measure(self, model: str, study: Study, names: Sequence[str]) -> registry.Columns:
         measurer = self._measurers[model]
@@ -87,8 +96,7 @@ class Scorer:
         opened = self._measurers[model].model
         return registry.lack(name, opened) or registry.MEASURES[name].refusal(opened.corpus)
 
-    def _giver(self, name: str) -> str:
-        """The first model that has this measure."""
+    def _first_model_with(self, name: str) -> str:
         for model in self._measurers:
             if not (reason := self._lack(model, name)):
                 return model

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from orthonet.core import PathLike
 from orthonet.core.settings import Seeded, Tracked, argument, option
-from orthonet.lexicon.settings import WithLexicon
+from orthonet.lexicon.settings import WithLanguage, WithLexicon
 from orthonet.measures.settings import ALL
 from orthonet.models.settings import MODEL_OPTION, ModelSource
 
@@ -26,7 +26,7 @@ def _measures() -> list[str]:
     return [*NUMERIC, ALL]
 
 
-class BenchmarkSettings(WithLexicon, Seeded, Tracked):
+class BenchmarkSettings(WithLexicon, WithLanguage, Seeded, Tracked):
     studies: PathLike = argument(kw_only=False)
     model: "ModelSource | Sequence[ModelSource]" = option(
         None, MODEL_OPTION.help, "FILE", many=True

@@ -21,7 +21,10 @@ def describe(accuracy: Accuracy, about: dict[str, Any], *, by_size: bool = True)
 def _shares(accuracy: Accuracy) -> list[Block]:
     shares, labels = accuracy.shares(), SETS | {"held_out": "held-out pairs"}
     paper = PUBLISHED if accuracy.held_out is None else {}
-    rows = [(labels[it], shares[it], size, paper.get(it)) for it, size in accuracy.counts.items()]
+    rows = [
+        (labels[name], shares[name], size, paper.get(name))
+        for name, size in accuracy.counts.items()
+    ]
     frame = pd.DataFrame(rows, columns=["set", "exact", "strings", "paper"])
     blocks: list[Block] = [Table("accuracy", frame, "The share that is exact.", layout=_by_set)]
     if accuracy.error_rate is not None:
@@ -33,15 +36,14 @@ def _shares(accuracy: Accuracy) -> list[Block]:
 
 def _by_set(frame: pd.DataFrame) -> str:
     published = bool(frame["paper"].notna().any())
-    lines = [f"{'':18}{'exact':>7}{'strings':>9}{'   the paper (English)' * published}"]
+    heading = f"{'':18}{'exact':>7}{'strings':>9}"
+    lines = [f"{heading}   the paper (English)" if published else heading]
     for label, exact, strings, paper in frame.itertuples(index=False):
+        if not strings:
+            lines.append(f"{label:18}none could be made from this corpus")
+            continue
         beside = f"{paper:6.0%}" if published else ""
-        found = (
-            f"{exact:7.1%}{strings:9,}{beside}"
-            if strings
-            else "none could be made from this corpus"
-        )
-        lines.append(f"{label:18}{found}")
+        lines.append(f"{label:18}{exact:7.1%}{strings:9,}{beside}")
     return "\n".join(lines)
 
 

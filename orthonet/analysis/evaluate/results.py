@@ -16,11 +16,24 @@ PUBLISHED = {"words": 0.89, "legal": 0.76, "legal_5": 0.71, "illegal": 0.24}
 
 @dataclass(frozen=True)
 class Accuracy:
-    """Shares from 0 to 1, and None for a set that this model has no strings for.
+    """The result of ``evaluate``: the share of each set of strings that is reproduced exactly.
 
-    ``counts`` are the sizes of the sets. ``by_length`` and ``by_syllables`` have a row for each set
-    and level. A model of pairs also has ``held_out``, its share of exact outputs for the pairs
-    that it never trained on, and ``error_rate``, its edits for each of their target symbols.
+    Attributes
+    ----------
+    words : float
+        Of the words that the model learned, from 0 to 1.
+    legal, legal_5 : float or None
+        Of legal nonwords, from one round of substitution and from five. None if there are none.
+    illegal : float or None
+        Of legal nonwords with their letters shuffled.
+    counts : dict of str to int
+        The size of each set.
+    by_length, by_syllables : pandas.DataFrame
+        A row for each set and level, with its ``count`` and the share that is ``exact``.
+    held_out : float or None
+        For a model of pairs, the share of exact outputs for pairs that it never trained on.
+    error_rate : float or None
+        The edits that those outputs need, for each symbol of their targets.
     """
 
     words: float
@@ -34,10 +47,14 @@ class Accuracy:
     error_rate: float | None = None
 
     def shares(self) -> dict[str, float | None]:
-        names = [*SETS, *(() if self.held_out is None else ("held_out", "error_rate"))]
+        """Each share by name. Only a model of pairs has the last two."""
+        names = list(SETS)
+        if self.held_out is not None:
+            names += ["held_out", "error_rate"]
         return {name: getattr(self, name) for name in names}
 
     def to_dict(self) -> dict[str, Any]:
+        """The whole result, as plain values for JSON."""
         return self.shares() | {
             "counts": self.counts,
             "by_length": self.by_length.to_dict("records"),

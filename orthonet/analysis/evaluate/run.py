@@ -16,10 +16,19 @@ from orthonet.stimuli.nonwords.evaluation import evaluation_sets
 
 @public(EvaluateSettings)
 def evaluate(settings: EvaluateSettings) -> Accuracy:
-    """Test the first member on all its words, and on ``count`` nonwords of each kind.
+    """Test how many words and nonwords a model reproduces exactly.
 
-    A string is exact if the right unit wins in both banks at every step, its end included.
+    Its first member is tested on all its words, and on ``count`` nonwords of each kind. A string is
+    exact if the right unit wins in both banks at every step, its end included.
 
+    Returns
+    -------
+    Accuracy
+        The share of each set that is exact: in all, by length and by syllables. A set for which no
+        strings can be made from the corpus has None.
+
+    Examples
+    --------
     >>> import orthonet
     >>> small = orthonet.train(orthonet.load_corpus().words[:999], hidden=40, bridge=40, steps=99)
     >>> accuracy = orthonet.evaluate(small.model, count=200)

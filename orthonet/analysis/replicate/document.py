@@ -31,7 +31,9 @@ def _side_by_side(frame: pd.DataFrame) -> str:
 def _appendix(result: Replication) -> list[Section]:
     comparison, shares = result.comparison, result.accuracy.shares()
     sets = ("words", "legal", "illegal")
-    found = ", ".join(f"{shares[it]:.0%} of {SETS[it]}" for it in sets if shares[it] is not None)
+    found = ", ".join(
+        f"{shares[name]:.0%} of {SETS[name]}" for name in sets if shares[name] is not None
+    )
     published = "{:.0%}, {:.0%} and {:.0%}".format(*map(PUBLISHED.get, sets))
     lead = f"The model reproduces {found}. The paper has {published}."
     whose, sections = whose_ratings(comparison), ratings.describe(comparison).every_section()
@@ -40,9 +42,9 @@ def _appendix(result: Replication) -> list[Section]:
         _training_section(comparison.study.models[0], result.accuracy),
         _nonword_section(result.design, result.table_1, result.table_1_rho),
         *(
-            Section(f"{whose}: {it.title}", it.blocks)
-            for it in sections
-            if it.title not in ("", methods.TITLE)
+            Section(f"{whose}: {section.title}", section.blocks)
+            for section in sections
+            if section.title not in ("", methods.TITLE)
         ),
         methods.section(_methods(result)),
     ]
@@ -61,9 +63,10 @@ def _methods(result: Replication) -> list[str]:
         "were the most active at every step, its end included.",
         f"The design had {len(lengths):,} nonwords of {lengths.min()} to {lengths.max()} letters, "
         "from five rounds.",
-        "The ratings were simulated from a letter 4-gram and noise." * (SIMULATED in result.notes),
-        *comparison_methods(result.comparison),
     ]
+    if SIMULATED in result.notes:
+        sentences.append("The ratings were simulated from a letter 4-gram and noise.")
+    sentences += comparison_methods(result.comparison)
     return list(dict.fromkeys(sentences))
 
 

@@ -1,56 +1,99 @@
-"""The replication's own model, of which no step is trained twice."""
+"""The replication's own model, of which no step is trained twice.
+
+It is trained under a hidden name, and gets its own only when its report is written. So a new model
+never lies beside an old report.
+"""
 
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from orthonet.analysis.replicate.settings import ReplicateSettings
-from orthonet.core.folders import MANIFEST, Folder
+from orthonet.core import PathLike
+from orthonet.core.document import Document
+from orthonet.core.files import writing
+from orthonet.core.folders import Folder, together
 from orthonet.lexicon.settings import CORPUS
 from orthonet.models import storage
 from orthonet.models.loading import load_model
 from orthonet.models.model import Model
-from orthonet.report.page import page_files
-from orthonet.training.checkpoint import checkpoint_path
-from orthonet.training.earlier_recipe import keeps_to_fast
+from orthonet.report.page import write_page
+from orthonet.training.checkpoint import checkpoint_path, stored_plan
 from orthonet.training.run import train
-from orthonet.training.settings import Plan
+from orthonet.training.settings import RETIRED_RECIPE, Plan
 
-MODEL = "model.safetensors"
-
-
-def trained_model(settings: ReplicateSettings, notes: list[str]) -> Model:
-    """The folder's model if it has these settings, or else one trained from its checkpoint."""
-    path = Path(settings.out, MODEL)
-    finished, begun = storage.peek(path) or {}, storage.peek(checkpoint_path(path)) or {}
-    begun, recipe = begun | begun.get("plan", {}), settings.recipe
-    stored = [(begun or finished).get("recipe")]
-    if "recipe" not in settings.given and keeps_to_fast(settings.out, stored, notes):
-        recipe = "fast"
-    plan = asdict(Plan(recipe=recipe, seed=settings.seed))
-    resume = _is_of(plan, begun)
-    if not resume and _is_of(plan, finished):
-        notes.append(f"Took {path}, which has these settings. Delete it to train afresh.")
-        return load_model(path)
-    folder = Folder(Path(settings.out), "model", _earlier)
-    folder.reserve([MODEL])
-    training = train(
-        **plan, out=path, resume=resume, device=settings.device, progress=settings.progress
-    )
-    folder.adopt(MODEL)
-    notes += training.notes
-    return training.model
+MODEL, DRAFT = "model.safetensors", ".unfinished-model.safetensors"
 
 
-def _is_of(plan: Mapping[str, Any], header: Mapping[str, Any]) -> bool:
+def trained_model(settings: ReplicateSettings, notes: list[str]) -> tuple[Model, bool]:
+    """The folder's model if it has these settings, or else one trained from its checkpoint.
+
+    The second value says whether it is new, so that the folder is yet to get it.
+    """
+    path, draft = Path(settings.out, MODEL), Path(settings.out, DRAFT)
+    plan = asdict(Plan(recipe=settings.recipe, seed=settings.seed))
+    # A training may also have been begun under the model's own name, as by ``train``.
+    if _is_begun(path, plan) and not checkpoint_path(draft).exists():
+        with writing(checkpoint_path(path)):
+            checkpoint_path(path).rename(checkpoint_path(draft))
+    resume = _is_begun(draft, plan)
+    is_drafted = not resume and _is_of(storage.peek(draft), plan)
+    earlier = storage.peek(path)
+    if not (resume or is_drafted):
+        if _is_of(earlier, plan):
+            notes.append(f"Took {path}, which has these settings. Delete it to train afresh.")
+            return load_model(path), False
+        if "recipe" not in settings.given and _is_of(earlier, plan | {"recipe": RETIRED_RECIPE}):
+            notes.append(
+                f"Took {path}, which is of the former recipe {RETIRED_RECIPE}. "
+                "Delete it to train afresh."
+            )
+            return load_model(path), False
+
+    _model_folder(settings.out).reserve([MODEL])
+    if is_drafted:
+        notes.append("Took the model that an interrupted run had finished training.")
+        model = load_model(draft)
+    else:
+        training = train(
+            **plan, out=draft, resume=resume, device=settings.device, progress=settings.progress
+        )
+        notes += training.notes
+        model = training.model
+    if earlier:
+        about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
+        notes.append(f"Replaced the model that was in {path} ({about}).")
+    renamed = replace(model, name=str(path))
+    renamed.norms.update(model.norms)
+    return renamed, True
+
+
+def write_with_model(report: Document, out: PathLike) -> None:
+    """Put the new model and its report in the folder at one stroke."""
+    draft = Path(out, DRAFT)
+    with writing(draft), together():
+        _model_folder(out).write({MODEL: draft.read_bytes()})
+        write_page(report, out, "replication")
+    draft.unlink(missing_ok=True)
+
+
+def _model_folder(out: PathLike) -> Folder:
+    return Folder(Path(out), "model")
+
+
+def _is_begun(path: Path, plan: Mapping[str, Any]) -> bool:
+    """Whether this model file has a checkpoint that goes on under the plan."""
+    header = storage.peek(checkpoint_path(path))
+    if not header or "plan" not in header:
+        return False
+    return _is_of(header | asdict(stored_plan(header["plan"])), plan)
+
+
+def _is_of(header: Mapping[str, Any] | None, plan: Mapping[str, Any]) -> bool:
     """A file that is older than an option was trained with that option's default."""
+    if not header:
+        return False
     stored = asdict(Plan()) | dict(header)
-    same = all(stored[name] == value for name, value in plan.items())
-    return bool(header) and same and header["corpus"]["name"] == CORPUS
-
-
-def _earlier(folder: Path) -> list[str]:
-    """Where a manifest leaves the model out, the report was of a model that the user brought."""
-    ours = "table_1_paper.csv" in page_files(folder) and not (folder / MANIFEST).exists()
-    return [MODEL] if ours else []
+    same_plan = all(stored[name] == value for name, value in plan.items())
+    return same_plan and header["corpus"]["name"] == CORPUS

@@ -22,9 +22,24 @@ SIMULATED = (
 
 @dataclass(frozen=True)
 class Replication:
-    """``figures`` has each published ``figure`` as the ``paper`` prints it, beside ``ours``.
+    """The result of ``replicate``.
 
-    ``design`` has our 600 nonwords, and ``table_1`` the paper's 50, each with our P.
+    Attributes
+    ----------
+    figures : pandas.DataFrame
+        Each published ``figure`` as the ``paper`` prints it, beside ``ours``.
+    accuracy : Accuracy
+        How many words and nonwords the model reproduces.
+    comparison : Comparison
+        The nonwords' P against their ratings, which are simulated unless some were given.
+    notes : tuple of Note
+        What was trained, read and left out.
+    design : pandas.DataFrame
+        Our 600 nonwords, with their P.
+    table_1 : pandas.DataFrame
+        The 50 nonwords of the paper's Table 1, with its P and ours.
+    table_1_rho : float
+        Spearman's correlation of those two.
     """
 
     figures: pd.DataFrame

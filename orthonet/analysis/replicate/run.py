@@ -3,7 +3,7 @@
 from orthonet.analysis.compare import run as compare
 from orthonet.analysis.evaluate.run import evaluate
 from orthonet.analysis.replicate.document import describe
-from orthonet.analysis.replicate.model import trained_model
+from orthonet.analysis.replicate.model import trained_model, write_with_model
 from orthonet.analysis.replicate.published import table_1
 from orthonet.analysis.replicate.results import HIGHEST_P, SIMULATED, Replication, beside_the_paper
 from orthonet.analysis.replicate.settings import ReplicateSettings
@@ -22,27 +22,42 @@ _PLOTS = ("learning_curve", "by_length", "table_1")
 
 @public(ReplicateSettings)
 def replicate(settings: ReplicateSettings) -> Replication:
-    """Train (unless given a ``model``), test, make the 600 nonwords and compare with ratings.
+    """Replicate Sibley and Kello's paper, and write a report beside its published figures.
 
-    Without ``ratings``, nine raters are simulated. Called again with the same ``out``, it takes up
-    its training where that stopped.
+    It trains a model (unless given one), tests it, makes the 600 nonwords and compares their scores
+    with ratings. Without ``ratings``, nine raters are simulated. Called again with the same
+    ``out``, it takes up its training where that stopped.
 
+    Returns
+    -------
+    Replication
+        Our figures beside the paper's, and the results that they come from.
+
+    Notes
+    -----
+    Missing ratings are treated as ``rate_compare`` treats them. As in the paper, nonwords with P
+    above 4 are left out of the comparison.
+
+    Examples
+    --------
     >>> import orthonet
     >>> small = orthonet.train(orthonet.load_corpus().words[:999], hidden=40, bridge=40, steps=99)
     >>> orthonet.replicate(model=small.model, out="replication").figures.loc[0].tolist()
     ['Words in the corpus', '74,265', '999']
     """
     out, ratings, seed, progress = settings.out, settings.ratings, settings.seed, settings.progress
-    how, notes = settings.part(RatingsFile), list[str]()
+    reading_options = settings.part(RatingsFile)
+    notes: list[str] = []
     reserve_page(
         out, "replication", _TABLES + compare.TABLES, _PLOTS + compare.PLOTS, compare.SCRIPTS
     )
     if ratings is not None:
-        read_ratings(ratings, **how)  # A fault in the file should not wait for the training.
+        # A fault in the file should not wait for the training.
+        read_ratings(ratings, **reading_options)
     if settings.model is None:
-        model = trained_model(settings, notes)
+        model, is_new = trained_model(settings, notes)
     else:
-        model = load_model(settings.model)
+        model, is_new = load_model(settings.model), False
 
     published, rho = table_1(model)
     accuracy = evaluate(model, seed=seed, progress=progress)
@@ -54,10 +69,13 @@ def replicate(settings: ReplicateSettings) -> Replication:
         ratings = simulate_ratings(design["nonword"].tolist(), scores["ngram"], seed=seed)
         notes.append(SIMULATED)
     comparison = compare.rate_compare(
-        ratings, model=model, max_p=HIGHEST_P, seed=seed, progress=progress, **how
+        ratings, model=model, max_p=HIGHEST_P, seed=seed, progress=progress, **reading_options
     )
     figures = beside_the_paper(accuracy, design, comparison, rho)
     every_note = tuple(dict.fromkeys([*notes, *comparison.notes]))
     result = Replication(figures, accuracy, comparison, every_note, design, published, rho)
-    write_page(describe(result), out, "replication")
+    if is_new:
+        write_with_model(describe(result), out)
+    else:
+        write_page(describe(result), out, "replication")
     return result
