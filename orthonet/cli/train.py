@@ -32,15 +32,16 @@ def command(out: str, as_json: bool = False, **given: Any) -> None:
     """
     from orthonet.analysis.evaluate.document import describe
     from orthonet.report import pictures
-    from orthonet.training.run import Interrupted, idle_options, training_corpus
+    from orthonet.training.run import Interrupted, training_corpus
 
     picture = f"{out.removesuffix('.safetensors')}-curve.png"
     if not is_stream(out):
         check_writable(picture)
     if not given.get("resume"):
         # What a list lost is worth knowing before an hour's training.
-        corpus = training_corpus(settings := TrainSettings(**given))
-        output.note(*corpus.notes, *idle_options(settings))
+        settings = TrainSettings(**given)
+        corpus = training_corpus(settings)
+        output.note(*corpus.notes)
         given = settings.part(Plan) | settings.part(OnDevice) | {"corpus": corpus}
     try:
         training = output.tracking(orthonet.train, out=out, **given)

@@ -12,6 +12,7 @@ from orthonet.embeddings.pretrained import has_spelling
 
 SPECIAL = ("<s>", "<pad>", "</s>", "<unk>", "<mask>")
 """RoBERTa's special tokens, which open a new vocabulary in this order."""
+_TEXTS_AT_ONCE = 1000
 
 
 def tokenizer_file(source: str) -> Path:
@@ -27,7 +28,8 @@ def tokenizer_file(source: str) -> Path:
 
 def read_tokenizer(source: str) -> Any:
     """The ``tokenizers.Tokenizer`` of a Hugging Face name or a folder."""
-    tokenizers, path = import_extra("tokenizers", "bee"), tokenizer_file(source)
+    tokenizers = import_extra("tokenizers", "bee")
+    path = tokenizer_file(source)
     try:
         tokenizer = tokenizers.Tokenizer.from_file(str(path))
     except Exception as error:
@@ -60,26 +62,28 @@ class Vocabulary:
         tokenizer.encode_special_tokens = True
         self.mask, self.pad = self._special("<mask>", "[MASK]"), self._special("<pad>", "[PAD]")
         ids = tokenizer.get_vocab()
-        special = {t.content for t in tokenizer.get_added_tokens_decoder().values() if t.special}
-        self.tokens = tuple(t for t in sorted(ids, key=ids.get) if has_spelling(t, special))
+        added = tokenizer.get_added_tokens_decoder().values()
+        special = {token.content for token in added if token.special}
+        ordered = sorted(ids, key=ids.get)
+        self.tokens = tuple(token for token in ordered if has_spelling(token, special))
         self.rows = np.array([ids[token] for token in self.tokens])
         self.size = max(ids.values()) + 1
 
     def encode(self, texts: Sequence[str]) -> np.ndarray:
         """The ids of all the texts, end to end."""
         # An encoding takes far more memory than its ids, so only a block's are held at once.
-        blocks = [
-            np.array([number for encoding in encodings for number in encoding.ids], np.int32)
-            for start in range(0, len(texts), 1000)
-            for encodings in [
-                self.tokenizer.encode_batch(texts[start : start + 1000], False, False)
-            ]
-        ]
+        blocks = []
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            block = texts[start : start + _TEXTS_AT_ONCE]
+            encodings = self.tokenizer.encode_batch(block, add_special_tokens=False)
+            ids = [number for encoding in encodings for number in encoding.ids]
+            blocks.append(np.array(ids, np.int32))
         return np.concatenate(blocks)
 
     def _special(self, *names: str) -> int:
         """The id of whichever name the tokenizer has. GPT-2's has neither, and gains the first."""
-        name = next((n for n in names if self.tokenizer.token_to_id(n) is not None), names[0])
-        if self.tokenizer.token_to_id(name) is None:
-            self.tokenizer.add_special_tokens([name])
-        return self.tokenizer.token_to_id(name)
+        for name in names:
+            if self.tokenizer.token_to_id(name) is not None:
+                return self.tokenizer.token_to_id(name)
+        self.tokenizer.add_special_tokens([names[0]])
+        return self.tokenizer.token_to_id(names[0])

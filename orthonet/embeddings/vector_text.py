@@ -44,11 +44,13 @@ def _filled(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def _parse(name: str, lines: Iterator[tuple[int, str]], limit: int | None) -> Embeddings:
-    first = next(lines, (0, ""))
-    if header := _HEADER.fullmatch(first[1]):
+    first_number, first_line = next(lines, (0, ""))
+    if header := _HEADER.fullmatch(first_line):
         promised, width = map(int, header.groups())
     else:
-        promised, width, lines = None, first[1].count(" "), chain([first], lines)
+        promised = None
+        width = first_line.count(" ")
+        lines = chain([(first_number, first_line)], lines)
     if not width:
         raise OrthonetError(f"{name} holds no vectors. {_FORMAT}")
     found: dict[str, np.ndarray] = {}

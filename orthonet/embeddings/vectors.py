@@ -62,7 +62,8 @@ class Embeddings:
 
     def in_script(self, script: str) -> "Embeddings":
         """The tokens written wholly in the letters of a script, such as ``"arabic"``."""
-        rows = [row for row, t in enumerate(self.tokens) if _is_in(self.text(t), script.upper())]
+        texts = map(self.text, self.tokens)
+        rows = [row for row, text in enumerate(texts) if _is_in(text, script.upper())]
         if not rows:
             raise OrthonetError(
                 f"No token of {self.name} is written in a script called {script!r}. "

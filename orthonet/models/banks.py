@@ -30,8 +30,10 @@ class Banks(nn.Module):
         self.units = self.end + (3 if classes else 1)
         patterns = torch.eye(self.end + 1, self.units)
         if classes:
+            consonant_unit, vowel_unit = self.end + 1, self.end + 2
             for letter, number in self.index.items():
-                patterns[number, self.end + 1 + (letter in alphabet.vowels)] = 1
+                unit = vowel_unit if letter in alphabet.vowels else consonant_unit
+                patterns[number, unit] = 1
         self.register_buffer("patterns", patterns, persistent=False)
 
     def symbols(self, items: Sequence[str]) -> Tensor:
@@ -68,7 +70,8 @@ class Banks(nn.Module):
         output = []
         for row, limit in zip(winners, limits, strict=True):
             spelled = takewhile(lambda number: number != self.end, row[:limit])
-            output.append(self.alphabet.separator.join(self.alphabet.letters[n] for n in spelled))
+            letters = [self.alphabet.letters[number] for number in spelled]
+            output.append(self.alphabet.separator.join(letters))
         return output
 
     def cross_entropy(self, net_input: Tensor, symbols: Tensor) -> Tensor:
@@ -78,5 +81,6 @@ class Banks(nn.Module):
 
     def log_softmax(self, net_input: Tensor) -> Tensor:
         """The log activations, each bank normalised by itself."""
-        banks = net_input.split(self.end + 1 if not self.classes else [self.end + 1, 2], -1)
+        sizes = [self.end + 1, 2] if self.classes else [self.end + 1]
+        banks = net_input.split(sizes, -1)
         return torch.cat([bank.log_softmax(-1) for bank in banks], -1)

@@ -63,7 +63,8 @@ class BeeEncoder(Network):
 
     def tokenise(self, items: Sequence[str]) -> list[list[int]]:
         """Each string's tokens as a word in running text, after a space."""
-        encoded = self.tokenizer.encode_batch([f" {item}" for item in items], False, False)
+        texts = [f" {item}" for item in items]
+        encoded = self.tokenizer.encode_batch(texts, add_special_tokens=False)
         return [encoding.ids for encoding in encoded]
 
     def bridge(self, tokens: Sequence[Sequence[int]]) -> Tensor:

@@ -10,11 +10,21 @@ REFERENCE = Path(__file__).with_name("reference.safetensors")
 
 
 def load_model(source: PathLike | Model | None = None) -> Model:
-    """Open a model file, or the model that ships in the package if ``source`` is "reference".
+    """Open a model file, or the reference model that ships with orthonet.
 
-    With no ``source`` it is ``orthonet-model.safetensors`` in the working directory if there is
-    one, else the reference model.
+    Parameters
+    ----------
+    source : str, path or Model, optional
+        A model file, or "reference". By default it is ``orthonet-model.safetensors`` if the
+        working directory has one, and otherwise the reference model.
 
+    Returns
+    -------
+    Model
+        The networks, with the corpus that they learned.
+
+    Examples
+    --------
     >>> import orthonet
     >>> orthonet.load_model("reference").corpus.name
     'cmu_wsj'

@@ -24,13 +24,14 @@ class SymbolTable(nn.Module):
     small: Tensor
     capital: Tensor
 
-    def __init__(self, index: dict[str, int], width: int, spread: float) -> None:
+    def __init__(self, index: dict[str, int], width: int, initial_sd: float) -> None:
         super().__init__()
         small = torch.tensor([index.get(symbol.lower(), row) for symbol, row in index.items()])
         self.register_buffer("small", small, persistent=False)
-        self.register_buffer("capital", (small != torch.arange(len(index))).long(), False)
-        self.letter = nn.Parameter(torch.randn(len(index), width) * spread)
-        self.case = nn.Parameter(torch.randn(2, width) * spread)
+        is_capital = small != torch.arange(len(index))
+        self.register_buffer("capital", is_capital.long(), persistent=False)
+        self.letter = nn.Parameter(torch.randn(len(index), width) * initial_sd)
+        self.case = nn.Parameter(torch.randn(2, width) * initial_sd)
         self.own = nn.Parameter(torch.zeros(len(index), width))
 
     def forward(self) -> Tensor:
@@ -96,7 +97,7 @@ class LstmSpeller(Speller):
 
 
 def _cell(net_input: Tensor, cell: Tensor) -> tuple[Tensor, Tensor]:
-    gates, news = net_input.split([3 * HIDDEN, HIDDEN], 1)
-    admit, keep, show = gates.sigmoid().chunk(3, 1)
-    cell = torch.addcmul(keep * cell, admit, news.tanh())
-    return show * cell.tanh(), cell
+    gates, candidate = net_input.split([3 * HIDDEN, HIDDEN], 1)
+    input_gate, forget_gate, output_gate = gates.sigmoid().chunk(3, 1)
+    cell = torch.addcmul(forget_gate * cell, input_gate, candidate.tanh())
+    return output_gate * cell.tanh(), cell

@@ -58,8 +58,19 @@ class Member:
 class Model:
     """One or more networks with the corpus that they learned.
 
-    ``info`` holds the settings of the training, its learning curve and the library versions.
-    ``norms`` is where a measure keeps what it derives from the model alone. It is saved too.
+    Attributes
+    ----------
+    name : str
+        What notes call it, which is usually its file.
+    corpus : Corpus
+        The words that it was trained on.
+    members : tuple of Member
+        Its networks. There are several in an ensemble.
+    info : dict
+        The settings of the training, its learning ``curve`` and the libraries' ``versions``.
+    norms : dict of numpy.ndarray
+        What measures derive from the model alone, such as the scale of ``wordlikeness``. They are
+        saved with it.
     """
 
     name: str
@@ -78,8 +89,7 @@ class Model:
     @cached_property
     def hash(self) -> str:
         """The start of the SHA-256 of the weights, whatever the file is called or else holds."""
-        arrays = (prefixed(f"member{n}/", it.weights) for n, it in enumerate(self.members))
-        return storage.digest({name: it for each in arrays for name, it in each.items()})[:12]
+        return storage.digest(_all_weights(self.members))[:12]
 
     @cached_property
     def first(self) -> "Network":
@@ -95,6 +105,7 @@ class Model:
 
     @classmethod
     def open(cls, path: PathLike, name: str) -> "Model":
+        """Read a model file. ``load_model`` also checks its networks."""
         reading(path)
         header, corpus, arrays = storage.read(path, "model")
         members = unpack_members(header.pop("networks", None), corpus, arrays)
@@ -105,12 +116,18 @@ class Model:
 
 def pack_members(members: tuple[Member, ...]) -> tuple[list[dict[str, Any]], Arrays]:
     """The members' descriptions and weights."""
-    described, arrays = [], Arrays()
-    for number, member in enumerate(members):
+    described = []
+    for member in members:
         about = {name: getattr(member, name) for name in ("encoder", "role", "seed")}
         described.append(about | {"settings": member.network.settings})
+    return described, _all_weights(members)
+
+
+def _all_weights(members: tuple[Member, ...]) -> Arrays:
+    arrays: Arrays = {}
+    for number, member in enumerate(members):
         arrays |= prefixed(f"member{number}/", member.weights)
-    return described, arrays
+    return arrays
 
 
 def unpack_members(

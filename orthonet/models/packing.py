@@ -49,13 +49,18 @@ def add_product(total: Tensor, left: Tensor, right: Tensor, *, keep: float = 1) 
 
 def through_tanh_(error: Tensor, activation: Tensor) -> Tensor:
     """Turn error on activations into error on net inputs, in place."""
-    return torch.ops.aten.tanh_backward(error, activation, grad_input=error)
+    # In bfloat16 the slope, 1 - activation², would lose most of its digits near saturation.
+    if activation.dtype == torch.bfloat16:
+        activation = activation.float()
+    slope = torch.addcmul(activation.new_ones(()), activation, activation, value=-1)
+    return error.mul_(slope)
 
 
 def run_forward_(net_input: Tensor, context: Tensor, sizes: list[int]) -> Tensor:
     """Add the context's share to each step's net input and squash it, in place."""
     # A product of a few rows with a transposed matrix is several times slower than with a copy.
-    weights, before = context.mT.contiguous(), None
+    weights = context.mT.contiguous()
+    before = None
     for step, size in zip(net_input.split(sizes, -2), sizes, strict=True):
         if before is not None:
             add_product(step, before.narrow(-2, 0, size), weights)
@@ -66,9 +71,8 @@ def run_forward_(net_input: Tensor, context: Tensor, sizes: list[int]) -> Tensor
 def run_backward_(error: Tensor, hidden: Tensor, context: Tensor, sizes: list[int]) -> Tensor:
     """Back-propagate error on the hidden units through time, in place."""
     after = None
-    for step, state in zip(
-        error.split(sizes, -2)[::-1], hidden.split(sizes, -2)[::-1], strict=True
-    ):
+    steps = list(zip(error.split(sizes, -2), hidden.split(sizes, -2), strict=True))
+    for step, state in reversed(steps):
         if after is not None:
             add_product(step.narrow(-2, 0, after.shape[-2]), after, context)
         after = through_tanh_(step, state)

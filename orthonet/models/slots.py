@@ -65,13 +65,14 @@ class SlotAutoencoder(Network):
             letters = steps[:length][::-1] if self.settings["right"] else steps[:length]
             # All the empty slots together stand where the end of the sequence does.
             log_activation[row, : length + 1] = [*letters, steps[length:].sum()]
-        return Reading([self._aligned(o) for o in reading.output], reading.correct, log_activation)
+        outputs = [self._aligned(output) for output in reading.output]
+        return Reading(outputs, reading.correct, log_activation)
 
     def vectors(self, items: Sequence[str]) -> np.ndarray:
         return self.encode(self.fill(items)).cpu().numpy()
 
     def _aligned(self, item: str) -> str:
+        if not self.settings["right"]:
+            return item
         alphabet = self.banks.alphabet
-        return (
-            alphabet.separator.join(alphabet.split(item)[::-1]) if self.settings["right"] else item
-        )
+        return alphabet.separator.join(reversed(alphabet.split(item)))

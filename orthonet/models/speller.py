@@ -64,7 +64,8 @@ class Speller(nn.Module, ABC):
                 going = symbols != END
                 if not going.any():
                     break
-                rows, symbols, state = rows[going], symbols[going], [s[going] for s in state]
+                rows, symbols = rows[going], symbols[going]
+                state = [tensor[going] for tensor in state]
                 for row, symbol in zip(rows.tolist(), symbols.tolist(), strict=True):
                     spelled[row].append(self.symbols[symbol])
         return spelled

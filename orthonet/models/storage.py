@@ -13,6 +13,7 @@ import safetensors.numpy
 from safetensors import SafetensorError, safe_open
 
 from orthonet.core import Note, OrthonetError, PathLike, say, write_atomically
+from orthonet.core.notes import restored
 from orthonet.core.suffixes import MODELS, format_of
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
@@ -29,7 +30,7 @@ def write(
     path: PathLike, content: str, header: dict[str, Any], corpus: Corpus, tensors: Arrays
 ) -> None:
     """Store a ``"model"`` or a ``"checkpoint"`` with its corpus, whole or not at all."""
-    if (found := peek(path)) is not None and not found:
+    if peek(path) == {}:
         raise _not_ours(path)
     tensors = {name: np.asarray(array, order="C") for name, array in tensors.items()}
     tensors["corpus"] = _compressed(corpus)
@@ -63,7 +64,7 @@ def read(path: PathLike, content: str) -> tuple[dict[str, Any], Corpus, Arrays]:
             header["corpus"]["name"],
             tuple(lists["words"]),
             _alphabet(header["alphabet"]),
-            tuple(header["corpus"]["notes"]),
+            tuple(map(restored, header["corpus"]["notes"])),
             lists["targets"] and tuple(lists["targets"]),
             header["target_alphabet"] and _alphabet(header["target_alphabet"]),
         )
@@ -84,7 +85,10 @@ def peek(path: PathLike) -> dict[str, Any] | None:
     with suppress(OSError), Path(path).open("rb") as file:
         # A safetensors file opens with its header's length in eight bytes, then that header.
         length = int.from_bytes(file.read(8), "little")
-        if length > _LONGEST_HEADER or not (text := file.read(length)).startswith(b"{"):
+        if length > _LONGEST_HEADER:
+            return None
+        text = file.read(length)
+        if not text.startswith(b"{"):
             return None
         with suppress(ValueError, KeyError, TypeError):
             return dict(json.loads(json.loads(text)["__metadata__"]["orthonet"]))
@@ -154,4 +158,8 @@ def prefixed(prefix: str, tensors: dict[str, _Array]) -> dict[str, _Array]:
 
 def under(prefix: str, tensors: dict[str, _Array]) -> dict[str, _Array]:
     """The tensors whose names start with ``prefix``, without it."""
-    return {key.removeprefix(prefix): v for key, v in tensors.items() if key.startswith(prefix)}
+    return {
+        name.removeprefix(prefix): tensor
+        for name, tensor in tensors.items()
+        if name.startswith(prefix)
+    }

@@ -35,6 +35,5 @@ class Whitening(nn.Module):
         return self
 
     def forward(self, vectors: Tensor) -> Tensor:
-        return F.normalize((vectors - self.mean) @ self.matrix, dim=-1).mul_(
-            math.sqrt(len(self.mean))
-        )
+        unit_length = F.normalize((vectors - self.mean) @ self.matrix, dim=-1)
+        return unit_length.mul_(math.sqrt(len(self.mean)))

@@ -11,10 +11,11 @@ import torch
 
 from orthonet.core import OrthonetError, PathLike, check_writable, named, public, say, warning
 from orthonet.core.files import is_stream, sole_writer
+from orthonet.core.functions import also_warn
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.pairs import load_pairs, translates
-from orthonet.lexicon.settings import CORPUS, CorpusDetails, OwnLanguage, unread
+from orthonet.lexicon.settings import CORPUS, CorpusDetails, OwnLanguage, refuse_file_options
 from orthonet.measures.catalogue import wordlikeness
 from orthonet.models import storage
 from orthonet.models.model import Member, Model
@@ -119,7 +120,7 @@ def _train(settings: TrainSettings, path: Path | None) -> Training:
         plan = Plan(**settings.part(Plan))
         run = Checkpoint(plan, training_corpus(settings), together=device.type != "cpu")
         check_fit(run.plan, run.corpus)
-        notes += idle_options(settings)
+        also_warn(run.corpus.notes)
         if file:
             file.save(run)
 
@@ -204,12 +205,8 @@ def training_corpus(settings: TrainSettings) -> Corpus:
     if settings.pairs is not None:
         return load_pairs(settings.pairs, **settings.part(OwnLanguage), **settings.part(TableFile))
     name = CORPUS if settings.corpus is None else settings.corpus
+    refuse_file_options(name, settings)
     return load_corpus(name, **settings.part(CorpusDetails), **settings.part(ItemFile))
-
-
-def idle_options(settings: TrainSettings) -> list[str]:
-    name = CORPUS if settings.corpus is None else settings.corpus
-    return unread(name, settings) if settings.pairs is None else []
 
 
 def _resumed(path: Path | None, settings: TrainSettings) -> Checkpoint:

@@ -100,11 +100,9 @@ def test_sizes_past_a_limit_are_refused_before_training(small_corpus, sizes, mes
         )
 
 
-def test_a_folder_without_a_manifest_and_its_tokenizer(small_corpus, tmp_path):
+def test_a_second_run_replaces_the_models_but_never_its_own_tokenizer(small_corpus, tmp_path):
     small = {"width": 32, "length": 4, "steps": 2, "spelling_steps": 2, "out": tmp_path}
     pretrain_embeddings(small_corpus, vocabulary=270, **small)
-    for manifest in list(tmp_path.rglob(".orthonet.json")):
-        manifest.unlink()
     assert (
         "Replaced the models" in pretrain_embeddings(small_corpus, vocabulary=270, **small).notes[0]
     )

@@ -37,7 +37,7 @@ def test_teacher_forcing_equals_decoding_each_string_alone(build):
 
 
 def test_layer_equals_torchs_own():
-    ours = transformer.Layer(32).eval()
+    ours = transformer.TransformerLayer(32).eval()
     theirs = nn.TransformerEncoderLayer(32, 8, 128, batch_first=True, norm_first=True).eval()
     theirs.norm1, joint = ours.queries_keys_values
     theirs.self_attn.in_proj_weight, theirs.self_attn.in_proj_bias = joint.weight, joint.bias

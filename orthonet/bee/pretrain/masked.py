@@ -48,7 +48,8 @@ def mask(
     sequences: np.ndarray, vocabulary: Vocabulary, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """The inputs, and where to predict. As in BERT, 80% of those are masked and 10% replaced."""
-    chosen = rng.random(sequences.shape).argsort(1) < max(1, round(MASKED * sequences.shape[1]))
+    per_sequence = max(1, round(MASKED * sequences.shape[1]))
+    chosen = rng.random(sequences.shape).argsort(1) < per_sequence
     fate = np.where(chosen, rng.random(sequences.shape), 1)
     inputs = np.where(fate < 0.9, rng.choice(vocabulary.rows, sequences.shape), sequences)
     return np.where(fate < 0.8, vocabulary.mask, inputs), chosen
@@ -95,7 +96,7 @@ def train_model(
 
     def loss_on(batch: np.ndarray, *key: int) -> Tensor:
         arrays = (*mask(batch, vocabulary, np.random.default_rng([seed, *key])), batch)
-        inputs, chosen, targets = (torch.from_numpy(a).to(model.device) for a in arrays)
+        inputs, chosen, targets = (torch.from_numpy(array).to(model.device) for array in arrays)
         hidden = model.roberta(inputs.long()).last_hidden_state
         # The output layer is the dearest part, so it runs only where there is a target.
         return F.cross_entropy(model.lm_head(hidden[chosen]), targets[chosen].long())
@@ -108,7 +109,9 @@ def train_model(
     def validate() -> float:
         held_out = sequences.validation
         batches = np.split(held_out, range(size.batch, len(held_out), size.batch))
-        losses = [len(rows) * loss_on(rows, 2, n).item() for n, rows in enumerate(batches)]
+        losses = [
+            len(rows) * loss_on(rows, 2, number).item() for number, rows in enumerate(batches)
+        ]
         return sum(losses) / len(held_out)
 
     # The rate is 1e-3 at RoBERTa-Large's width, as in 24hBERT, and higher for narrower models.

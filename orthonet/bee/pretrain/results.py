@@ -12,7 +12,27 @@ MODELS = ["pretrained", "control"]
 
 @dataclass(frozen=True)
 class Pretraining:
-    """``spelling`` holds the fresh probe's metrics. The frames hold both models' loss by step."""
+    """What ``pretrain_embeddings`` returns.
+
+    Attributes
+    ----------
+    spelling : dict
+        The fresh probe's ``em``, ``chrf`` and ``levenshtein``, each from 0 to 100.
+    size : Size
+        The language models' vocabulary, width, layers, sequence length, batch and steps.
+    parameters : int
+        The number of weights in each model.
+    text_tokens : int
+        The tokens of text that were trained on, counted once.
+    tokens_seen : int
+        The tokens in all of a model's batches.
+    seed : int
+        The seed of both models.
+    training, validation : pandas.DataFrame
+        The loss of the ``pretrained`` and the ``control`` model, by ``step``, in nats a token.
+    notes : tuple of str
+        What the user should know about the run.
+    """
 
     spelling: dict[str, float]
     size: Size
@@ -25,6 +45,7 @@ class Pretraining:
     notes: tuple[str, ...]
 
     def to_dict(self) -> dict[str, Any]:
+        """The metrics, the last validation losses and the sizes."""
         counts = ("parameters", "text_tokens", "tokens_seen", "seed")
         return (
             self.spelling

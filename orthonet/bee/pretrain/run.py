@@ -14,10 +14,10 @@ from orthonet.bee.probe.metrics import METRICS
 from orthonet.bee.probe.run import probe_split
 from orthonet.bee.probe.settings import TRAIN_SIZE
 from orthonet.core import OrthonetError, import_extra, listed, public, say
-from orthonet.core.folders import Folder
+from orthonet.core.folders import Folder, together
 from orthonet.embeddings.tokenizer import Vocabulary, read_tokenizer, train_tokenizer
 from orthonet.embeddings.vectors import Embeddings
-from orthonet.report.page import page_files, reserve_page, write_page
+from orthonet.report.page import reserve_page, write_page
 from orthonet.tables.text import decode, label, read_bytes
 from orthonet.training import lstm_recipe
 from orthonet.training.device import find_device
@@ -36,8 +36,25 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
     """Train embeddings to spell, probe them, and train language models with and without them.
 
     ``out`` gets a report and three folders for ``transformers``: ``embeddings`` (the untrained
-    model that holds them), and the trained ``pretrained`` and ``control``.
+    model that holds them), and the trained ``pretrained`` and ``control``. This needs the extra
+    ``bee``.
 
+    Returns
+    -------
+    Pretraining
+        How well the embeddings spell, and both language models' losses.
+
+    Notes
+    -----
+    The text is cut end to end into sequences. The few tokens that fill no sequence are not used.
+
+    References
+    ----------
+    Itzhak, I., & Levy, O. (2022). Models in a spelling bee: Language models implicitly learn the
+    character composition of tokens. In Proceedings of NAACL-HLT 2022 (pp. 5061–5068).
+
+    Examples
+    --------
     >>> import orthonet, pathlib
     >>> _ = pathlib.Path("text.txt").write_text(" ".join(orthonet.load_corpus().words[:900]))
     >>> small = {"vocabulary": 300, "width": 32, "length": 8, "steps": 5, "spelling_steps": 5}
@@ -46,36 +63,69 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
     """
     for package in ("sacrebleu", "tokenizers", "transformers"):
         import_extra(package, "bee")
-    out, seed, progress = settings.out, settings.seed, settings.progress
-    tokenizer, asked = settings.tokenizer, settings.vocabulary or VOCABULARY
-    place, spelling_steps = find_device(settings.device), settings.spelling_steps
-    notes, folders = list[str](), {}
-    if out is not None:
-        reserve_page(out, "pretraining", _LOSSES, (*_LOSSES, "first_steps"))
-        for name in ("embeddings", *MODELS):
-            folders[name] = Folder(Path(out, name), "model", _earlier_model)
-            folders[name].reserve(_MODEL_FILES)
-        if any((it.path / "model.safetensors").exists() for it in folders.values()):
-            notes.append(f"Replaced the models that were in {out}.")
+    find_device(settings.device)
+    notes: list[str] = []
+    folders = {} if settings.out is None else _reserve(Path(settings.out), notes)
     passages = _passages(listed(settings.text), settings.encoding, notes)
-    pieces = Vocabulary(
-        read_tokenizer(tokenizer) if tokenizer else train_tokenizer(passages, asked)
-    )
-    if not tokenizer and pieces.size < asked:
-        notes.append(f"The text yields a vocabulary of only {pieces.size:,} tokens, not {asked:,}.")
-    size = Size(**settings.part(Size) | {"vocabulary": pieces.size})
-    sequences = masked.cut_sequences(pieces.encode(passages), size.length, seed)
-    size.check_limits(pieces.size, len(sequences.train))
+    vocabulary = _vocabulary(settings, passages, notes)
+    with together():
+        result = _study(settings, vocabulary, passages, folders, notes)
+        if settings.out is not None:
+            write_page(describe(result), settings.out, "pretraining")
+    return result
+
+
+def _reserve(out: Path, notes: list[str]) -> dict[str, Folder]:
+    """The folder of each model, once it is known that they and the report can be written."""
+    reserve_page(out, "pretraining", _LOSSES, (*_LOSSES, "first_steps"))
+    folders = {name: Folder(out / name, "model") for name in ("embeddings", *MODELS)}
+    for folder in folders.values():
+        folder.reserve(_MODEL_FILES)
+    if any((folder.path / "model.safetensors").exists() for folder in folders.values()):
+        notes.append(f"Replaced the models that were in {out}.")
+    return folders
+
+
+def _vocabulary(settings: PretrainSettings, passages: list[str], notes: list[str]) -> Vocabulary:
+    if settings.tokenizer:
+        return Vocabulary(read_tokenizer(settings.tokenizer))
+    asked = settings.vocabulary or VOCABULARY
+    vocabulary = Vocabulary(train_tokenizer(passages, asked))
+    if vocabulary.size < asked:
+        notes.append(
+            f"The text yields a vocabulary of only {vocabulary.size:,} tokens, not {asked:,}."
+        )
+    return vocabulary
+
+
+def _study(
+    settings: PretrainSettings,
+    vocabulary: Vocabulary,
+    passages: list[str],
+    folders: dict[str, Folder],
+    notes: list[str],
+) -> Pretraining:
+    seed, progress = settings.seed, settings.progress
+    device = find_device(settings.device)
+    size = Size(**settings.part(Size) | {"vocabulary": vocabulary.size})
+    sequences = masked.cut_sequences(vocabulary.encode(passages), size.length, seed)
+    size.check_limits(vocabulary.size, len(sequences.train))
 
     spelled = learn_spellings(
-        pieces.tokens, size.width, steps=spelling_steps, seed=seed, device=place, progress=progress
+        vocabulary.tokens,
+        size.width,
+        steps=settings.spelling_steps,
+        seed=seed,
+        device=device,
+        progress=progress,
     )
-    if out is not None:
-        start = masked.new_model(pieces, size, seed, spelled)
-        folders["embeddings"].write(masked.model_files(start, pieces))
+    if folders:
+        untrained = masked.new_model(vocabulary, size, seed, spelled)
+        folders["embeddings"].write(masked.model_files(untrained, vocabulary))
+    usual_steps = lstm_recipe.usual_steps(min(len(spelled), TRAIN_SIZE), EPOCHS)
     probed = probe_split(
-        Embeddings("The vocabulary", pieces.tokens, spelled.numpy()),
-        steps=spelling_steps or lstm_recipe.usual_steps(min(len(spelled), TRAIN_SIZE), EPOCHS),
+        Embeddings("The vocabulary", vocabulary.tokens, spelled.numpy()),
+        steps=settings.spelling_steps or usual_steps,
         seed=seed,
         device=settings.device,
         progress=progress,
@@ -83,13 +133,13 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
 
     training, validation = {}, {}
     for name, vectors in {"pretrained": spelled, "control": None}.items():
-        model = masked.new_model(pieces, size, seed, vectors).to(place)
+        model = masked.new_model(vocabulary, size, seed, vectors).to(device)
         training[name], validation[name] = masked.train_model(
-            model, sequences, pieces, size, seed=seed, stage=f"{name} model", progress=progress
+            model, sequences, vocabulary, size, seed=seed, stage=f"{name} model", progress=progress
         )
-        if out is not None:
-            folders[name].write(masked.model_files(model, pieces))
-    result = Pretraining(
+        if folders:
+            folders[name].write(masked.model_files(model, vocabulary))
+    return Pretraining(
         spelling={metric: probed[metric] for metric in METRICS},
         size=size,
         parameters=model.num_parameters(),
@@ -100,13 +150,6 @@ def pretrain_embeddings(settings: PretrainSettings) -> Pretraining:
         validation=pd.DataFrame(validation).rename_axis("step").reset_index(),
         notes=tuple(notes),
     )
-    if out is not None:
-        write_page(describe(result), out, "pretraining")
-    return result
-
-
-def _earlier_model(folder: Path) -> tuple[str, ...]:
-    return _MODEL_FILES if "validation_loss.csv" in page_files(folder.parent) else ()
 
 
 def _passages(sources: list, encoding: str | None, notes: list[str]) -> list[str]:

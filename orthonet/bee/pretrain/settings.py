@@ -55,9 +55,8 @@ class PretrainSettings(Size, Encoded, Seeded, OnDevice, Tracked):
     out: PathLike | None = option(None, "A folder for the models and report.html.", writes="folder")
 
     def check(self) -> None:
-        if self.tokenizer is not None and self.vocabulary is not None:
-            cause = say("{tokenizer} brings its own vocabulary.")
-            raise OrthonetError(cause, say("Leave out {vocabulary}."))
+        if self.tokenizer is not None:
+            self.refuse(["vocabulary"], say("with {tokenizer}, which brings its own vocabulary"))
         if self.width % HEAD_WIDTH:
             raise OrthonetError(
                 say("{width} must be a multiple of {}; got {}.", HEAD_WIDTH, self.width)

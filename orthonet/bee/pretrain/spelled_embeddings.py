@@ -20,7 +20,7 @@ GAIN = 10.0
 NOISE = 0.5
 
 
-class Table(nn.Module):
+class LearnedEmbeddings(nn.Module):
     """Rows that start at 0, so that they come to hold nothing but spelling."""
 
     def __init__(self, tokens: int, width: int) -> None:
@@ -47,7 +47,7 @@ def learn_spellings(
     """A vector for each token, learned along with a speller. Their mean is 0 and their SD 1."""
     with seeded(seed, device):
         speller = lstm.LstmSpeller("".join(tokens), width).to(device)
-    table = Table(len(tokens), width).to(device)
+    table = LearnedEmbeddings(len(tokens), width).to(device)
     steps = steps or lstm_recipe.usual_steps(len(tokens), EPOCHS)
     learner = lstm_recipe.learner(speller, table, tokens, steps=steps, seed=seed)
     for _ in learn(learner, stage="learning to spell", progress=progress):

@@ -31,7 +31,8 @@ _KEY = (
 def describe(probing: Probing) -> Document:
     layout = methodcaller("to_string", index=False, col_space=8)
     summary = Table("spelling_summary", _summary_table(probing), "Each condition.", layout=layout)
-    sections = [Section("", [it]) for it in (Finding(_finding(probing)), summary, _method(probing))]
+    blocks: list[Block] = [Finding(_finding(probing)), summary, _method(probing)]
+    sections = [Section("", [block]) for block in blocks]
     title = f"Spelling in {probing.name}"
     return Document(title, sections, partial(_appendix, probing), probing.to_dict)
 
@@ -134,7 +135,10 @@ def _curve(table: pd.DataFrame) -> list[Block]:
         return figure
 
     caption = f"by training size, on {_splits(table)}."
-    plots = [Plot(f"size_{m}", partial(lines, m), f"{METRICS[m]} {caption}") for m in PLOTTED]
+    plots = [
+        Plot(f"size_{metric}", partial(lines, metric), f"{METRICS[metric]} {caption}")
+        for metric in PLOTTED
+    ]
     return [*plots, Table("spelling_by_size", table, "The curve, as numbers.", rows=0)]
 
 
@@ -153,7 +157,8 @@ def _breakdown(
             [label(value) for value in wide.index],
             {condition: wide[metric, condition] for condition in conditions},
             intervals={
-                c: (wide[f"{metric}_low", c], wide[f"{metric}_high", c]) for c in conditions
+                condition: (wide[f"{metric}_low", condition], wide[f"{metric}_high", condition])
+                for condition in conditions
             },
             xlabel=xlabel,
             ylabel=METRICS[metric],
@@ -161,7 +166,7 @@ def _breakdown(
 
     intervals = " Lines are 95% intervals over splits." if table["splits"].max() > 1 else ""
     plots = [
-        Plot(f"{name}_{m}", partial(bars, m), f"{METRICS[m]} by {name}.{intervals}")
-        for m in PLOTTED
+        Plot(f"{name}_{metric}", partial(bars, metric), f"{METRICS[metric]} by {name}.{intervals}")
+        for metric in PLOTTED
     ]
     return [*plots, Table(f"spelling_by_{name}", table, "The bars, as numbers.", rows=0)]

@@ -12,8 +12,10 @@ import torch
 from scipy import sparse
 from torch import Tensor
 
+# The commonest letters, pairs and lengths that are used as predictors, and their ridge penalty.
 FEATURES = 600
 RIDGE = 10
+# A direction that tells nothing of spelling is shrunk, but not to nothing.
 FLOOR, POWER = 0.02, 0.4
 
 
@@ -26,7 +28,10 @@ def emphasis(vectors: Tensor, tokens: Sequence[str], marker: str) -> Tensor:
     common = counts.most_common(min(FEATURES, len(tokens) // 10))
     column = {feature: number for number, (feature, _) in enumerate(common)}
     cells = [
-        (row, column[f]) for row, features in enumerate(present) for f in features if f in column
+        (row, column[feature])
+        for row, features in enumerate(present)
+        for feature in features
+        if feature in column
     ]
     design = sparse.csr_array(
         (np.ones(len(cells), np.float32), tuple(np.transpose(cells))), (len(tokens), len(column))

@@ -42,8 +42,10 @@ class Probe:
         """A row for each test token, with its ``rank``, the probe's ``output`` and the metrics."""
         device = find_device(self.device)
         tokens = [embeddings.tokens[row] for row in split.train]
-        train, test = (torch.from_numpy(embeddings.vectors[r]) for r in (split.train, split.test))
-        symbols, width = "".join(tokens), train.shape[1]
+        train = torch.from_numpy(embeddings.vectors[split.train])
+        test = torch.from_numpy(embeddings.vectors[split.test])
+        symbols = "".join(tokens)
+        width = train.shape[1]
         steps = self.steps or default_steps(self.kind, self.schedule, len(tokens))
         speller: Speller
         with seeded(seed, device):

@@ -18,10 +18,24 @@ LONGEST = 11
 
 @dataclass(frozen=True)
 class Probing:
-    """``spellings`` has a row for each test token of each run.
+    """What ``probe_embeddings`` returns.
 
     A run is a ``condition`` (a filter's name, or "control"), a ``split`` and a number of
     ``train_tokens``. It is ``full`` unless it is a lesser point of the curve over training size.
+    The metrics are ``em``, ``chrf`` and ``levenshtein``, each from 0 to 100.
+
+    Attributes
+    ----------
+    name : str
+        The source of the embeddings.
+    vocabulary : int
+        The number of tokens that were used.
+    settings : dict
+        The study's main settings, and the ``sha256`` of its tokens and vectors.
+    spellings : pandas.DataFrame
+        A row for each test token of each run.
+    notes : tuple of str
+        What the user should know about the study.
     """
 
     name: str

@@ -23,6 +23,8 @@ from orthonet.training.device import find_device
 
 CURVE_SIZES = [125 * 2**doublings for doublings in range(12)]
 CURVE_POINTS = 5
+# A size nearer to the full one than this would add no point to the curve.
+CURVE_MOST_SHARE = 0.8
 # Part of every stored run's key. Change it when the same settings come to give other results.
 _PROBE_VERSION = "0.1.0"
 
@@ -35,20 +37,52 @@ class Run:
     seed: int
     full: bool = True
 
+    @property
+    def labels(self) -> dict[str, Any]:
+        return {
+            "condition": self.condition,
+            "split": self.number,
+            "train_tokens": len(self.split.train),
+            "full": self.full,
+        }
+
 
 @public(ProbeSettings)
 def probe_embeddings(settings: ProbeSettings) -> Probing:
     """Measure how well tokens can be spelled from their vectors.
 
-    Finished runs are kept in ``out``, or else in the folder ``checkpoint`` until the study is
-    complete. This needs the extra ``bee``.
+    A probe learns to spell some tokens from their frozen vectors, and is tested on others. This
+    needs the extra ``bee``.
 
+    Parameters
+    ----------
+    checkpoint : str or path, optional
+        Without ``out``, a folder that keeps finished runs until the study is complete.
+
+    Returns
+    -------
+    Probing
+        Each test token's spelling, and tables of the means.
+
+    Notes
+    -----
+    Special, unused and repeated tokens are left out, and the result's notes count them. A vector
+    with a missing or infinite value is an error.
+
+    References
+    ----------
+    Itzhak, I., & Levy, O. (2022). Models in a spelling bee: Language models implicitly learn the
+    character composition of tokens. In Proceedings of NAACL-HLT 2022 (pp. 5061–5068).
+
+    Examples
+    --------
     >>> import orthonet
     >>> probing = orthonet.probe_embeddings("reference", max_tokens=300, splits=2, steps=5)
     >>> probing.runs["split"].tolist()
     [1, 2]
     """
-    method, filters, out = _method(settings), settings.filters, settings.out
+    method = _method(settings)
+    out = settings.out
     if out is not None:
         reserve_page(out, "probe", TABLES, PLOTS)
     real = load_embeddings(
@@ -56,34 +90,34 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
     )
     # Every split is drawn first, so that a filter which leaves too few is met before any work.
     runs = [
-        _draw(real, settings, name, n) for n in range(1, settings.splits + 1) for name in filters
+        _draw(real, settings, filter_name, number)
+        for number in range(1, settings.splits + 1)
+        for filter_name in settings.filters
     ]
     notes = [*real.notes, *_shortfalls(runs, settings.train_size, settings.test_size)]
-    if "lemma" in filters:
+    if "lemma" in settings.filters:
         notes.append(f"Lemmas are simplemma's for the language {settings.lemmas}.")
     if out is not None:
         runs += _for_report(runs, settings.report_splits)
+
     folder = settings.checkpoint if out is None else Path(out, "splits")
-    store, keys = None if folder is None else Store(folder), [_key(it, real, method) for it in runs]
+    store = None if folder is None else Store(folder)
+    keys = [_key(run, real, method) for run in runs]
     if store and (reused := sum(key in store for key in set(keys))):
         notes.append(f"Took {reused} of {len(runs)} runs from {store.folder}.")
     frames = []
     for run, key in zip(runs, keys, strict=True):
-        labels = {"condition": run.condition, "split": run.number}
-        labels |= {"train_tokens": len(run.split.train), "full": run.full}
         if store and key in store:
-            scores = store.read(key)[0]
+            scores, _ = store.read(key)
         else:
             table = _spell(run, real, method, settings.progress)
             scores = {name: table[name].tolist() for name in table.columns}
             if store:
-                store.keep(key, labels, scores)
-        frames.append(pd.DataFrame(labels | scores))
-    shown = ("filters", "control", "splits", "seed", "probe", "schedule", "steps", "script")
-    about = {name: getattr(settings, name) for name in shown}
-    about |= {"language": settings.lemmas if "lemma" in filters else None, "sha256": real.sha256}
+                store.keep(key, run.labels, scores)
+        frames.append(pd.DataFrame(run.labels | scores))
+
     spellings = pd.concat(frames, ignore_index=True)
-    probing = Probing(real.name, len(real.tokens), about, spellings, tuple(notes))
+    probing = Probing(real.name, len(real.tokens), _about(settings, real), spellings, tuple(notes))
     if out is not None:
         write_page(describe(probing), out, "probe")
     elif store:
@@ -94,10 +128,20 @@ def probe_embeddings(settings: ProbeSettings) -> Probing:
 def probe_split(embeddings: EmbeddingSource, *, split: int = 1, **options: Any) -> dict[str, float]:
     """The metrics and ``train_tokens`` of one split of ``probe_embeddings``, counted from 1."""
     settings = ProbeSettings(embeddings, splits=min(split, MOST_SPLITS), **options)
-    method, real = _method(settings), load_embeddings(embeddings)
+    method = _method(settings)
+    real = load_embeddings(embeddings)
     run = _draw(real, settings, settings.filters[0], split)
     scores = _spell(run, real, method, settings.progress)
-    return {m: float(scores[m].mean()) for m in METRICS} | {"train_tokens": len(run.split.train)}
+    means = {metric: float(scores[metric].mean()) for metric in METRICS}
+    return means | {"train_tokens": len(run.split.train)}
+
+
+def _about(settings: ProbeSettings, real: Embeddings) -> dict[str, Any]:
+    shown = ("filters", "control", "splits", "seed", "probe", "schedule", "steps", "script")
+    about = {name: getattr(settings, name) for name in shown}
+    about["language"] = settings.lemmas if "lemma" in settings.filters else None
+    about["sha256"] = real.sha256
+    return about
 
 
 def _method(settings: ProbeSettings) -> Probe:
@@ -141,13 +185,15 @@ def _for_report(runs: list[Run], splits: int) -> list[Run]:
     """The control, and each condition with fewer training tokens, on the first splits."""
     chosen = [run for run in runs if run.number <= splits]
     first = runs[0].condition
-    extra = [replace(run, condition=CONTROL) for run in chosen if run.condition == first != CONTROL]
+    extra = []
+    if first != CONTROL:
+        extra += [replace(run, condition=CONTROL) for run in chosen if run.condition == first]
     for run in chosen:
         fewest = min(len(other.split.train) for other in chosen if other.condition == run.condition)
-        for size in [size for size in CURVE_SIZES if size < 0.8 * fewest][-CURVE_POINTS:]:
-            extra.append(
-                replace(run, split=Split(run.split.test, run.split.train[:size]), full=False)
-            )
+        sizes = [size for size in CURVE_SIZES if size < CURVE_MOST_SHARE * fewest]
+        for size in sizes[-CURVE_POINTS:]:
+            smaller = Split(run.split.test, run.split.train[:size])
+            extra.append(replace(run, split=smaller, full=False))
     return extra
 
 

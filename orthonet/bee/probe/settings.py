@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from orthonet.core import OrthonetError, PathLike, listed, say
-from orthonet.core.errors import check_choice
 from orthonet.core.settings import Option, Seeded, Settings, Tracked, argument, option
 from orthonet.training.settings import OnDevice
 
@@ -69,14 +68,13 @@ class ProbeSettings(Condition, Seeded, OnDevice, Tracked):
 
     def check(self) -> None:
         if not self.filters:
-            check_choice("filter", self.filter, FILTERS)
+            raise OrthonetError(say("{filter} is empty."), say("For no filter, use {filter:none}."))
         if "lemma" not in self.filters:
             self.refuse(["language"], say("without {filter:lemma}"))
         if self.out is None:
             self.refuse(["report_splits"], say("without {out}"))
-        if self.probe != "transformer" and self.schedule != "paper":
-            cause: str = say("{schedule} is the transformer's.")
-            raise OrthonetError(cause, say("Add {probe:transformer}, or leave it out."))
+        if self.probe != "transformer":
+            self.refuse(["schedule"], say("without {probe:transformer}"))
         if self.control and len(self.filters) > 1:
             cause = "The control is one condition."
             raise OrthonetError(cause, say("Give {control} at most one {filter}."))

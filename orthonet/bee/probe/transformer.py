@@ -18,7 +18,7 @@ BATCH_SYMBOLS = 1024
 WARM_UP = 100
 
 
-class Layer(nn.Module):
+class TransformerLayer(nn.Module):
     """A pre-norm layer. Unlike torch's own, it can keep its keys and values while decoding."""
 
     def __init__(self, width: int) -> None:
@@ -54,7 +54,7 @@ class TransformerSpeller(Speller):
         self.symbol = nn.Embedding(len(self.symbols), width)
         self.position = nn.Parameter(torch.randn(MAX_STEPS, width) / math.sqrt(width))
         self.dropout = nn.Dropout(DROPOUT)
-        self.layers = nn.ModuleList(Layer(width) for _ in range(layers))
+        self.layers = nn.ModuleList(TransformerLayer(width) for _ in range(layers))
         self.output = nn.Sequential(nn.LayerNorm(width), nn.Linear(width, len(self.symbols)))
 
     def forward(self, vectors: Tensor, targets: Tensor) -> Tensor:
