@@ -6,7 +6,7 @@ INSTALL := "$(BIN)/pip" install --quiet --no-compile -c constraints.txt
 PYTEST := "$(BIN)/pytest" -n 2 --dist worksteal
 SCRATCH ?= $(or $(TMPDIR),/tmp)/orthonet-$(shell id -u)
 
-.PHONY: demo test test-slow lint installed oldest
+.PHONY: demo test test-slow lint reference wheels installed oldest
 
 # $(call main_job,ENVIRONMENT,FOLDER): the three main commands, in that folder.
 define main_job
@@ -26,11 +26,18 @@ test: .venv/ready-dev
 test-slow: .venv/ready-dev
 	$(PYTEST) -m slow
 
-lint: .venv/ready-dev
+lint: .venv/ready-dev node_modules/ready
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	"$(BIN)/mypy"
 	"$(BIN)/lint-imports"
+	node_modules/.bin/eslint --max-warnings 0 orthonet
+
+reference: .venv/ready-dev
+	"$(BIN)/python" docs/make_reference.py
+
+wheels: .venv/ready-dev
+	"$(BIN)/python" .ci/wheels.py
 
 # From a wheel and then from the git URL, outside the checkout. Both have only what is committed.
 installed: ENV = $(SCRATCH)/installed
@@ -62,4 +69,8 @@ oldest:
 
 .venv/ready-dev: .venv/ready
 	$(INSTALL) -e ".[bee,cluster,dev]"
+	touch $@
+
+node_modules/ready: package.json package-lock.json
+	npm ci --no-audit --no-fund --ignore-scripts
 	touch $@
