@@ -16,7 +16,7 @@ from result_files import publish
 
 from orthonet.tables.writing import write_table
 
-OURS = "import sys; from orthonet.responses.ratings import read_ratings; read_ratings(sys.argv[1])"
+OURS = "import sys; from orthonet.exclusions.ratings import read_ratings; read_ratings(sys.argv[1])"
 BASELINE = """
 import sys, pathlib, pandas as pd
 pd.concat(pd.read_csv(it, keep_default_na=False) for it in pathlib.Path(sys.argv[1]).iterdir())

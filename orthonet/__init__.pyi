@@ -7,6 +7,7 @@ from .bee.pretrain.run import pretrain_embeddings as pretrain_embeddings
 from .bee.probe.run import probe_embeddings as probe_embeddings
 from .core.errors import OrthonetError as OrthonetError
 from .core.errors import OrthonetWarning as OrthonetWarning
+from .exclusions.preview import preview_ratings as preview_ratings
 from .jobs.sweep import sweep as sweep
 from .lexicon.corpora import load_corpus as load_corpus
 from .lexicon.pairs import load_pairs as load_pairs
@@ -17,7 +18,6 @@ from .measures.vectors import nearest as nearest
 from .measures.vectors import similarity as similarity
 from .measures.vectors import word_map as word_map
 from .models.loading import load_model as load_model
-from .responses.preview import preview_ratings as preview_ratings
 from .stimuli.match.run import match_words as match_words
 from .stimuli.nonwords.run import make_nonwords as make_nonwords
 from .stimuli.primes.run import make_primes as make_primes

@@ -2,10 +2,7 @@ import csv
 import io
 import os
 import shutil
-import sys
-from importlib import import_module
 from pathlib import Path
-from types import SimpleNamespace
 
 import openpyxl
 import pytest
@@ -13,17 +10,13 @@ from click.testing import CliRunner
 
 from orthonet.cli.main import main
 from orthonet.core.errors import OrthonetError
+from orthonet.exclusions.ratings import read_ratings
 from orthonet.lexicon.corpora import load_corpus
-from orthonet.responses.ratings import read_ratings
 
 
 def pytest_configure():
     # Test processes run side by side, and the networks here are too small to share out.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    # tests/stored is never edited, and asks for the sweep's workers by their first release's name.
-    sys.modules["orthonet.studies"] = SimpleNamespace(
-        sweep_workers=import_module("orthonet.jobs.workers")
-    )
 
 
 def pytest_collection_modifyitems(items):

@@ -5,7 +5,18 @@ from collections.abc import Sequence
 import pandas as pd
 
 from orthonet.core import examples
+from orthonet.exclusions.ratings import Ratings
+from orthonet.measures import language
 from orthonet.models.model import Model
+
+
+def languages_and_items(ratings: Ratings) -> tuple[list[str] | None, list[str]]:
+    """The column ``language``, if there is one, and the items, with each pair of them once."""
+    cells = ratings.column(language.COLUMN)
+    if cells is None:
+        return None, list(ratings.trials["item"].unique())
+    pairs = pd.DataFrame({"language": cells, "item": ratings.trials["item"]}).drop_duplicates()
+    return pairs["language"].tolist(), pairs["item"].tolist()
 
 
 def respelled(frame: pd.DataFrame, model: Model, notes: list[str]) -> pd.DataFrame:

@@ -8,7 +8,7 @@ import orthonet
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.cli import flags, output
 from orthonet.core.settings import Declared, Option
-from orthonet.responses.settings import RatingsFile
+from orthonet.exclusions.settings import RatingsFile
 
 _DRY_RUN = Declared(
     "dry_run", bool, False, Option("Show the columns, raters and first trials read, and stop.")
@@ -45,10 +45,11 @@ def command(
 
 
 def _preview(files: tuple[str, ...], given: dict[str, Any], as_json: bool) -> None:
-    from orthonet.responses.preview import describe
+    from orthonet.exclusions.preview import describe
 
     settings = CompareSettings(files, **given)
     how: dict[str, Any] = settings.part(RatingsFile) | {"predictor": given.get("predictor")}
-    preview, unused = orthonet.preview_ratings(files, **how), [it for it in given if it not in how]
-    output.note(*preview.notes, *settings.idle(unused, "in a dry run"))
+    settings.refuse([name for name in given if name not in how], "in a dry run")
+    preview = orthonet.preview_ratings(files, **how)
+    output.note(*preview.notes)
     output.show(describe(preview), as_json=as_json)

@@ -9,11 +9,11 @@ from pathlib import Path
 from orthonet.core import write_atomically
 from orthonet.core.files import reading
 from orthonet.core.store import Store, digest
+from orthonet.exclusions.ratings import Ratings
 from orthonet.jobs.grid import Job, base_job
 from orthonet.jobs.migration import hashed_settings
 from orthonet.jobs.tasks import Outcome, Task
 from orthonet.lexicon.corpus import Corpus
-from orthonet.responses.ratings import Ratings
 
 
 class FinishedJobs:

@@ -6,8 +6,8 @@ from typing import Any
 from orthonet.bee.probe.settings import Condition, ProbeSettings
 from orthonet.core import OrthonetError, PathLike, say
 from orthonet.core.settings import Declared, Option, Tracked, option, options_of
+from orthonet.exclusions.settings import OptionalRatings
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION
-from orthonet.responses.settings import OptionalRatings
 from orthonet.training.settings import EMBEDDINGS, OnDevice, Plan
 
 _OF_PROBE = {declared.name: declared for declared in options_of(ProbeSettings)}

@@ -10,6 +10,8 @@ from orthonet.core import OrthonetError, counted, named, say, warning
 from orthonet.core.files import ReplacesInput
 from orthonet.core.folders import Folder
 from orthonet.core.functions import open_ended
+from orthonet.exclusions.ratings import read_ratings
+from orthonet.exclusions.settings import RatingsFile
 from orthonet.jobs.finished import FinishedJobs
 from orthonet.jobs.grid import Job, expand, renamed
 from orthonet.jobs.migration import set_aside_unlisted_tables
@@ -19,8 +21,6 @@ from orthonet.jobs.tasks import Outcome, Task
 from orthonet.jobs.workers import run_tasks
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.corpus import Corpus
-from orthonet.responses.ratings import read_ratings
-from orthonet.responses.settings import RatingsFile
 from orthonet.tables.writing import to_csv
 from orthonet.training.settings import RETIRED_RECIPE
 

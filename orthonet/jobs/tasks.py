@@ -17,10 +17,10 @@ from orthonet.bee.probe.run import probe_split
 from orthonet.core import OrthonetError
 from orthonet.core.files import one_job
 from orthonet.core.notes import WORDING, Wording, worded
+from orthonet.exclusions.ratings import Ratings
 from orthonet.jobs.grid import Job
 from orthonet.lexicon.corpus import Corpus
 from orthonet.models.model import Model
-from orthonet.responses.ratings import Ratings
 from orthonet.stats.estimates import Undefined, correlation
 from orthonet.training.run import train
 

@@ -1,1 +1,1 @@
-"""From what an experiment program wrote to a row for each trial."""
+"""From participants' files to trials. Every row is kept, with its role."""

@@ -1,9 +1,9 @@
-"""What the programs that do not write a row for each trial have in common."""
+"""What the readers of the programs have in common."""
 
 import csv
 import sys
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly
 
-_VAGUE = "(sona|user|openlab)?id|code"
+_VAGUE_ID = "(sona|user|openlab)?id|code"
 
 
 def split(line: str, separator: str) -> list[str]:
@@ -37,12 +37,18 @@ def from_records(name: str, records: Mapping[int, Mapping[str, str]]) -> Table:
     return Table(name, header, np.array(rows, dtype=object), files, np.array(list(records)))
 
 
-def cells_of(table: Table, pattern: str) -> np.ndarray:
-    """Each row's first filled cell among the columns that match, of which there may be none."""
+def first_filled(
+    table: Table, columns: Iterable[int], clean: Callable[[str], str] = str
+) -> np.ndarray:
+    """Each row's first filled cell among these columns, of which there may be none."""
     cells = np.full(len(table), "", dtype=object)
-    for column in matching(table.keys, pattern):
-        cells = np.where(cells == "", table[column], cells)
+    for column in columns:
+        cells = np.where(cells == "", each(table[column], clean), cells)
     return cells
+
+
+def cells_of(table: Table, pattern: str) -> np.ndarray:
+    return first_filled(table, matching(table.keys, pattern))
 
 
 def with_columns(table: Table, columns: Mapping[str, np.ndarray]) -> Table:
@@ -63,45 +69,51 @@ def without_nulls(table: Table) -> Table:
     for column in cells.T:
         for null in {"NULL", "null"}.intersection(pd.unique(column)):
             counts = Counter(column[column != ""])
-            times, case = counts.pop(null), str.isupper if null == "NULL" else str.islower
-            if len(counts) < 4 or times > max(counts.values()) or not mostly(counts, case):
+            n_nulls = counts.pop(null)
+            same_case = str.isupper if null == "NULL" else str.islower
+            if len(counts) < 4 or n_nulls > max(counts.values()) or not mostly(counts, same_case):
                 column[column == null] = ""
     return replace(table, cells=cells)
 
 
-def with_raters(
+def with_participants(
     table: Table, runs: np.ndarray, labels: np.ndarray, notes: list[str], *patterns: str
 ) -> Table:
     """The table with a column "participant": the lab's id for each run, or else the run's label.
 
     An id is often logged in only one of a run's rows. ``patterns`` say where, if the program knows.
     """
-    raters, everyone = labels, len(pd.unique(runs))
-    patterns = patterns or ("participant", names.PARTICIPANT, _VAGUE)
-    for column in (it for pattern in patterns for it in matching(table.keys, pattern)):
+    patterns = patterns or ("participant", names.PARTICIPANT, _VAGUE_ID)
+    for column in (column for pattern in patterns for column in matching(table.keys, pattern)):
         given = ~each(table[column], is_missing, bool)
         pairs = set(zip(runs[given], table[column][given], strict=True))
-        ids, title = dict(pairs), table.title(column)
-        vague, varies = matching([table.keys[column]], _VAGUE), len(ids) < len(pairs)
-        if varies and not vague and not distinct(labels):
+        ids = dict(pairs)
+        is_vague = bool(matching([table.keys[column]], _VAGUE_ID))
+        varies_in_a_run = len(ids) < len(pairs)
+        if varies_in_a_run and not is_vague and not distinct(labels):
             # Only the file said that this was one run, and the column knows better.
             return with_columns(table, {"participant": table[column]})
         # An id that changes within a run is an item's, and one that many share is a list's.
-        least = max(min(2, everyone), len(ids) / 2 if vague else 0)
-        if varies or len(set(ids.values())) < least:
-            continue
-        raters = each(runs, ids.get)
-        table = with_columns(table, {table.header[column]: np.where(pd.isna(raters), "", raters)})
-        # A run with no id must not take another's.
-        spare = (
-            each(labels, lambda label: f"run {label}")
-            if set(labels) & set(ids.values())
-            else labels
-        )
-        raters = np.where(pd.isna(raters), spare, raters)
-        if title != "participant":
-            notes.append(f"The column participant has the ids in column {title}.")
-        if shared := sorted(it for it, count in Counter(ids.values()).items() if count > 1):
-            notes.append(f"In several runs, and taken for one rater each: {examples(shared)}.")
-        break
-    return with_columns(table, {"participant": raters}) if distinct(raters) else table
+        fewest = max(min(2, len(pd.unique(runs))), len(ids) / 2 if is_vague else 0)
+        if not varies_in_a_run and len(set(ids.values())) >= fewest:
+            return _with_ids(table, column, runs, ids, labels, notes)
+    return with_columns(table, {"participant": labels}) if distinct(labels) else table
+
+
+def _with_ids(
+    table: Table,
+    column: int,
+    runs: np.ndarray,
+    ids: dict[str, str],
+    labels: np.ndarray,
+    notes: list[str],
+) -> Table:
+    if table.title(column) != "participant":
+        notes.append(f"The column participant has the ids in column {table.title(column)}.")
+    if shared := sorted(name for name, n_runs in Counter(ids.values()).items() if n_runs > 1):
+        notes.append(f"In several runs, and taken for one rater each: {examples(shared)}.")
+    if set(labels) & set(ids.values()):
+        labels = "run " + labels  # A run with no id must not take another's.
+    logged = each(runs, lambda run: ids.get(run, ""))
+    table = with_columns(table, {table.header[column]: logged})
+    return with_columns(table, {"participant": np.where(logged == "", labels, logged)})

@@ -11,6 +11,7 @@ ITEMS = (
     r"(?!.*(type|cond|class|status|categ|file|list|source)).*(item|word|stim|string|target).*",
     r"text|token|form|entry|ortho(graphy)?|lemma",
 )
+ITEM_NUMBER = rf"({ITEM})(id|nr|no|num|number|code)?"
 
 _RATER = (
     r"participant|subject|subj|sub|rater|judge|respondent|annotator|worker|ppt|pp|vp|vpn|pid|sid"
@@ -20,9 +21,11 @@ _RATER = (
 PARTICIPANT = rf"({_RATER})s?(id|nr|no|num|number|code|name)?"
 # These may as well number the rows or the items, so their cells are checked.
 PERHAPS_PARTICIPANT = r"id|no|nr|s|code|name|initials|(user|person)(id|name)?|(run|session)id"
+RATER_HEADING = rf"({_RATER}).+|\D*\d.*"
 
-_RATING = r"rating|response|resp|judge?ment|score|bewertung|antwort|reponse|respuesta|оценка"
-MEAN = rf"m|({_RATING}|item)?(mean|average|avg|median|mittelwert|moyenne)({_RATING})?"
+_RATING = r"rating|response|resp|judge?ment|bewertung|antwort|reponse|respuesta|оценка"
+_AVERAGE = r"mean|average|avg|median|mittelwert|moyenne"
+MEAN = rf"m|({_RATING}|score|item)?({_AVERAGE})({_RATING}|score)?"
 TIME = (
     r"(mean|log|z)?rt(ms|s|z)?|.*(meanrt|(reaction|response)times?|latency)(ms|s)?|responsetime.+"
 )
@@ -30,11 +33,11 @@ ERRORS = r".*incorr(ect)?|(is)?(err(ors?)?(rate)?|wrong)|.+error|fehler"
 ACCURACY = rf".*corr(ect)?|.*acc(uracy)?|hits?|richtig|{ERRORS}"
 CORRECT = rf"(?!({ERRORS})$)({ACCURACY})"
 RATING = rf"({_RATING})s?"
-RATINGS = (
-    RATING,
+PERHAPS_RATING = (
     rf"{MEAN}|(word)?liken?ess|acceptability|likert|slider|answer|(?!.*(time|type|correct|scale|id$))"
-    rf"(.*(rating|resp|response|judge?ment)|(rating|response|score).*)(?<!sd)(?<!rt)",
+    rf"(.*(rating|resp|response|judge?ment)|(rating|response|score).*)(?<!sd)(?<!rt)"
 )
+RIGHT_ANSWER = r"corr(ect)?(key|ans(wer)?|resp(onse)?|button)"
 
 # Columns that say which question was asked.
 TASK = (

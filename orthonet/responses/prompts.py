@@ -61,10 +61,12 @@ def families(texts: Iterable[str]) -> list[dict[str, str]]:
                 frames[" ".join([*frame[:at], "*", *frame[at + 1 :]])][text] = token
                 # A prompt may show the item twice.
                 if token in tokens[:at]:
-                    frames[" ".join("*" if it == frame[at] else it for it in frame)][text] = token
+                    frames[" ".join("*" if word == frame[at] else word for word in frame)][text] = (
+                        token
+                    )
     found: list[dict[str, str]] = []
     taken: set[str] = set()
-    for members in sorted(frames.values(), key=lambda it: -len(set(it.values()))):
+    for members in sorted(frames.values(), key=lambda family: -len(set(family.values()))):
         family = {text: word for text, word in members.items() if text not in taken}
         if len(set(family.values())) > 1:
             found.append(family)

@@ -11,6 +11,8 @@ from orthonet.tables.numbers import PLAIN, is_missing, is_number, settle, value_
 from orthonet.tables.table import distinct, mostly
 
 Scale = Mapping[str, float]
+#: The most points that a scale has, short of a slider: 0 to 10.
+LONGEST_SCALE = 11
 
 _MONTH = (
     r"(?:j[aä]n(?:v|uary?)?|f[eé][bv](?:r|ruary?)?|m[aä]r(?:s|ch|z)?|mr[zt]|a[pbv]r(?:il)?|ma[yi]|mei"
@@ -100,7 +102,9 @@ def to_numbers(cells: Iterable[str], scale: Scale, notes: list[str]) -> dict[str
         notes.append(Note(f"Labels were read as {', '.join(pairs)}.", say("{scale} changes that.")))
         values.update(read)
     numbers = settle(set(digits.values()), notes)
-    return values | {cell: numbers[it] for cell, it in digits.items() if math.isfinite(numbers[it])}
+    return values | {
+        cell: numbers[text] for cell, text in digits.items() if math.isfinite(numbers[text])
+    }
 
 
 def point_of(cell: str, scale: Scale) -> float | None:
@@ -110,7 +114,7 @@ def point_of(cell: str, scale: Scale) -> float | None:
 
 def usual_scale(words: Collection[str]) -> Scale:
     """The usual scale that has most of these labels, so that a stray one is the one unread."""
-    return max(_SCALES, key=lambda each: sum(_label(word) in each for word in words))
+    return max(_SCALES, key=lambda scale: sum(_label(word) in scale for word in words))
 
 
 def write_scale(parts: Collection[str]) -> str:

@@ -10,15 +10,16 @@ import pandas as pd
 
 from orthonet.core import Choice, OrthonetError, examples
 from orthonet.responses import names
-from orthonet.responses.columns import called
+from orthonet.responses.columns import called, not_called
 from orthonet.responses.prompts import families, plain
-from orthonet.responses.scales import Scale, holds_responses, to_numbers
+from orthonet.responses.scales import LONGEST_SCALE, Scale, holds_responses, to_numbers
 from orthonet.tables.keys import key
-from orthonet.tables.numbers import is_number
 from orthonet.tables.table import Table, distinct, mostly
 
-_PHONEMES = r"\S{1,3}( \S{1,3})+"
-_NOT_A_NAME = rf"{'|'.join(names.RATINGS)}|{names.TIME}|.*(ness|ity|ence|acy|al|correct|corr)|acc"
+_FEWEST_ITEMS = 3
+_PHONEMES = re.compile(r"\S{1,3}( \S{1,3})+")
+_ABOUT_RATERS = re.compile(f"{names.DESIGN}|{names.SUMMARY}")
+_ABOUT_ITEMS = "|".join((names.DESIGN, names.MEASURE, names.SUMMARY, names.MEAN))
 
 
 def select(table: Table, wording: Sequence[str], spec: str, option: str) -> list[int]:
@@ -37,207 +38,200 @@ def _matches(table: Table, wording: Sequence[str], spec: str) -> list[int]:
     if len(ends) == 2 and all(ends):
         return list(range(ends[0][0], ends[1][-1] + 1))
     # Q2 alone stands for the rows of a matrix question, Q2_1 onwards, or its loops, 1_Q2 onwards.
-    pattern = (
-        ".*".join(map(re.escape, spec.split("*")))
-        if "*" in spec
-        else (rf"{re.escape(spec)}_\d+|\d+_{re.escape(spec)}(_\d+)?")
-    )
-    match = re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch
-    return [it for it, name in enumerate(table.header) if match(name) or match(wording[it])]
+    pattern = rf"{re.escape(spec)}_\d+|\d+_{re.escape(spec)}(_\d+)?"
+    if "*" in spec:
+        pattern = ".*".join(map(re.escape, spec.split("*")))
+    fits = re.compile(pattern, re.IGNORECASE | re.DOTALL).fullmatch
+    return [n for n, heading in enumerate(table.header) if fits(heading) or fits(wording[n])]
 
 
-def spec(table: Table, wording: Sequence[str], columns: list[int]) -> str:
-    """A value for ``select`` that picks exactly these columns."""
-    specs = []
-    for texts in ([table.header[it] for it in columns], [wording[it] for it in columns]):
-        start, end = commonprefix(texts), commonprefix([it[::-1] for it in texts])[::-1]  # noqa: RUF071
-        specs.append(f"{start}*{end}")
-    specs.insert(1, f"{table.title(columns[0])}:{table.title(columns[-1])}")
-    exact = (it for it in specs if _matches(table, wording, it) == columns)
+def spec_of(table: Table, wording: Sequence[str], columns: list[int]) -> str:
+    """A short value for ``select`` that picks exactly these columns."""
+    specs = [
+        _pattern_of([table.header[column] for column in columns]),
+        f"{table.title(columns[0])}:{table.title(columns[-1])}",
+        _pattern_of([wording[column] for column in columns]),
+    ]
+    exact = (spec for spec in specs if _matches(table, wording, spec) == columns)
     return next(exact, ",".join(map(table.title, columns)))
+
+
+def _pattern_of(texts: list[str]) -> str:
+    start = commonprefix(texts)  # noqa: RUF071
+    end = commonprefix([text[::-1] for text in texts])[::-1]  # noqa: RUF071
+    return f"{start}*{end}"
+
+
+def _families(texts: list[str]) -> list[dict[str, str]]:
+    """Phonemes are parted by spaces, but each heading of them is one item."""
+    return (
+        [dict(zip(texts, texts, strict=True))]
+        if mostly(texts, _PHONEMES.fullmatch)
+        else families(texts)
+    )
 
 
 def items_of(wording: Sequence[str], columns: list[int]) -> dict[int, str]:
     """The item that each column asks about: the word that varies, or else its whole heading."""
-    words = {k: v for it in families(wording[c] for c in columns) for k, v in it.items()}
-    if mostly((wording[column] for column in columns), lambda text: re.fullmatch(_PHONEMES, text)):
-        words = {}
-    return {column: words.get(wording[column], plain(wording[column])) for column in columns}
+    found = _families([wording[column] for column in columns])
+    items = {text: item for family in found for text, item in family.items()}
+    return {column: items.get(wording[column], plain(wording[column])) for column in columns}
 
 
 def item_columns(
     table: Table, wording: Sequence[str], among: list[int], scale: Scale
-) -> dict[int, str]:
-    """With a row for each rater: the columns of ratings, and the item of each. Empty if none."""
-    among = [it for it in among if table.header[it]]
-    readable = {it for it in among if holds_responses(table[it], scale) or not distinct(table[it])}
-    groups = max(
-        (_groups(table, texts, among, readable) for texts in (wording, table.header)),
-        key=lambda groups: len(groups[0]) if groups else 0,
-    )
-    if not groups or len(groups[0]) < 3:
-        return {}
-    rivals = [group for group in groups if 2 * len(group) >= len(groups[0]) and len(group) > 2]
-    if len(rivals) > 1:
-        specs = [spec(table, wording, list(group)) for group in rivals]
-        choices = [
-            Choice({"rating": it}, f"{len(group)} like: {plain(wording[min(group)]):.90}")
-            for it, group in zip(specs, rivals, strict=True)
-        ]
-        choices.append(Choice({"rating": ",".join(specs)}, "all of them, as one question"))
-        raise OrthonetError(f"{table.name} has several sets of questions.", "Choose one", choices)
-    _check_scale(table, wording, list(groups[0]), scale)
-    return groups[0]
-
-
-def _groups(
-    table: Table, texts: Sequence[str], among: list[int], readable: set[int]
 ) -> list[dict[int, str]]:
-    """Sets of columns that ask one question about different items, largest first."""
-    if mostly((texts[it] for it in among), lambda text: re.fullmatch(_PHONEMES, text)):
-        found = [{texts[it]: texts[it] for it in among}]
-    else:
-        found = families(texts[it] for it in among)
-    groups = []
-    for family in found:
-        columns = [it for it in among if texts[it] in family]
-        if 2 * len(readable.intersection(columns)) > len(columns):
-            columns = [it for it in columns if it in readable]
-        elif not _share_labels(table, columns):
-            continue
-        bare = [it for it in columns if texts[it] == family[texts[it]]]
-        described = re.compile(f"{names.DESIGN}|{names.SUMMARY}").fullmatch
-        edges = [
-            it for it in bare if described(key(texts[it])) and not _is_asked(table, it, columns)
-        ]
-        columns = _inner(columns, edges)
-        groups += _by_round(table, {it: family[texts[it]] for it in columns})
-    return sorted(groups, key=len, reverse=True)
-
-
-def _is_asked(table: Table, column: int, columns: list[int]) -> bool:
-    """Whether a column that is worded like "age" or "progress" is an item all the same: it is a
-    row of the same matrix question as others, or the table has had that heading before.
+    """With a row for each rater: the sets of columns that could ask one question about the items,
+    largest first. Each maps its columns to their items.
     """
-    tags = [re.sub(r"_\d+$|^\d+_", "", table.header[it]) for it in (column, *columns)]
-    return tags.count(tags[0]) > 2 or table.keys.index(table.keys[column]) < column
+    among = [column for column in among if table.header[column]]
+    by_wording, by_heading = (
+        _questions(table, texts, among, scale) for texts in (wording, table.header)
+    )
+    sets = max(by_wording, by_heading, key=lambda sets: len(sets[0]) if sets else 0)
+    return [found for found in sets if len(found) >= max(_FEWEST_ITEMS, len(sets[0]) / 2)]
 
 
-def _share_labels(table: Table, columns: list[int]) -> bool:
-    """Whether most of the columns draw on a few labels, as the points of a verbal scale."""
-    labels = [set(distinct(table[it])) for it in columns]
-    uses = Counter(label for each in labels for label in each)
-    common = {label for label, used in uses.most_common(11) if used > 1}
-    return 2 * sum(bool(each) and each <= common for each in labels) > len(columns)
+def _questions(
+    table: Table, texts: Sequence[str], among: list[int], scale: Scale
+) -> list[dict[int, str]]:
+    sets = []
+    for family in _families([texts[column] for column in among]):
+        columns = _answered(table, [column for column in among if texts[column] in family], scale)
+        sets += _by_round(table, {column: family[texts[column]] for column in columns})
+    return sorted(sets, key=len, reverse=True)
+
+
+def _answered(table: Table, columns: list[int], scale: Scale) -> list[int]:
+    """Those that hold numbers or nothing. All, if most share the labels of a verbal scale."""
+    labels = {column: set(distinct(table[column])) for column in columns}
+    numeric = [n for n in columns if not labels[n] or holds_responses(table[n], scale)]
+    if 2 * len(numeric) > len(columns):
+        return numeric
+    uses = Counter(label for column in columns for label in labels[column])
+    shared = {label for label, n_uses in uses.most_common(LONGEST_SCALE) if n_uses > 1}
+    n_worded = sum(bool(labels[column]) and labels[column] <= shared for column in columns)
+    return columns if 2 * n_worded > len(columns) else []
 
 
 def _by_round(table: Table, items: dict[int, str]) -> list[dict[int, str]]:
     """Where raters answer about each item twice, the questions may differ: keep them apart."""
-    rounds: list[dict[int, str]] = []
+    rounds: dict[int, dict[int, str]] = {}
     answered: dict[str, list[np.ndarray]] = {}
     for column, item in items.items():
-        filled, earlier = table[column] != "", answered.setdefault(item, [])
+        filled = table[column] != ""
+        earlier = answered.setdefault(item, [])
         turn = sum(bool((filled & other).any()) for other in earlier)
         earlier.append(filled)
-        rounds += [{} for _ in range(turn + 1 - len(rounds))]
-        rounds[turn][column] = item
-    return rounds if len(rounds) > 1 and 2 * len(rounds[1]) >= len(rounds[0]) else [items]
+        rounds.setdefault(turn, {})[column] = item
+    is_asked_twice = len(rounds) > 1 and 2 * len(rounds[1]) >= len(rounds[0])
+    return list(rounds.values()) if is_asked_twice else [items]
 
 
-def _inner(columns: list[int], described: list[int]) -> list[int]:
-    """The columns less the described ones at either end. In the middle, "age" is an item."""
-    skip = set(described)
-    others = [position for position, column in enumerate(columns) if column not in skip]
-    return columns[others[0] : others[-1] + 1] if others else []
+def one_question(
+    table: Table, wording: Sequence[str], sets: list[dict[int, str]], scale: Scale
+) -> dict[int, str]:
+    """The one set of ``item_columns``, less any columns about the raters at its ends."""
+    if len(sets) > 1:
+        specs = [spec_of(table, wording, list(found)) for found in sets]
+        choices = [
+            Choice({"rating": spec}, f"{len(found)} like: {plain(wording[min(found)]):.90}")
+            for spec, found in zip(specs, sets, strict=True)
+        ]
+        choices.append(Choice({"rating": ",".join(specs)}, "all of them, as one question"))
+        raise OrthonetError(f"{table.name} has several sets of questions.", "Choose one", choices)
+    items = sets[0]
+    sure = [column for column in items if not _may_describe_raters(table, wording, column)]
+    inner = [column for column in items if sure and sure[0] <= column <= sure[-1]] or list(items)
+    _check_scale(table, wording, inner, scale)
+    # "age" and "list" are words too, and only their values can show that they are not items.
+    values = _values(table, list(items), scale)
+    on_scale = values[inner].stack().dropna()
+    # In a questionnaire, a column with no question of its own is embedded data.
+    outer = [
+        n
+        for n in items
+        if n not in inner and (wording == table.header or wording[n] != table.header[n])
+    ]
+    doubtful = [n for n in outer if _fits(values[n].dropna(), on_scale)]
+    if doubtful:
+        titles = examples(map(table.title, doubtful))
+        problem = f"In {table.name}, {titles} could be an item or describe the raters."
+        raise _with_or_without(table, wording, problem, sorted(inner + doubtful), inner)
+    return {column: items[column] for column in inner}
+
+
+def _may_describe_raters(table: Table, wording: Sequence[str], column: int) -> bool:
+    is_in_a_matrix = re.search(r"\d_\d+$|^\d+_", table.header[column])
+    is_repeated = table.keys.index(table.keys[column]) < column
+    return bool(_ABOUT_RATERS.fullmatch(key(wording[column]))) and not (
+        is_in_a_matrix or is_repeated
+    )
+
+
+def _fits(values: pd.Series, on_scale: pd.Series) -> bool:
+    between_points = (values % 1).any() and not (on_scale % 1).any()
+    inside = values.between(on_scale.min(), on_scale.max()).all()
+    return len(values) > 0 and bool(inside) and not between_points
 
 
 def rater_columns(table: Table, among: list[int], scale: Scale) -> list[int]:
     """With a row for each item: the columns of ratings, one a rater. Empty if they are not that."""
-    found = [it for it in among if table.header[it]]
-    labelled = _share_labels(table, found)
-    found = [
-        it
-        for it in found
-        if labelled or holds_responses(table[it], scale) or not distinct(table[it])
-    ]
-    if called(table, names.RATING, found):
+    if called(table, names.RATING, among):
         return []
-    described = "|".join((names.DESIGN, names.MEASURE, names.SUMMARY, names.MEAN))
-    found = _inner(found, called(table, described, found))
-    numbered = [it for it in found if re.search(r"\d", table.header[it])]
-    if len(numbered) > max(2, len(found) / 2):
-        found = _without_named(table, found, numbered)
-    if len(found) < 2 or (len(numbered) < len(found) and not _are_people(table, found, numbered)):
-        return []
-    _check_scale(table, table.header, found, scale)
-    return found
+    among = [column for column in not_called(table, _ABOUT_ITEMS, among) if table.header[column]]
+    columns = _answered(table, among, scale)
+    raters = called(table, names.RATER_HEADING, columns)
+    if len(raters) == len(columns) > 1:
+        _check_scale(table, table.header, raters, scale)
+        return raters
+    if len(raters) > 1:
+        titles = examples(table.title(column) for column in columns if column not in raters)
+        problem = f"In {table.name}, {titles} could be a rater or describe the items."
+        raise _with_or_without(table, table.header, problem, columns, raters)
+    if len(columns) > 1 and not called(table, names.PERHAPS_RATING, columns):
+        every = Choice({"rating": spec_of(table, table.header, columns)}, "each column is a rater")
+        cause = f"In {table.name}, several columns could be the rating."
+        raise OrthonetError(cause, "Choose one", [*table.offer("rating", columns), every])
+    return []
 
 
-def _without_named(table: Table, columns: list[int], numbered: list[int]) -> list[int]:
-    """Beside p1, p2 and p3, a column with a name describes the items, unless it fits the scale."""
-    scale = set(distinct(table.cells[:, numbered].ravel()))
-    fitting = [it for it in columns if it in numbered or set(distinct(table[it])) <= scale]
-    if fitting != numbered:
-        doubtful = examples(table.title(it) for it in fitting if it not in numbered)
-        problem = f"In {table.name}, {doubtful} could be a rater or describe the items."
-        raise _with_or_without(table, table.header, problem, fitting, numbered)
-    return numbered
-
-
-def _are_people(table: Table, columns: list[int], numbered: list[int]) -> bool:
-    """Columns such as Anna and Ben hold whole numbers; item norms and measures seldom do."""
-    named = [column for column in columns if column not in numbered]
-    cells = distinct(table.cells[:, named].ravel())
-    whole = not any(is_number(cell) and re.search(r"[.,]\d*[1-9]", cell) for cell in cells)
-    measures = called(table, _NOT_A_NAME, named)
-    return len(columns) > 2 and whole and 4 * len(measures) < len(named)
+def _values(table: Table, columns: list[int], scale: Scale) -> pd.DataFrame:
+    codes, cells = pd.factorize(table.cells[:, columns].ravel())
+    numbers = to_numbers(cells, scale, [])
+    values = np.array([numbers.get(cell, np.nan) for cell in cells])[codes]
+    return pd.DataFrame(values.reshape(len(table), -1), columns=pd.Index(columns))
 
 
 def _check_scale(table: Table, wording: Sequence[str], columns: list[int], scale: Scale) -> None:
     """Stop if a column lies far off the others' scale, as an age or a total would."""
-    codes, cells = pd.factorize(table.cells[:, columns].ravel())
-    numbers = to_numbers(cells, scale, [])
-    values = np.array([numbers.get(cell, np.nan) for cell in cells])[codes]
-    frame = pd.DataFrame(values.reshape(len(table), -1))
-    low, high = frame.min().quantile(0.25), frame.max().quantile(0.75)
-    # Up to 11, a column may just be the one that uses the top of the scale.
-    off = frame.median() > max(2 * high - low, 11)
-    if off.any():
-        rest = [column for column, is_off in zip(columns, off, strict=True) if not is_off]
-        odd = examples(table.title(column) for column in columns if column not in rest)
+    values = _values(table, columns, scale)
+    low, high = values.min().quantile(0.25), values.max().quantile(0.75)
+    is_off = values.median() > max(2 * high - low, LONGEST_SCALE)
+    if is_off.any():
+        titles = examples(map(table.title, values.columns[is_off]))
         problem = (
             f"In {table.name}, most ratings lie between {low:g} and {high:g}, but not those "
-            f"under {odd}."
+            f"under {titles}."
         )
-        # Columns about the raters come first, and may fit the scale by chance.
-        last = max(set(columns).difference(rest))
-        after = [it for it in columns if it > last]
-        raise _with_or_without(table, wording, problem, columns, rest, after)
+        raise _with_or_without(table, wording, problem, columns, list(values.columns[~is_off]))
 
 
 def _with_or_without(
-    table: Table,
-    wording: Sequence[str],
-    problem: str,
-    every: list[int],
-    fewer: list[int],
-    after: Sequence[int] = (),
+    table: Table, wording: Sequence[str], problem: str, every: list[int], fewer: list[int]
 ) -> OrthonetError:
-    ways = {"without": fewer, "with": every}
-    if len(every) / 2 < len(after) < len(fewer):
-        ways["only those after it"] = list(after)
-    choices = [Choice({"rating": spec(table, wording, it)}, how) for how, it in ways.items()]
+    choices = [
+        Choice({"rating": spec_of(table, wording, fewer)}, "without"),
+        Choice({"rating": spec_of(table, wording, every)}, "with"),
+    ]
     return OrthonetError(problem, "Choose", choices)
 
 
 def row_labels(table: Table, among: list[int]) -> int | None:
-    """The first column that could name the rows: one with no value twice."""
-    for column in among[:3]:
+    """A column at the start that names the rows: one with no value twice, and no ratings."""
+    for column in not_called(table, names.DESIGN, among[:3]):
         cells = table[column]
-        if len(distinct(cells)) == len(cells) and not called(table, names.DESIGN, [column]):
-            counts = all(map(str.isdecimal, cells)) and (np.diff(cells.astype(float)) > 0).all()
-            if not mostly(cells, is_number) and not holds_responses(cells, {}):
-                return column
-            if not table.header[column] or (counts and len(cells) > 5 and column == 0):
-                return column
+        is_an_id = called(table, names.PERHAPS_PARTICIPANT, [column]) or not table.header[column]
+        if len(distinct(cells)) == len(cells) and (is_an_id or not holds_responses(cells, {})):
+            return column
     return None

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.factorial.settings import AnalyseSettings
 from orthonet.core.settings import Settings
+from orthonet.exclusions.settings import PreviewSettings
 from orthonet.measures.settings import ScoreSettings
-from orthonet.responses.settings import PreviewSettings
 from orthonet.stimuli.match.settings import MatchSettings
 from orthonet.stimuli.nonwords.settings import NonwordSettings
 from orthonet.stimuli.primes.settings import PrimeSettings

@@ -24,10 +24,10 @@ from orthonet.core.errors import CannotApply
 from orthonet.core.files import one_job
 from orthonet.core.folders import Folder
 from orthonet.core.notes import worded
+from orthonet.exclusions import preview
 from orthonet.measures import language
 from orthonet.report import pictures
 from orthonet.report.page import write_page
-from orthonet.responses import preview
 from orthonet.stimuli.inputs import IdleModel
 from orthonet.tables.writing import to_csv, to_records
 from orthonet.web import forms

@@ -23,7 +23,6 @@ from orthonet.core.errors import OrthonetError
 from orthonet.measures.scores import score
 from orthonet.models.loading import load_model
 from orthonet.report.text import to_text
-from orthonet.stats import mixed
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.training.run import train
 
@@ -389,9 +388,7 @@ def primed():
     return pd.DataFrame(names | {"related": related, "rt": rt})
 
 
-@pytest.mark.parametrize("quick", [30_000, 0])
-def test_a_predictor_within_items_enters_trial_by_trial(compare, primed, monkeypatch, quick):
-    monkeypatch.setattr(mixed, "_QUICK_RATINGS", quick)
+def test_a_predictor_within_items_enters_trial_by_trial(compare, primed):
     found = compare(primed.sample(frac=1, random_state=0), rating="rt", predictor="related")
     # The design is balanced, so least squares within raters and items gives the same.
     fixed = smf.ols(

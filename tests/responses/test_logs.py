@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 
 def time_of(rating):
@@ -197,7 +197,7 @@ def test_eprime_logs_give_a_blocks_values_to_its_trials(study, save, how):
     assert "E-Prime" in notes
     assert "Not read" not in notes
     study.check(read_ratings("logs", where="Procedure[Block]=MainBlock", rating="Rate.RT"), time_of)
-    assert "seem to be practice" in "".join(read_ratings("logs").notes)
+    assert "4 rows of practice" in study.check(read_ratings("logs"))
 
 
 def test_eprime_does_not_repeat_a_response_for_each_of_its_subtrials(study, save):
@@ -270,7 +270,7 @@ def test_dmdx_errors_and_timeouts(study, save, items):
     path = save("\n".join(lines), "ldt.azk")
     read = read_ratings(path, items=items)
     assert sorted(set(read.trials.rating)) == [640.1, 655.1, 702.9, 810.4]
-    for part in ("2500 ms was taken for the timeout", "aborted", "correct!=0", "lacks: 1 "):
+    for part in ("2500 ms was taken for the timeout", "aborted", "correct=1", "lacks: 1 "):
         assert part in "".join(read.notes)
     study.check(read_ratings(path, items=items, rating="correct"), lambda it: it > 2)
 
@@ -400,9 +400,13 @@ def test_the_line_of_r_works_when_pasted(study, save, line):
     assert "Not read" not in study.check(read_ratings("data"))
 
 
-def test_a_sheet_named_for_a_text_file_gets_a_warning(study, save):
-    path = save([["participant", "item", "rating"], *study.rows])
-    assert 'Warning: sheet="Pilot" was ignored' in study.check(read_ratings(path, sheet="Pilot"))
+def test_a_sheet_applies_only_where_there_is_a_workbook(study, save):
+    header = ["participant", "item", "rating"]
+    path = save([header, *study.rows[:12]])
+    with pytest.raises(OrthonetError, match="no effect"):
+        read_ratings(path, sheet="Pilot")
+    book = save({"Old": [header, *study.rows], "Pilot": [header, *study.rows[12:]]}, "b.xlsx")
+    study.check(read_ratings([path, book], sheet="Pilot"))
 
 
 def test_a_dmdx_subject_with_no_id_does_not_take_anothers(save):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 QUESTION = "How much does this look like a word?"
 LIKELY = ("", "Extremely unlikely", "Somewhat unlikely", "Neither likely nor unlikely",

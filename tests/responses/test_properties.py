@@ -8,15 +8,17 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from orthonet.core.errors import OrthonetError
+from orthonet.exclusions.ratings import read_ratings
 from orthonet.responses import names
-from orthonet.responses.ratings import read_ratings
 from orthonet.tables.word_lists import read_pairs, read_strings
 
 seeded = settings(
     derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 # Hypothesis tries the source's own literals, and an item called "rater" rightly raises a question.
-HEADING = "|".join([names.ITEM, names.PARTICIPANT, names.PERHAPS_PARTICIPANT, *names.RATINGS])
+HEADING = "|".join(
+    [names.ITEM, names.PARTICIPANT, names.PERHAPS_PARTICIPANT, names.RATING, names.PERHAPS_RATING]
+)
 HEADING += "|".join(
     ["", *names.ITEMS, names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY, "dmdxrun"]
 )

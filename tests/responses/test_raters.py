@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 ITEMS = [a + b for a in ("bl", "str", "zg", "fr") for b in ("ick", "ame", "elp", "ont", "ush")]
 
@@ -75,9 +75,10 @@ def test_labs_that_count_from_0_and_from_1_are_not_pooled(labs, points):
         read_ratings(frame, participant="lab,subject")
 
 
-def test_a_running_score_is_no_rating(labs):
+def test_a_running_score_is_no_rating(labs, offered):
     frame = labs.assign(score=(labs.rating > 2).groupby([labs.lab, labs.subject]).cumsum())
-    found = read_ratings(frame.rename(columns={"rating": "likert"}), participant="lab,subject")
+    frame, ids = frame.rename(columns={"rating": "likert"}), {"participant": "lab,subject"}
+    found = read_ratings(frame, **ids, **offered(frame, **ids)[0])
     assert found.trials["rating"].tolist() == labs.rating.tolist()
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 from orthonet.tables import formats
 
 HEADER = ("participant", "item", "rating")
@@ -27,8 +27,6 @@ def long(study, pattern, top="participant,item,rating\n", bottom=""):
         ('"{n}" "{}" "{}" {}', '"participant" "item" "rating"\n', ""),
         ("{n},{},{},{}", "id,rater,stimulus,judgment\n", ""),
         ("{},{},{}", "id,word,wordlikeness\n", ""),
-        ("{},{},{}", "who,what,howmuch\n", ""),
-        ("{},{},{}", "", ""),
         ("{0};{n};{1};{2}", "Proband;Trial;Reiz;Urteil\n", ""),
         ("{0},{1},{2},5{n}", "ID,Stimulus,Answer,RT\n", ""),
         ("{0}\t{1}\t{2}\t5{n}", "Subject\tWord\tSlide1.RESP\tSlide1.RT\n", ""),
@@ -39,12 +37,24 @@ def long(study, pattern, top="participant,item,rating\n", bottom=""):
         ("{0},{1},{2},{2}", "subject,item,rating,response\n", ""),
         ("{},<b>{}</b>,{} - label", "participant,item,rating\n", ""),
         ("{},{},{}", "Study,pilot\nSubject,all\n\nparticipant,item,rating\n", ""),
-        ("{},{},{}", "Who,What,Data\nparticipant,item,rating\n", "participant,item,rating\n"),
+        ("{},{},{}", "participant,item,rating\n", "participant,item,rating\n"),
         ("{},{},{}", "participant,item,rating\n", ",Total,73\nExported on 1 May 2024\n"),
     ],
 )
 def test_long_tables(study, save, pattern, top, bottom):
     study.check(read_ratings(save(long(study, pattern, top, bottom))))
+
+
+@pytest.mark.parametrize("top", ["who,what,howmuch\n", ""])
+def test_a_table_with_no_known_headings_gets_one_question(study, save, offered, top):
+    path = save(long(study, "{},{},{}", top))
+    study.check(read_ratings(path, **offered(path)[0]))
+
+
+def test_only_the_first_full_row_can_be_the_headings(study, save):
+    rows = [*study.rows[:9], ("judge", "word", "score"), *study.rows[9:]]
+    found = read_ratings(save([HEADER, *rows]), where="rating!=score")
+    study.check(found)
 
 
 def test_a_study_run_from_a_trial_list_is_not_rated_by_the_lists_own_columns(study, save):
@@ -64,12 +74,21 @@ def test_a_dataframe_long_or_wide(study):
 
 
 def test_wide_with_a_row_for_each_rater_and_columns_about_them(study, save):
-    rows = [(it, 30, "f", 1, *row, "fine", sum(row) / 6) for it, row in study.by_rater.items()]
+    rows = [(it, 30, "f", "A", *row, "fine", sum(row) / 6) for it, row in study.by_rater.items()]
     header = ("Subject", "age", "hand", "list", *study.items, "remarks", "Mean")
     means = ("Mean", "", "", "", *(sum(it) / 4 for it in study.by_item.values()))
     notes = study.check(read_ratings(save([header, *rows, means])))
     assert "age, hand, list, remarks, Mean" in notes
     assert "1 row of totals" in notes
+
+
+@pytest.mark.parametrize("word", ["list", "age", "mean", "group"])
+def test_a_word_that_could_describe_the_raters_is_asked_about(study, save, offered, word):
+    rows = [(rater, *row, row[0]) for rater, row in study.by_rater.items()]
+    path = save([("subject", *study.items, word), *rows])
+    without, with_it = offered(path)
+    study.check(read_ratings(path, **without))
+    assert word in set(read_ratings(path, **with_it).trials["item"])
 
 
 @pytest.mark.parametrize("heading", ["{}", "rating_{}", "rating.{}", "How wordlike is it? [{}]"])
@@ -87,9 +106,11 @@ def test_wide_with_no_rater_ids(study, save):
 @pytest.mark.parametrize(
     "raters", [("S1", "S2", "S3", "S4"), ("1", "2", "3", "4"), ("7", "3", "9", "1"), tuple("ABCD")]
 )
-def test_wide_with_a_row_for_each_item(study, save, raters):
+def test_wide_with_a_row_for_each_item(study, save, offered, raters):
     rows = [(it, len(it), *row, sum(row) / 4) for it, row in study.by_item.items()]
-    ratings = read_ratings(save([("word", "length", *raters, "mean"), *rows]))
+    path = save([("word", "length", *raters, "mean"), *rows])
+    # Columns with names could as well be norms.
+    ratings = read_ratings(path, **(offered(path)[-1] if "A" in raters else {}))
     assert "length, mean" in study.check(ratings, rater=dict(zip(study.raters, raters)).get)  # noqa: B905
 
 
@@ -104,7 +125,8 @@ def test_columns_about_the_items_are_not_taken_for_numbered_raters(study, save, 
 def test_a_long_table_with_unfamiliar_headings_is_not_taken_for_a_wide_one(study, save, offered):
     rows = [(who, n % 6, it, rating, n % 4) for n, (who, it, rating) in enumerate(study.rows)]
     path = save([("Proband", "Durchgang", "Reiz", "Urteil", "Sicherheit"), *rows])
-    study.check(read_ratings(path, **offered(path)[0]))
+    assert {"rating": "Urteil"} in offered(path)
+    study.check(read_ratings(path, rating="Urteil"))
 
 
 def test_names_against_strings_could_be_either_way_round(study, save, offered):
@@ -129,8 +151,8 @@ def test_item_means_and_the_users_own_column(save):
 
 
 def test_a_row_that_averages_the_items_is_no_item(save):
-    for last, items in (("mean,2", 3), ("mean,4", 4), ("Mean,4", 3)):
-        path = save(f"word,rating\ncat,1\ndog,2\nhen,3\n{last}\n")
+    for last, items in (("mean,2.333", 3), ("mean,4", 4), ("Mean,2.3", 3)):
+        path = save(f"word,rating\ncat,1\ndog,2\nhen,4\n{last}\n")
         assert len(read_ratings(path).trials) == items
 
 
@@ -156,8 +178,8 @@ def test_an_empty_cell_and_an_absent_row_are_the_same(study, save):
     absent = read_ratings(save([HEADER, *study.rows[1:]]))
     for mark in ("", "NA"):
         blank = read_ratings(save([HEADER, ("007", "blick", mark), *study.rows[1:]]))
-        pd.testing.assert_frame_equal(blank.trials, absent.trials)
-        assert "Left out 1 row with no rating (data.csv, line 2)." in blank.notes
+        pd.testing.assert_frame_equal(blank.trials.reset_index(drop=True), absent.trials)
+        assert "Left out 1 trial with no response (data.csv, line 2)." in blank.notes
 
 
 def test_a_rater_or_item_with_no_rating_is_named(study, save):
@@ -166,7 +188,7 @@ def test_a_rater_or_item_with_no_rating_is_named(study, save):
     assert "1 item: florp" in notes
     rows = [(it, *row, "") for it, row in [*study.by_rater.items(), ("p9", [""] * 6)]]
     notes = study.check(read_ratings(save([("subject", *study.items, "florp"), *rows])))
-    assert "no rating: p9" in notes
+    assert "1 rater: p9" in notes
     assert "no rating: florp" in notes
 
 

@@ -8,7 +8,7 @@ import shlex
 import pandas as pd
 import pytest
 
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ import pytest
 from rapidfuzz.distance import OSA, Hamming
 
 from orthonet.core import Note
+from orthonet.exclusions.ratings import read_ratings
 from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.real_words import real_words
 from orthonet.measures.scores import score
-from orthonet.responses.ratings import read_ratings
 from orthonet.stimuli.match.run import match_words
 from orthonet.stimuli.nonwords.run import make_nonwords
 from orthonet.stimuli.trials.run import make_trials

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import orthonet
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 from orthonet.tables.carrying import carry
 
 HEADER = ["id", "word", "note", "length", "z"]

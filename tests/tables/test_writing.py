@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 from orthonet.core import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 from orthonet.tables.word_lists import read_strings
 from orthonet.tables.writing import to_csv, write_table
 

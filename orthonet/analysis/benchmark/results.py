@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.benchmark.study import Study
+from orthonet.analysis.benchmark.study import BenchmarkStudy
 from orthonet.stats.estimates import Undefined, correlation, residuals
 from orthonet.stats.regression import compare_correlations
 from orthonet.stats.reliability import SplitHalf, split_half
@@ -124,7 +124,7 @@ def agreement(name: str, study: Scored, ceiling: float | None, notes: list[str])
     return pd.DataFrame(rows, columns=COLUMNS).astype(dict.fromkeys(numbers, float))
 
 
-def halves_of(study: Study, seed: int, notes: list[str]) -> SplitHalf | None:
+def halves_of(study: BenchmarkStudy, seed: int, notes: list[str]) -> SplitHalf | None:
     try:
         if not study.item_means:
             return split_half(study.trials, seed=seed)

@@ -10,8 +10,6 @@ from orthonet.analysis.benchmark.study import read_study
 from orthonet.analysis.benchmark.study_file import read_entries
 from orthonet.core import listed, public, say
 from orthonet.core.files import reading
-from orthonet.core.notes import steps
-from orthonet.measures import language
 from orthonet.measures.provenance import model_sentence
 from orthonet.models.loading import open_model
 from orthonet.report.page import reserve_page, write_page
@@ -58,9 +56,7 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
         reserve_page(settings.report, "benchmark", TABLES, PLOTS, option="report")
     entries = read_entries(settings.studies, settings.folder)
     models = [open_model(source) for source in listed(settings.model) or [None]]
-    studies = [read_study(entry, models) for entry in entries]
-    for study in studies:
-        language.check_models(models, None, study.items, settings)
+    studies = [read_study(entry, models, settings) for entry in entries]
     split_halves = [results.halves_of(study, settings.seed, study.notes) for study in studies]
     drawn = any(halves is not None and not halves.exhaustive for halves in split_halves)
     if not drawn:
@@ -69,7 +65,7 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     notes, scored, tables = list(scorer.notes), {}, []
     for study, halves in zip(studies, split_halves, strict=True):
         response = pd.Series(study.trials.item_means, study.items)
-        lost = steps(study.notes)
+        lost = study.exclusions
         exclusions = (lost, len(study.trials.rating)) if lost else None
         scored[study.name] = items = results.Scored(response, *scorer(study), exclusions)
         ceiling = None if halves is None else results.ceiling_of(items, halves, study.notes)

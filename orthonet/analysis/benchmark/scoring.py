@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from orthonet.analysis.benchmark.baselines import BASELINE, baselines
 from orthonet.analysis.benchmark.settings import USUAL, BenchmarkSettings
-from orthonet.analysis.benchmark.study import Study
+from orthonet.analysis.benchmark.study import BenchmarkStudy
 from orthonet.analysis.items import distinct
 from orthonet.core import OrthonetError, listed, say
 from orthonet.measures import registry
@@ -20,7 +20,10 @@ class Scorer:
     """A measure that a model cannot give is left out for that model, with a note."""
 
     def __init__(
-        self, models: Sequence[Model], studies: Sequence[Study], settings: BenchmarkSettings
+        self,
+        models: Sequence[Model],
+        studies: Sequence[BenchmarkStudy],
+        settings: BenchmarkSettings,
     ) -> None:
         self._own, self._progress = dict(settings.own or {}), settings.progress
         if taken := self._own.keys() & registry.MEASURES.keys():
@@ -48,7 +51,7 @@ class Scorer:
         self.notes += lexicon_notes
         self._baselines = baselines(models[0].corpus, self.notes)
 
-    def __call__(self, study: Study) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def __call__(self, study: BenchmarkStudy) -> tuple[pd.DataFrame, pd.DataFrame]:
         """The scores, with a column for each model and measure, and the controls."""
         scores: dict[tuple[str, str], np.ndarray] = {}
         for model, measurer in self._measurers.items():
@@ -64,7 +67,7 @@ class Scorer:
                 controls[name] = self._measure(self._first_model_with(name), study, [name])[name]
         return pd.DataFrame(scores, study.items, dtype=float), controls
 
-    def _with_controls(self, studies: Sequence[Study]) -> dict[str, list[str]]:
+    def _with_controls(self, studies: Sequence[BenchmarkStudy]) -> dict[str, list[str]]:
         """Each model's measures, and those that it gives for partialling out."""
         used = {model: list(measures) for model, measures in self._measures.items()}
         for study in studies:
@@ -78,7 +81,7 @@ class Scorer:
                     self.notes.append(f"Study {study.name}: {whose}.")
         return used
 
-    def _measure(self, model: str, study: Study, names: Sequence[str]) -> registry.Columns:
+    def _measure(self, model: str, study: BenchmarkStudy, names: Sequence[str]) -> registry.Columns:
         measurer = self._measurers[model]
         spellings = list(map(measurer.corpus.alphabet.normalise, study.items))
         return measurer(spellings, names, self._progress)

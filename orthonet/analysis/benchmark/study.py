@@ -2,19 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
+from orthonet.analysis.benchmark.settings import BenchmarkSettings
 from orthonet.analysis.benchmark.study_file import Entry, as_toml
-from orthonet.analysis.items import respelled
-from orthonet.core import OrthonetError, counted, examples, say
+from orthonet.analysis.items import languages_and_items, respelled
+from orthonet.core import OrthonetError, counted, examples, say, warning
 from orthonet.core.files import ReplacesInput
 from orthonet.core.notes import worded
+from orthonet.exclusions.ratings import Ratings, read_ratings
 from orthonet.lexicon.neighbours import load_lexicon
-from orthonet.measures import readings, registry
+from orthonet.measures import language, readings, registry
 from orthonet.models.model import Model
-from orthonet.responses.ratings import read_ratings
 from orthonet.stats.estimates import varies
 from orthonet.stats.trials import Trials
 
@@ -23,7 +24,7 @@ _MIXED = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class BenchmarkStudy:
     """``partial`` names what is partialled out. ``columns`` has those that the file gave."""
 
     name: str
@@ -32,6 +33,8 @@ class Study:
     partial: list[str]
     columns: pd.DataFrame = field(repr=False)
     notes: list[str] = field(repr=False)
+    #: How many trials each rule left out.
+    exclusions: dict[str, int]
 
     @property
     def items(self) -> list[str]:
@@ -51,23 +54,27 @@ def about(name: str) -> Iterator[None]:
             raise OrthonetError(cause, error.remedy, error.choices) from error
 
 
-def read_study(entry: Entry, models: Sequence[Model]) -> Study:
+def read_study(
+    entry: Entry, models: Sequence[Model], settings: BenchmarkSettings
+) -> BenchmarkStudy:
     """A column of the file wins over a measure of its name, unless that is a usual one."""
     measures = {name.lower(): name for name in registry.NUMERIC}
-    partial = list(dict.fromkeys(measures.get(it.lower(), it) for it in entry.partial))
+    partial = list(dict.fromkeys(measures.get(name.lower(), name) for name in entry.partial))
     keep = [name for name in partial if name not in registry.DEFAULT]
     with about(entry.name):
         if taken := {"participant", "item", "rating"}.intersection(keep):
             raise OrthonetError(f"The {min(taken)} cannot be partialled out.", "Name a measure.")
-        ratings = read_ratings(entry.files, keep=keep, optional=True, **entry.reader)
+        ratings = read_ratings(entry.files, keep=keep, **entry.reader)
         frame, notes = ratings.trials, list(ratings.notes)
         own = [name for name in keep if name in frame]
-        if unknown := [it for it in keep if it not in own and it not in registry.NUMERIC]:
+        if unknown := [name for name in keep if name not in own and name not in registry.NUMERIC]:
             raise OrthonetError(
                 f"`partial` names {unknown[0]!r}, which is no column of numbers and no measure.",
                 f"The measures are {', '.join(registry.NUMERIC)}.",
             )
-        frame = _usable(frame, models, own, notes)
+        language.check_models(models, *languages_and_items(ratings), settings, ours=ratings.is_ours)
+        ratings = _usable(ratings, models, own, notes)
+        frame = ratings.trials
         if entry.reverse:
             frame = frame.assign(rating=-frame["rating"])
             notes.append(f"Reversed the sign of {ratings.rating_name}.")
@@ -80,12 +87,15 @@ def read_study(entry: Entry, models: Sequence[Model]) -> Study:
             raise OrthonetError("Every item has the same mean.", say("Check {rating}."))
     by_item = frame.groupby("item")[own]
     for name in own:
-        varying = (by_item.nunique()[name] > 1).any()
-        notes.append(f"Partialled out the file's column {name}{', as item means' * int(varying)}.")
+        how = ", as item means" if (by_item.nunique()[name] > 1).any() else ""
+        notes.append(f"Partialled out the file's column {name}{how}.")
     if measured := [name for name in partial if name not in own]:
         notes.append(f"Partialled out orthonet's {', '.join(measured)}.")
     columns = by_item.mean().reindex(trials.items)
-    return Study(entry.name, trials, ratings.item_means, partial, columns, notes)
+    exclusions = ratings.log.exclusions()
+    return BenchmarkStudy(
+        entry.name, trials, ratings.item_means, partial, columns, notes, exclusions
+    )
 
 
 def _mixed(items: list[str], model: Model) -> list[str]:
@@ -97,26 +107,26 @@ def _mixed(items: list[str], model: Model) -> list[str]:
     cause = f"{len(words):,} of the {len(items):,} items are real words: {examples(words)}."
     if min(len(words), len(items) - len(words)) < _MIXED * len(items):
         return [cause]
-    return [say("Warning: {} Each r pools both kinds, unless {where} keeps one.", cause)]
+    return [warning(cause, say("Each r pools both kinds, unless {where} keeps one."))]
 
 
-def _usable(
-    frame: pd.DataFrame, models: Sequence[Model], own: list[str], notes: list[str]
-) -> pd.DataFrame:
+def _usable(ratings: Ratings, models: Sequence[Model], own: list[str], notes: list[str]) -> Ratings:
     """Every row of a study's results must be about the same items."""
-    frame = respelled(frame, models[0], notes)
+    ratings = replace(ratings, trials=respelled(ratings.trials, models[0], notes))
     for model in models:
-        if faults := _faults(frame["item"].unique().tolist(), model):
-            which = f" ({model.name})" * (len(models) > 1)
-            notes.append(f"Warning: left out {readings.unreadable(faults)}{which}.")
-            frame = frame[~frame["item"].isin(faults)]
+        items = ratings.trials["item"]
+        if faults := _faults(items.unique().tolist(), model):
+            which = f" ({model.name})" if len(models) > 1 else ""
+            notes.append(warning(f"left out {readings.unreadable(faults)}{which}."))
+            ratings = ratings.without(items.isin(faults), "of items that a model cannot read")
     for name in own:
-        counts = frame.groupby("item")[name].count()
+        counts = ratings.trials.groupby("item")[name].count()
         if lacking := counts.index[counts == 0].tolist():
             number = counted(len(lacking), "item")
-            notes.append(f"Warning: left out {number} with no {name}: {examples(lacking)}.")
-            frame = frame[~frame["item"].isin(lacking)]
-    return frame
+            notes.append(warning(f"left out {number} with no {name}: {examples(lacking)}."))
+            rows = ratings.trials["item"].isin(lacking)
+            ratings = ratings.without(rows, f"of items with no value of {name}")
+    return ratings
 
 
 def _faults(items: list[str], model: Model) -> dict[str, str]:
@@ -125,6 +135,7 @@ def _faults(items: list[str], model: Model) -> dict[str, str]:
     faults = readings.faults(spellings, alphabet)
     if model.members[0].encoder.startswith("slots"):
         slots = readings.count_letters(model.corpus.words, alphabet).max()
-        long = (it for it in spellings if len(alphabet.split(it)) > slots)
+        long = (spelling for spelling in spellings if len(alphabet.split(spelling)) > slots)
         faults |= dict.fromkeys(long, f"over {slots} letters")
-    return {item: faults[it] for item, it in zip(items, spellings, strict=True) if it in faults}
+    pairs = zip(items, spellings, strict=True)
+    return {item: faults[spelling] for item, spelling in pairs if spelling in faults}

@@ -10,7 +10,7 @@ from typing import Any
 
 from orthonet.core import OrthonetError, PathLike, examples, listed
 from orthonet.core.files import reading
-from orthonet.responses.settings import RatingsFile
+from orthonet.exclusions.settings import RatingsFile
 from orthonet.tables.keys import key
 from orthonet.tables.text import label, read_text
 
@@ -24,7 +24,8 @@ _OTHER_SPELLINGS = {
     "reverse": ("reversed", "reverse_sign", "negate", "invert", "flip"),
 }
 _KEY_OF = {key(it): name for name in KEYS for it in (name, *_OTHER_SPELLINGS.get(name, ()))}
-_SWITCHES, _LISTS = ("reverse", "as_is"), ("file", "partial", "scale", "where", "trim")
+_SWITCHES = ("reverse", "as_is", "keep_mistimed")
+_LISTS = ("file", "partial", "scale", "where", "trim")
 _EXAMPLE = 'Start each study with the line [[study]], and then give its file = "ratings.csv".'
 
 

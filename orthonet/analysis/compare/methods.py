@@ -7,19 +7,20 @@ from orthonet.measures.provenance import counted_in, definitions, model_sentence
 from orthonet.report import methods as parts
 from orthonet.stats.anova import BINS
 
-_LIBRARIES = ("torch", "numpy", "scipy", "pandas", "statsmodels", "pingouin", "mixedlm")
+_LIBRARIES = ("torch", "numpy", "scipy", "pandas", "statsmodels", "pingouin")
 
 
 def methods(comparison: Comparison) -> list[str]:
     """It names only the analyses that ran."""
     study, found = comparison.study, comparison.anova
     noun, person, own = study.noun, study.person, study.own_predictor
-    ours = [it.measure for it in comparison.measures if not own or it.measure != study.predictor]
+    ours = [row.measure for row in comparison.measures if not own or row.measure != study.predictor]
+    source = ", supplied with the data" if own else ""
     sentences = [
         f"The analysis covered {counts(comparison)}.",
-        parts.exclusions(study.exclusions, len(study.trials.rating)) * (not study.item_means),
+        "" if study.item_means else parts.exclusions(study.exclusions, len(study.trials.rating)),
         *left_out(comparison),
-        f"The predictor was {study.title(study.predictor)}{', supplied with the data' * own}.",
+        f"The predictor was {study.title(study.predictor)}{source}.",
         *definitions(ours),
         *map(model_sentence, study.models),
         *counted_in(study.lexicon, study.models[0].corpus, ours),

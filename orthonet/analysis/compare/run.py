@@ -4,14 +4,13 @@ from orthonet.analysis.compare.document import describe
 from orthonet.analysis.compare.results import Comparison, analyse
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
-from orthonet.core import OrthonetError, listed, named, public
+from orthonet.core import OrthonetError, examples, listed, named, public, say
+from orthonet.exclusions.ratings import Ratings, read_ratings
+from orthonet.exclusions.settings import RatingsFile
 from orthonet.measures import registry
 from orthonet.models.loading import open_model
 from orthonet.models.model import Model
 from orthonet.report.page import reserve_page, write_page
-from orthonet.responses.ratings import Ratings, read_ratings
-from orthonet.responses.request import NoSuchColumn
-from orthonet.responses.settings import RatingsFile
 
 # What a report may hold, which must be known before there is one.
 TABLES = (
@@ -25,9 +24,26 @@ PLOTS, SCRIPTS = ("by_item", "by_rating", "by_measure"), ("analysis.R",)
 def rate_compare(settings: CompareSettings) -> Comparison:
     """Reliability, the paper's ANOVA, the item regression and a mixed model, for any ratings.
 
-    ``ratings`` is a file, a folder, a list of them or a DataFrame. With a list for ``model``, the
-    first is analysed and all are compared.
+    With a list for ``model``, the first is analysed and all are compared. A missing rating is left
+    out and counted, and no rater or item goes for having gaps.
 
+    Parameters
+    ----------
+    ratings : path, list of paths or DataFrame
+        A long or wide table, item means, a folder, or an experiment program's export.
+
+    Returns
+    -------
+    Comparison
+        Each statistic, and the reason for any that the data do not allow.
+
+    References
+    ----------
+    Sibley, D. E., Kello, C. T., Plaut, D. C., & Elman, J. L. (2008). Large-scale modeling of
+    wordform learning and representation. Cognitive Science, 32(4), 741–754.
+
+    Examples
+    --------
     >>> import orthonet, pandas as pd
     >>> means = pd.DataFrame({"item": ["blick", "bnick", "stamb", "tlorf"], "rating": [5, 2, 4, 1]})
     >>> orthonet.rate_compare(means, predictor="wordlikeness").regression.slope > 0
@@ -49,15 +65,14 @@ def rate_compare(settings: CompareSettings) -> Comparison:
 def _read(settings: CompareSettings, model: Model) -> Ratings:
     """The user's column wins over a measure of its name, unless that is one of the usual ones."""
     name = settings.predictor
-    measures = [it for it in registry.NUMERIC if not registry.lack(it, model)]
+    measures = [measure for measure in registry.NUMERIC if not registry.lack(measure, model)]
     keep = [] if name in measures and name in registry.usual(model) else [name]
-    try:
-        return read_ratings(
-            settings.ratings, keep=keep, optional=name in measures, **settings.part(RatingsFile)
+    ratings = read_ratings(settings.ratings, keep=keep, **settings.part(RatingsFile))
+    if name not in measures and name not in ratings.trials:
+        table = ratings.log.table
+        raise OrthonetError(
+            say("{} has no column {!r} with values, for {predictor}.", table.name, name),
+            f"It has {examples(filter(None, table.header), 60)}. Name one of those, or a measure",
+            [named("predictor", measure) for measure in measures],
         )
-    except NoSuchColumn as error:
-        if error.option != "predictor":
-            raise
-        remedy = f"{error.remedy} Name one of those, or a measure"
-        choices = [named("predictor", it) for it in measures]
-        raise OrthonetError(error.cause, remedy, choices) from error
+    return ratings

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from orthonet.core import OrthonetError, PathLike, say
 from orthonet.core.settings import Seeded, Tracked, argument, option
-from orthonet.lexicon.settings import WithLexicon
+from orthonet.exclusions.settings import RatingsFile
+from orthonet.lexicon.settings import WithLanguage, WithLexicon
 from orthonet.models.settings import MODEL_OPTION, ModelSource
-from orthonet.responses.settings import RatingsFile, RatingsSource
+from orthonet.responses.settings import RatingsSource
 
 FLAGGED = "flagged"
 
 
-class CompareSettings(RatingsFile, WithLexicon, Seeded, Tracked):
+class CompareSettings(RatingsFile, WithLexicon, WithLanguage, Seeded, Tracked):
     ratings: RatingsSource = argument(kw_only=False)
     predictor: str = option(
         "P", "A measure that score gives, such as old20, or a column of your file.", "NAME"
@@ -23,7 +24,9 @@ class CompareSettings(RatingsFile, WithLexicon, Seeded, Tracked):
         many=True,
         alone=FLAGGED,
     )
-    max_p: float | None = option(None, "Leave out items with a higher P. The paper used 4.", "P")
+    max_p: float | None = option(
+        None, "Leave out items with a higher P. The paper used 4.", "P", above=0
+    )
     model: "ModelSource | Sequence[ModelSource]" = option(
         None, f"{MODEL_OPTION.help} Several are compared.", "FILE", many=True
     )
@@ -35,7 +38,3 @@ class CompareSettings(RatingsFile, WithLexicon, Seeded, Tracked):
         if self.predictor in ("participant", "item", "rating"):
             cause = f"The {self.predictor} cannot be the predictor."
             raise OrthonetError(cause, say("Name a measure, as in {predictor:P}."))
-        if self.max_p is not None and not self.max_p > 0:
-            raise OrthonetError(
-                say("{max_p} must be above 0; got {}.", self.max_p), "The paper used 4."
-            )

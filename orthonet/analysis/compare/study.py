@@ -1,22 +1,21 @@
 """Ratings joined to each item's measures, with an account of all that was left out."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from orthonet.analysis.compare.settings import FLAGGED, CompareSettings
-from orthonet.analysis.items import distinct, respelled
-from orthonet.core import OrthonetError, Progress, counted, examples, listed, say
-from orthonet.core.notes import Exclusion, steps
+from orthonet.analysis.items import distinct, languages_and_items, respelled
+from orthonet.core import OrthonetError, Progress, counted, examples, listed, say, warning
+from orthonet.exclusions.ratings import Ratings
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
-from orthonet.measures import readings, registry
+from orthonet.measures import language, readings, registry
 from orthonet.models.model import Model
 from orthonet.responses.names import ACCURACY, ERRORS, TIME
-from orthonet.responses.ratings import Ratings
 from orthonet.stats.estimates import varies
 from orthonet.stats.reliability import screen_raters
 from orthonet.stats.simulation import are_simulated
@@ -106,55 +105,57 @@ class Study:
 def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings) -> Study:
     """Score the items, then leave out the items and the raters that cannot or should not stay."""
     notes = [*ratings.notes, *(model.note for model in models)]
-    first, predictor, max_p = models[0], settings.predictor, settings.max_p
-    lexicon, own = load_lexicon(first.corpus, settings.lexicon), predictor in ratings.trials
-    compared = "P" if own else predictor
+    first, name = models[0], settings.predictor
+    is_own = name in ratings.trials
+    language.check_models(models, *languages_and_items(ratings), settings, ours=ratings.is_ours)
     _check_sizes(ratings.trials)
-    frame = respelled(ratings.trials, first, notes)
-    items = sorted(frame["item"].unique())
-    readable = _readable(items, models, notes, needed=not own)
+    ratings = replace(ratings, trials=respelled(ratings.trials, first, notes))
+    items = sorted(ratings.trials["item"].unique())
+    readable = _readable(items, models, notes, needed=not is_own)
+    lexicon = load_lexicon(first.corpus, settings.lexicon)
     notes += lexicon.notes
-    usual = [name for name in registry.usual(first) if name in registry.NUMERIC]
-    wanted = [[*usual, compared], *[["P", compared]] * (len(models) - 1)]
+
+    compared = "P" if is_own else name
+    usual = [measure for measure in registry.usual(first) if measure in registry.NUMERIC]
     scores = [
-        _scores(readable, model, names, lexicon, notes, settings.progress)
-        for model, names in zip(models, wanted, strict=True)
+        _scores(
+            readable,
+            model,
+            [*(usual if n == 0 else ["P"]), compared],
+            lexicon,
+            notes,
+            settings.progress,
+        )
+        for n, model in enumerate(models)
     ]
+    model_names = distinct([model.name for model in models])
+    by_model = pd.concat([table[compared] for table in scores], axis=1, keys=model_names)
     measures = scores[0]
-    by_model = pd.concat(
-        [table[compared] for table in scores],
-        axis=1,
-        keys=distinct([model.name for model in models]),
-    )
 
-    varying = False
-    if own:
-        frame, varying = _own_column(frame, predictor, notes)
-        values = frame.groupby("item")[predictor].mean().reindex(items)
-        predictor = f"own_{predictor}" if predictor in _TAKEN else predictor
-        measures = measures.reindex(items)
-        measures.insert(0, predictor, values)
-        measures["length"] = readings.count_letters(items, first.corpus.alphabet)
-        reasons = {f"with no value of {predictor}": set(values.index[values.isna()])}
-    else:
-        reasons = {"that the model cannot read": set(items).difference(readable)}
-    if max_p is not None:
-        above = {item for table in scores for item in table.index[table["P"] > max_p]}
-        reasons[f"with P above {max_p:g}"] = above
     left_out: dict[str, list[str]] = {}
-    lost = steps(notes)
-    for reason, unwanted in reasons.items():
-        rows = frame["item"].isin(unwanted)
-        lost[f"of items {reason}"] = int(rows.sum())
-        frame = _without(frame, rows, reason, left_out)
+    predictor = f"own_{name}" if is_own and name in _TAKEN else name
+    varies_within = is_own and _varies_within_items(ratings.trials, name, notes)
+    if varies_within:
+        ratings = _with_own_values(ratings, name, notes)
+    if is_own:
+        measures = measures.reindex(items)
+        measures.insert(0, predictor, ratings.trials.groupby("item")[name].mean())
+        measures["length"] = readings.count_letters(items, first.corpus.alphabet)
+        lacking = measures.index[measures[predictor].isna()]
+        ratings = _without_items(ratings, lacking, f"with no value of {predictor}", left_out)
+    else:
+        unreadable = set(items).difference(readable)
+        ratings = _without_items(ratings, unreadable, "that the model cannot read", left_out)
+    if settings.max_p is not None:
+        above = {item for table in scores for item in table.index[table["P"] > settings.max_p]}
+        reason = f"with P above {settings.max_p:g}"
+        ratings = _without_items(ratings, above, reason, left_out, report_none=True)
+    excluded = _excluded(ratings, list(map(str, listed(settings.exclude))), notes)
+    if settings.exclude:
+        ratings = _without_raters(ratings, excluded, left_out)
 
-    excluded = _excluded(frame, list(map(str, listed(settings.exclude))), ratings, notes)
-    rows = frame["participant"].isin(excluded)
-    lost["of participants who were left out"] = int(rows.sum())
-    frame = _without(frame, rows, "that only excluded raters rated", left_out)
-    trials = Trials.from_frame(
-        frame, frame[settings.predictor].to_numpy(float) if varying else None
-    )
+    frame = ratings.trials
+    trials = Trials.from_frame(frame, frame[name].to_numpy(float) if varies_within else None)
     return Study(
         trials=trials,
         measures=measures.loc[trials.items],
@@ -162,7 +163,7 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
         real_word=pd.Index(trials.items).isin(lexicon.words),
         in_dictionary=real_words(trials.items.tolist(), first.corpus),
         predictor=predictor,
-        own_predictor=own,
+        own_predictor=is_own,
         rating_name=ratings.rating_name,
         item_means=ratings.item_means,
         models=tuple(models),
@@ -171,8 +172,8 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
         left_out=left_out,
         notes=tuple(dict.fromkeys(notes)),
         within=_within(trials),
-        timed=ratings.timed,
-        exclusions={reason: count for reason, count in lost.items() if count},
+        timed=ratings.log.timed,
+        exclusions=ratings.log.exclusions(),
     )
 
 
@@ -195,7 +196,7 @@ def _readable(
             raise readings.refusal(faults, alphabet)
         if faults:
             fate = "left out" if needed else "there are no measures of"
-            notes.append(f"Warning: {fate} {readings.unreadable(faults)}.")
+            notes.append(warning(f"{fate} {readings.unreadable(faults)}."))
     return items
 
 
@@ -214,16 +215,19 @@ def _scores(
     return pd.DataFrame(measurer(spellings, dict.fromkeys(names), progress), items)
 
 
-def _own_column(frame: pd.DataFrame, name: str, notes: list[str]) -> tuple[pd.DataFrame, bool]:
-    """The trials, and whether the predictor varies within items. If so, each must have a value."""
-    varying = int((frame.groupby("item")[name].nunique() > 1).sum())
-    if not varying:
-        return frame, False
-    notes.append(f"{name} differs between the trials of {counted(varying, 'item')}.")
-    if lacking := int(frame[name].isna().sum()):
-        reason = f"with no value of {name}"
-        notes.append(Exclusion(f"Left out {counted(lacking, 'trial')} {reason}.", lacking, reason))
-    return frame.dropna(subset=name), True
+def _varies_within_items(frame: pd.DataFrame, name: str, notes: list[str]) -> bool:
+    n_items = int((frame.groupby("item")[name].nunique() > 1).sum())
+    if n_items:
+        notes.append(f"{name} differs between the trials of {counted(n_items, 'item')}.")
+    return n_items > 0
+
+
+def _with_own_values(ratings: Ratings, name: str, notes: list[str]) -> Ratings:
+    """A predictor that varies within items must have a value in each trial."""
+    lacking, reason = ratings.trials[name].isna(), f"with no value of {name}"
+    if lacking.any():
+        notes.append(f"Left out {counted(int(lacking.sum()), 'trial')} {reason}.")
+    return ratings.without(lacking, reason)
 
 
 def _within(trials: Trials) -> float:
@@ -244,23 +248,44 @@ def screen(trials: Trials, rating_name: str) -> pd.DataFrame:
     return screen_raters(trials, right=right)
 
 
-def _without(
-    frame: pd.DataFrame, rows: pd.Series, reason: str, left_out: dict[str, list[str]]
-) -> pd.DataFrame:
-    kept = frame[~rows]
-    if kept.empty:
+def _without_items(
+    ratings: Ratings,
+    items: Collection[str],
+    reason: str,
+    left_out: dict[str, list[str]],
+    *,
+    report_none: bool = False,
+) -> Ratings:
+    rows = ratings.trials["item"].isin(items)
+    left = ratings.without(rows, f"of items {reason}", report_none=report_none)
+    _record_lost_items(ratings, left, reason, left_out)
+    return left
+
+
+def _without_raters(
+    ratings: Ratings, raters: Collection[str], left_out: dict[str, list[str]]
+) -> Ratings:
+    rows = ratings.trials["participant"].isin(raters)
+    left = ratings.without(rows, "of participants who were left out", report_none=True)
+    _record_lost_items(ratings, left, "that only excluded raters rated", left_out)
+    return left
+
+
+def _record_lost_items(
+    before: Ratings, after: Ratings, reason: str, left_out: dict[str, list[str]]
+) -> None:
+    if after.trials.empty:
         raise OrthonetError(
             f"Nothing is left to analyse after leaving out the items {reason}.",
             say("Check {item}, {model}, {predictor}, {max_p} and {exclude}."),
         )
-    if lost := sorted(set(frame.loc[rows, "item"].unique()).difference(kept["item"].unique())):
+    if lost := sorted(set(before.trials["item"].unique()) - set(after.trials["item"].unique())):
         left_out[reason] = lost
-    return kept
 
 
-def _excluded(
-    frame: pd.DataFrame, exclude: Sequence[str], ratings: Ratings, notes: list[str]
-) -> tuple[str, ...]:
+def _excluded(ratings: Ratings, exclude: Sequence[str], notes: list[str]) -> tuple[str, ...]:
+    """The raters whom ``exclude`` names."""
+    frame = ratings.trials
     if exclude and ratings.item_means:
         raise OrthonetError(
             "These are item means, with no raters to exclude.", say("Leave out {exclude}.")

@@ -1,17 +1,22 @@
 """The trials to analyse, with a column for each name in the formula."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.factorial.reading import read_trials
+from orthonet.analysis.factorial.formula import Formula
 from orthonet.analysis.factorial.settings import AnalyseSettings
-from orthonet.core import OrthonetError, counted, examples, say
-from orthonet.core.notes import Exclusion
-from orthonet.measures import readings, registry
-from orthonet.models.loading import open_model
+from orthonet.analysis.items import languages_and_items
+from orthonet.core import OrthonetError, counted, examples, say, warning
+from orthonet.exclusions.accuracy import AccuracyBounds
+from orthonet.exclusions.ratings import Ratings, apply_exclusions
+from orthonet.measures import language, readings, registry
+from orthonet.responses import names as headings
+from orthonet.responses.reading import read_trials
+from orthonet.responses.settings import Variables
 from orthonet.stats.simulation import are_simulated
 from orthonet.tables.keys import key
 from orthonet.tables.variables import as_levels, as_numbers, one_case
@@ -23,6 +28,7 @@ class Data:
 
     ``measured`` names the columns that are orthonet's measures, and ``measurer`` gave them.
     ``excluded`` has a row for each participant and item that was left out for its accuracy.
+    ``exclusions`` counts the trials that each rule left out, and ``drop_log`` has every row.
     """
 
     response: np.ndarray = field(repr=False)
@@ -35,83 +41,115 @@ class Data:
     measured: list[str]
     measurer: registry.Measurer | None = field(repr=False)
     excluded: pd.DataFrame = field(repr=False)
+    exclusions: dict[str, int]
+    drop_log: pd.DataFrame = field(repr=False)
 
     @property
     def simulated(self) -> bool:
         return are_simulated(pd.unique(self.participants))
 
 
-def read_data(
-    settings: AnalyseSettings,
-    response: str | None,
-    names: Sequence[str],
-    groups: Sequence[str],
-    factors: Sequence[str],
-    notes: list[str],
-) -> Data:
-    """``groups`` and ``factors`` are those of ``names`` that stay text, whatever they hold."""
-    # The reader calls the response rating, and finds a user's column of that name by this one too.
-    asked = [f"{name}_" if name == "rating" else name for name in names]
-    found, excluded = read_trials(settings, response, asked, groups, notes)
-    notes += found.notes
-    if found.item_means:
+def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> Data:
+    """Read the files once, apply the exclusions, and give each name in the formula its values."""
+    groups = [] if settings.formula is None else formula.groups
+    ratings = _read_ratings(settings, formula, groups)
+    notes += ratings.notes
+    trials = ratings.trials.assign(item=one_case(ratings.trials["item"], "items", notes))
+    columns, roles, measured = pd.DataFrame(index=trials.index), {}, []
+    for name in formula.columns:
+        cells = ratings.column(name)
+        if role := _role(name, cells, ratings):
+            roles[name] = role
+            columns[name] = trials[role]
+        elif cells is None:
+            measured.append(name)
+        elif name in groups:
+            columns[name] = cells.where(cells != "")
+        else:
+            columns[name] = _typed(cells, name in formula.factors, notes)
+        if name in registry.NUMERIC and cells is not None:
+            notes.append(f"{name} is the column of your file, and not orthonet's measure.")
+    measurer = _measurer(measured, ratings, settings, notes)
+    if measurer:
+        columns[measured] = _measures(measured, trials["item"], measurer, settings)
+    for name in formula.columns:
+        ratings = _with_values(ratings, columns[name], notes)
+    kept = ratings.trials.index
+    return Data(
+        trials["rating"][kept].to_numpy(float),
+        trials["participant"][kept].to_numpy(object),
+        trials["item"][kept].to_numpy(object),
+        columns.loc[kept, list(formula.columns)].reset_index(drop=True),
+        ratings.rating_name,
+        ratings.log.timed,
+        roles,
+        measured,
+        measurer,
+        ratings.inaccurate,
+        ratings.log.exclusions(),
+        ratings.log.drop_log(),
+    )
+
+
+def _read_ratings(settings: AnalyseSettings, formula: Formula, groups: Sequence[str]) -> Ratings:
+    settings = replace(settings, participant=settings.participant or _nested_participant(formula))
+    names_response = settings.formula or settings.response
+    response = formula.response.names[0] if names_response else None
+    predictors = [name for name in formula.columns if name not in {*groups, "participant", "item"}]
+    notes: list[str] = []
+    variables = Variables(response, predictors, groups, needs_strings=False)
+    log = read_trials(settings.data, settings, variables, notes)
+    if log.item_means:
         raise OrthonetError(
             "These are item means, and a mixed model needs each participant's trials.",
             say("If a column names the participants, give it as {participant}."),
         )
-    trials = found.trials.assign(item=one_case(found.trials["item"], "items", notes))
-    responses = trials.pop("rating").to_numpy(float)
-    trials = trials.rename(columns={"rating_": "rating"} if "rating" in names else {})
-    roles = {name: role for name in names if (role := _role(name, groups, trials, settings))}
-    measured = [name for name in names if name not in trials and name not in roles]
-    columns, measurer = _measures(measured, trials["item"], settings, notes)
-    for name in (it for it in names if it not in measured):
-        if name in roles:
-            columns[name] = trials[roles[name]]
-        elif name in groups:
-            columns[name] = trials[name].where(trials[name] != "")
-        else:
-            columns[name] = _typed(trials[name], name in factors, notes)
-        if name in registry.NUMERIC:
-            notes.append(f"{name} is the column of your file, and not orthonet's measure.")
-    kept = np.ones(len(trials), dtype=bool)
-    for name in names:
-        if (lacking := kept & columns[name].isna().to_numpy()).any():
-            if not (kept := kept & ~lacking).any():
-                raise OrthonetError(f"No trial has a value for each of {', '.join(names)}.")
-            reason, count = f"with no value of {name}", int(lacking.sum())
-            some = examples(trials["item"][lacking].unique())
-            text = f"Warning: left out {counted(count, 'trial')} {reason}: {some}."
-            notes.append(Exclusion(text, count, reason))
-    trials = trials[kept]
-    return Data(
-        responses[kept],
-        trials["participant"].to_numpy(object),
-        trials["item"].to_numpy(object),
-        columns.loc[kept, list(names)].reset_index(drop=True),
-        found.rating_name,
-        found.timed,
-        roles,
-        measured,
-        measurer,
-        excluded,
-    )
+    least = settings.min_participant_accuracy, settings.min_item_accuracy
+    bounds = None if least == (None, None) else AccuracyBounds(*least, settings.accuracy)
+    return apply_exclusions(log, settings, predictors, notes, bounds)
 
 
-def _role(
-    name: str, groups: Sequence[str], trials: pd.DataFrame, settings: AnalyseSettings
-) -> str | None:
+def _nested_participant(formula: Formula) -> str | None:
+    """``group,id`` if the formula has id only within group, as in ``(1 | group:id)``."""
+    pattern = re.compile(f"{headings.PARTICIPANT}|{headings.PERHAPS_PARTICIPANT}")
+    groups = [
+        part.group
+        for part in formula.random
+        if any(pattern.fullmatch(key(name)) for name in part.group)
+    ]
+    outermost = min(groups, key=len, default=())
+    return ",".join(outermost) if len(outermost) > 1 else None
+
+
+def _role(name: str, cells: pd.Series | None, ratings: Ratings) -> str | None:
     """``participant`` or ``item``, if the name stands for one."""
     if name in ("participant", "item"):
         return name
-    # Of an id such as lab,number, the last part is what a formula calls the participant.
-    if name in groups and key(name) == key((settings.participant or "").rpartition(",")[2]):
-        return "participant"
-    if name in trials and (trials[name] == trials["participant"]).all():
-        return "participant"
-    if name in trials and (trials[name].str.lower() == trials["item"].str.lower()).all():
+    if cells is None:
+        return None
+    log = ratings.log
+    column = log.table.find(name, "formula")
+    if column == log.item_column or (cells.str.lower() == ratings.trials["item"].str.lower()).all():
         return "item"
-    return None
+    if (cells == ratings.trials["participant"]).all():
+        return "participant"
+    # Of an id such as lab,number, the last part is what a formula calls the participant.
+    heading = "" if log.participant_column is None else log.table.header[log.participant_column]
+    is_part = key(name) in map(key, heading.split(","))
+    is_id = re.fullmatch(f"{headings.PARTICIPANT}|{headings.PERHAPS_PARTICIPANT}", key(name))
+    return "participant" if is_part and is_id else None
+
+
+def _with_values(ratings: Ratings, values: pd.Series, notes: list[str]) -> Ratings:
+    """Leave out the trials that have no value of a variable."""
+    lacking = values[ratings.trials.index].isna()
+    if lacking.all():
+        raise OrthonetError(f"No trial that is left has a value of {values.name}.")
+    reason = f"with no value of {values.name}"
+    if lacking.any():
+        items = examples(ratings.trials["item"][lacking].unique())
+        notes.append(warning(f"left out {counted(int(lacking.sum()), 'trial')} {reason}: {items}."))
+    return ratings.without(lacking, reason)
 
 
 def _typed(cells: pd.Series, is_factor: bool, notes: list[str]) -> pd.Series:
@@ -121,29 +159,39 @@ def _typed(cells: pd.Series, is_factor: bool, notes: list[str]) -> pd.Series:
     return as_levels(cells, notes) if values is None else values
 
 
-def _measures(
-    names: Sequence[str], items: pd.Series, settings: AnalyseSettings, notes: list[str]
-) -> tuple[pd.DataFrame, registry.Measurer | None]:
+def _measurer(
+    names: Sequence[str], ratings: Ratings, settings: AnalyseSettings, notes: list[str]
+) -> registry.Measurer | None:
+    """What computes these measures in the data's language. None if there are none."""
     if not names:
-        notes += settings.idle(["model", "lexicon"], "unless the model has a measure of orthonet's")
-        return pd.DataFrame(index=items.index), None
+        reason = "unless the model has a measure of orthonet's"
+        settings.refuse(["model", "lexicon", "language"], reason)
+        return None
     if unknown := [name for name in names if name not in registry.NUMERIC]:
         raise OrthonetError(
             f"The data have no column {unknown[0]!r} with values, and it is no measure.",
             f"Check its spelling. The measures are {', '.join(registry.NUMERIC)}.",
         )
-    model = open_model(settings.model)
-    registry.check_model(names, model)
-    measurer, alphabet = (
-        registry.Measurer(model.corpus, settings.lexicon, model),
-        model.corpus.alphabet,
-    )
-    spelt = items.map({it: alphabet.normalise(it) for it in items.unique()})
-    faults = readings.faults(spelt.unique(), alphabet)
-    if not (readable := [it for it in spelt.unique() if it not in faults]):
-        raise readings.refusal(faults, alphabet)
-    idle = settings.idle(["lexicon"], "on measures that count no neighbours")
-    notes += [model.note, *(measurer.lexicon_notes(names) or idle), *measurer.notes(names)]
+    cells, items = languages_and_items(ratings)
+    measurer = language.measurer_for(cells, items, names, settings, ours=ratings.is_ours)
+    lexicon_notes = measurer.lexicon_notes(names)
+    if not lexicon_notes:
+        settings.refuse(["lexicon"], "on measures that count no neighbours")
+    notes += [measurer.model.note] if measurer.has_model else measurer.corpus.notes[:1]
+    notes += [*lexicon_notes, *measurer.notes(names)]
     notes.append(f"Computed {', '.join(names)} from the items.")
+    return measurer
+
+
+def _measures(
+    names: Sequence[str], items: pd.Series, measurer: registry.Measurer, settings: AnalyseSettings
+) -> pd.DataFrame:
+    """A row for each trial. An item that cannot be read has no values."""
+    alphabet = measurer.corpus.alphabet
+    spellings = items.map({item: alphabet.normalise(item) for item in items.unique()})
+    faults = readings.faults(spellings.unique(), alphabet)
+    readable = [spelling for spelling in spellings.unique() if spelling not in faults]
+    if not readable:
+        raise readings.refusal(faults, alphabet)
     scores = pd.DataFrame(measurer(readable, names, settings.progress), readable, dtype=float)
-    return scores.reindex(spelt).set_axis(items.index), measurer
+    return scores.reindex(spellings).set_axis(items.index)[list(names)]

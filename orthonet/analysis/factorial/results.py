@@ -14,7 +14,6 @@ from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.expressions import Inverse
 from orthonet.analysis.factorial.formula import INTERCEPT
 from orthonet.analysis.factorial.random_effects import RandomBlock
-from orthonet.core.notes import steps
 from orthonet.stats.cells import cell_means
 from orthonet.stats.mixed import MixedModel
 from orthonet.tables.carrying import carry
@@ -156,7 +155,7 @@ class Analysis:
     @property
     def exclusions(self) -> pd.DataFrame:
         """Each rule that leaves trials out, in order, and how many remained after it."""
-        counts = steps(self.notes)
+        counts = self.data.exclusions
         table = pd.DataFrame([("read", 0), *counts.items()], columns=["step", "excluded"])
         remaining = self.trials + sum(counts.values()) - table["excluded"].cumsum()
         share = table["excluded"] / (remaining + table["excluded"])

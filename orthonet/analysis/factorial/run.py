@@ -98,12 +98,9 @@ def _formula_and_data(settings: AnalyseSettings, notes: list[str]) -> tuple[Form
     """The formula says which columns to read. The default one then takes its slopes from them."""
     if settings.formula is not None:
         formula = parse(settings.formula)
-        response, groups = formula.response.names[0], formula.groups
-        data = read_data(settings, response, formula.columns, groups, formula.factors, notes)
-        return formula, data
+        return formula, read_data(settings, formula, notes)
     formula = default_model.with_intercepts(settings)
-    named_response = formula.response.names[0] if settings.response else None
-    data = read_data(settings, named_response, formula.columns, [], formula.factors, notes)
+    data = read_data(settings, formula, notes)
     if len(set(data.participants)) < 2:
         raise OrthonetError("These are one participant's trials, and a mixed model needs several.")
     return default_model.with_slopes(formula, data, settings), data

@@ -4,14 +4,13 @@ import re
 
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.core import counted
-from orthonet.core.notes import steps
 from orthonet.core.wording import capital, in_words
+from orthonet.exclusions.trimming import unit_of
 from orthonet.measures import registry
 from orthonet.measures.provenance import measured_by
 from orthonet.report import apa
 from orthonet.report import methods as parts
 from orthonet.responses.names import ACCURACY, CORRECT
-from orthonet.responses.trimming import unit_of
 from orthonet.tables.keys import key
 
 
@@ -56,22 +55,23 @@ def finding(analysis: Analysis) -> str:
         intercept = apa.number(analysis.fit.estimates[0])
         return f"{start}, with no factor or covariate, the intercept was {intercept}."
     scale = analysis.formula.partition("~")[0].strip()
-    what = response(analysis) + f", as {scale}," * bool(re.search("[(/]", scale))
+    is_transformed = re.search("[(/]", scale)
+    what = f"{response(analysis)}, as {scale}," if is_transformed else response(analysis)
     flaw = "" if analysis.converged else " The fit did not converge."
     return f"{start}, the effects on {what} were: {'; '.join(found)}.{flaw}"
 
 
 def coding(analysis: Analysis) -> list[str]:
     sentences = []
-    for it in analysis.design.formula.variables:
-        levels = analysis.design.levels(it)
+    for variable in analysis.design.formula.variables:
+        levels = analysis.design.levels(variable)
         if len(levels) == 2:
             sentences.append(
-                f"The factor {it.label} was coded −0.5 ({levels[0]}) and 0.5 ({levels[1]})."
+                f"The factor {variable.label} was coded −0.5 ({levels[0]}) and 0.5 ({levels[1]})."
             )
         elif levels:
             sentences.append(
-                f"The factor {it.label} had centred contrasts, which compared "
+                f"The factor {variable.label} had centred contrasts, which compared "
                 f"{in_words(levels[1:])} with {levels[0]}."
             )
     return sentences
@@ -88,37 +88,40 @@ def methods(analysis: Analysis) -> list[str]:
             "Effects were tested by t, and whole terms by F (type III), with Satterthwaite's "
             "degrees of freedom (Kuznetsova et al., 2017)."
         )
-    sentences = [
-        "The data were simulated." * data.simulated,
-        parts.exclusions(steps(analysis.notes), analysis.trials),
-        f"We analysed {response(analysis)} in {counts(analysis)} with a {kind}:",
-        f"{analysis.formula}.",
-        "Random effects before a double bar were uncorrelated." * ("||" in analysis.formula),
-        *coding(analysis),
-        *(measured_by(data.measurer, data.measured) if data.measurer else ()),
-        tests,
-        "The fit was singular." * analysis.singular,
-        "The fit did not converge." * (not analysis.converged),
-    ]
+    sentences = ["The data were simulated."] if data.simulated else []
+    sentences.append(parts.exclusions(data.exclusions, analysis.trials))
+    sentences.append(f"We analysed {response(analysis)} in {counts(analysis)} with a {kind}:")
+    sentences.append(f"{analysis.formula}.")
+    if "||" in analysis.formula:
+        sentences.append("Random effects before a double bar were uncorrelated.")
+    sentences += coding(analysis)
+    if data.measurer:
+        sentences += measured_by(data.measurer, data.measured)
+    sentences.append(tests)
+    if analysis.singular:
+        sentences.append("The fit was singular.")
+    if not analysis.converged:
+        sentences.append("The fit did not converge.")
     if factors:
-        holm = (analysis.contrasts["p"] != analysis.contrasts["p_holm"]).any()
-        sentences += [
-            "Contrasts compared the model's marginal means"
-            + ", turned back into the response's unit"
-            * (analysis.logistic or not analysis.design.formula.response.is_column)
-            + (
-                ", with the correction of Holm (1979) among the levels of a factor."
-                if holm
-                else "."
-            ),
-            f"Cell means were means of participants' means, with {intervals(analysis)}.",
-        ]
+        sentences.append(_contrasts(analysis))
+        sentences.append(
+            f"Cell means were means of participants' means, with {intervals(analysis)}."
+        )
     if "min_F" in analysis.anovas:
         sentences.append(
             "Analyses of variance on the means of participants (F1) and of items (F2) were "
             "combined as min F′ (Clark, 1973)."
         )
-    return [*sentences, parts.versions(["mixedlm", "numpy", "scipy", "pandas"])]
+    return [*sentences, parts.versions(["numpy", "scipy", "pandas"])]
+
+
+def _contrasts(analysis: Analysis) -> str:
+    sentence = "Contrasts compared the model's marginal means"
+    if analysis.logistic or not analysis.design.formula.response.is_column:
+        sentence += ", turned back into the response's unit"
+    if (analysis.contrasts["p"] != analysis.contrasts["p_holm"]).any():
+        sentence += ", with the correction of Holm (1979) among the levels of a factor"
+    return sentence + "."
 
 
 def intervals(analysis: Analysis) -> str:

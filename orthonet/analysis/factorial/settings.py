@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from orthonet.core import OrthonetError, PathLike, named, say
+from orthonet.core import PathLike, say
 from orthonet.core.settings import Tracked, argument, option
-from orthonet.lexicon.settings import WithLexicon
+from orthonet.exclusions.settings import RatingsFile
+from orthonet.lexicon.settings import WithLanguage, WithLexicon
 from orthonet.models.settings import WithModel
-from orthonet.responses.settings import RatingsFile, RatingsSource
+from orthonet.responses.settings import RatingsSource
 
 
-class AnalyseSettings(RatingsFile, WithModel, WithLexicon, Tracked):
+class AnalyseSettings(RatingsFile, WithModel, WithLexicon, WithLanguage, Tracked):
     data: RatingsSource = argument(kw_only=False)
     formula: str | None = option(
         None, 'The model in lme4\'s notation: "log(rt) ~ a * b + (1 | id) + (1 | item)".', "MODEL"
@@ -55,11 +56,8 @@ class AnalyseSettings(RatingsFile, WithModel, WithLexicon, Tracked):
     )
 
     def check(self) -> None:
-        for name in ("response", "factors", "covariates") if self.formula is not None else ():
-            if getattr(self, name):
-                raise OrthonetError(say("{formula} replaces {}.", named(name)), "Give only one.")
-        if self.accuracy and self.min_participant_accuracy is self.min_item_accuracy is None:
-            raise OrthonetError(
-                say("{accuracy} is used only to leave out participants or items."),
-                say("Add {min_participant_accuracy} or {min_item_accuracy}, or leave it out."),
-            )
+        if self.formula is not None:
+            self.refuse(["response", "factors", "covariates"], say("beside {formula}"))
+        if self.min_participant_accuracy is None and self.min_item_accuracy is None:
+            bounds = say("without {min_participant_accuracy} or {min_item_accuracy}")
+            self.refuse(["accuracy"], bounds)

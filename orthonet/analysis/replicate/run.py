@@ -8,11 +8,11 @@ from orthonet.analysis.replicate.published import table_1
 from orthonet.analysis.replicate.results import HIGHEST_P, SIMULATED, Replication, beside_the_paper
 from orthonet.analysis.replicate.settings import ReplicateSettings
 from orthonet.core import public
+from orthonet.exclusions.ratings import read_ratings
+from orthonet.exclusions.settings import RatingsFile
 from orthonet.measures.scores import score
 from orthonet.models.loading import load_model
 from orthonet.report.page import reserve_page, write_page
-from orthonet.responses.ratings import read_ratings
-from orthonet.responses.settings import RatingsFile
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.stimuli.nonwords.run import make_nonwords
 

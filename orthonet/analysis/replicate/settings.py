@@ -2,8 +2,8 @@
 
 from orthonet.core import PathLike, say
 from orthonet.core.settings import Seeded, Tracked, option
+from orthonet.exclusions.settings import OptionalRatings
 from orthonet.models.settings import ModelSource
-from orthonet.responses.settings import OptionalRatings
 from orthonet.training.settings import RECIPE_OPTION, OnDevice, Plan
 
 

@@ -8,8 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 from orthonet.core import OrthonetError, counted, examples
-from orthonet.responses.logs import cells_of, from_records, with_raters
-from orthonet.responses.program import Program
+from orthonet.responses.logs import cells_of, from_records, with_participants
+from orthonet.responses.program import Export, Program, Rows
 from orthonet.tables.table import Table, each
 
 # A spreadsheet may have put its own separator in the place of any comma or run of spaces.
@@ -46,7 +46,7 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
     if empty := [run["Subject"] for run in runs if run["DMDX run"] not in with_trials]:
         notes.append(f"In {name}, there are no trials for subject {examples(empty)}.")
     for limit in sorted(_deadlines(list(trials.values()))):
-        late = [it for it in trials.values() if it["RT"] and float(it["RT"]) == limit]
+        late = [row for row in trials.values() if row["RT"] and float(row["RT"]) == limit]
         notes.append(
             f"In {name}, {limit:g} ms was taken for the timeout: no response time for "
             f"{counted(len(late), 'trial')}."
@@ -71,14 +71,15 @@ def _deadlines(trials: list[dict[str, str]]) -> set[float]:
     }
 
 
-def _raters(table: Table, notes: list[str]) -> Table:
+def _name_participants(export: Export, notes: list[str]) -> None:
     """Subjects are counted from 1 in each file, and merging files can repeat a number."""
-    number, run = cells_of(table, "subject"), cells_of(table, "dmdxrun")
-    runs, stems = table.files + " " + run, each(table.files, lambda file: Path(file).stem)
-    labels = next(
-        it for it in (number, stems + " " + number, runs) if len(set(it)) == len(set(runs))
-    )
-    return with_raters(table, runs, labels, notes, "id")
+    table = export.table
+    runs = table.files + " " + cells_of(table, "dmdxrun")
+    numbers = cells_of(table, "subject")
+    stems = each(table.files, lambda file: Path(file).stem)
+    candidates = (numbers, stems + " " + numbers, runs)
+    labels = next(labels for labels in candidates if len(set(labels)) == len(set(runs)))
+    export.table = with_participants(table, runs, labels, notes, "id")
 
 
 DMDX = Program(
@@ -86,10 +87,9 @@ DMDX = Program(
     signature=("dmdxrun",),
     participant=("participant",),
     own="subject|id|dmdxrun|correct|cot|aborted",
-    skip=(("aborted", "1", "that DMDX marked as aborted"),),
-    flag=(("correct", "0", "with an error, which DMDX writes as a negative time"),),
+    not_trials=(Rows("aborted", "1", "that DMDX marked as aborted"),),
     numbered=True,
     suffixes=(".azk",),
     log=(rf"subjects incorporated to date|subject \d+{_GAP}\d.*refresh \d", _parse),
-    prepare=_raters,
+    prepare=_name_participants,
 )

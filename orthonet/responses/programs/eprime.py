@@ -5,16 +5,17 @@ R/extract.R in https://github.com/tjmahr/rprime
 """
 
 import re
-from dataclasses import replace
 
 from orthonet.responses.logs import from_records, split, without_nulls
-from orthonet.responses.program import Program
+from orthonet.responses.program import PRACTICE_NAME, Export, Program, Rows
+from orthonet.responses.trials import PRACTICE
 from orthonet.tables.formats import delimited
 from orthonet.tables.keys import matching
 from orthonet.tables.table import Table, each
 
 _MARKER = re.compile(r"(?i)\*\*\* (header|logframe) (start|end) \*\*\*")
 _MEASURED = re.compile(r"(?i).+\.(resp|rt|acc)")
+_SENT = re.compile(r"(?i)(?<=.)\{enter\}$")
 # E-DataAid writes Word[Trial] where several levels have a Word.
 _LEVEL = r"(session|block|trial|subtrial|loglevel\d+)?"
 _OWN = (
@@ -29,9 +30,9 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
     markers = [line for line in lines[:200] if _MARKER.search(line)]
     if not markers:
         # The format "E-Prime text" has rows of types and levels above the headings.
-        top = next((at for at, it in enumerate(lines[:20]) if "experimentname" in it.lower()), 0)
+        top = next((n for n, line in enumerate(lines[:20]) if "experimentname" in line.lower()), 0)
         return delimited("\n" * top + "\n".join(lines[top:]), name)
-    separator = next((it for it in ",;|" if it in "".join(markers)), "\t")
+    separator = next((mark for mark in ",;|" if mark in "".join(markers)), "\t")
     # Each frame that is a row, by its line. Frames of a level wait for the one around them.
     rows: dict[int, dict[str, str]] = {}
     waiting: list[tuple[int, list[dict[str, str]]]] = []
@@ -78,13 +79,12 @@ def _hand_down(frame: dict[str, str], level: str, inner: list[dict[str, str]]) -
                 row[f"{field}[{level}]" if field in row else field] = value
 
 
-def _cleaned(table: Table, notes: list[str]) -> Table:
+def _clean(export: Export, notes: list[str]) -> None:
     """A typed response ends with the key that sent it."""
-    table = without_nulls(table)
-    cells, sent = table.cells, re.compile(r"(?i)(?<=.)\{enter\}$")
+    table = without_nulls(export.table)
     for column in matching(table.keys, f".+resp{_LEVEL}"):
-        cells[:, column] = each(cells[:, column], lambda cell: sent.sub("", cell))
-    return replace(table, cells=cells)
+        table.cells[:, column] = each(table[column], lambda cell: _SENT.sub("", cell))
+    export.table = table
 
 
 EPRIME = Program(
@@ -99,7 +99,8 @@ EPRIME = Program(
     response=f".+resp{_LEVEL}",
     time=f".+rt(?<!start){_LEVEL}",
     own=f"({_OWN}){_LEVEL}",
-    flag=((f"(running|procedure){_LEVEL}", ".*prac.*", "that seem to be practice"),),
+    screens=f"procedure{_LEVEL}",
+    not_trials=(Rows(f"(running|procedure){_LEVEL}", PRACTICE_NAME, PRACTICE),),
     log=(r"\*\*\* header start \*\*\*|expname\W+(subject|variable)\W.*\bvariable\b", _parse),
-    prepare=_cleaned,
+    prepare=_clean,
 )

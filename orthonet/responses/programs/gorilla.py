@@ -3,7 +3,8 @@
 Statuses: https://support.gorilla.sc/support/launching-your-study/participants
 """
 
-from orthonet.responses.program import Program
+from orthonet.responses.program import Program, Rows
+from orthonet.responses.trials import WAITING
 
 _ID = "participant(private|public)id"
 _IDS = ("participantprivateid", "participantpublicid")
@@ -13,8 +14,8 @@ _OWN = (
     r"|(in)?correct|dishonest|timedout|response(type|onset|duration)|reactiononset|answer|tag"
 )
 _STATUS = (
-    ("participantstatus", "rejected.*", "from participants whom Gorilla lists as rejected"),
-    ("participantstatus", "live", "from participants who did not finish"),
+    Rows("participantstatus", "rejected.*", "from participants whom Gorilla lists as rejected"),
+    Rows("participantstatus", "live", "from participants who did not finish"),
 )
 
 QUESTIONNAIRE = Program(
@@ -23,13 +24,13 @@ QUESTIONNAIRE = Program(
     signature=(_ID, "questionkey|key", "(question|page).*"),
     participant=_IDS,
     own=rf"{_OWN}|question(key)?|key|page.*|optionorder",
-    skip=(
-        ("eventindex", "END OF FILE", "marking the end of the file"),
-        ("questionkey", "(BEGIN|END) QUESTIONNAIRE", "marking a start or an end"),
-        ("responsetype", "(?!response$).*", "from events other than responses"),
-        ("questionkey|key", "(.*-)?quantised", "repeating an answer as its position"),
+    not_trials=(
+        Rows("eventindex", "END OF FILE", "marking the end of the file"),
+        Rows("questionkey", "(BEGIN|END) QUESTIONNAIRE", "marking a start or an end"),
+        Rows("responsetype", "(?!response$).*", "from events other than responses"),
+        Rows("questionkey|key", "(.*-)?quantised", "repeating an answer as its position"),
     ),
-    flag=_STATUS,
+    flagged=_STATUS,
 )
 TASK = Program(
     "Gorilla",
@@ -37,14 +38,14 @@ TASK = Program(
     signature=(_ID, "zonetype"),
     participant=_IDS,
     own=_OWN,
-    skip=(
-        ("eventindex", "END OF FILE", "marking the end of the file"),
-        ("trialnumber", "(BEGIN|END) TASK", "marking the start or the end of a task"),
-        ("timedout", "1|true", "that timed out"),
-        ("zonetype", "(?!response).*", "from fixations and other zones with no response"),
-        ("zonetype", "response_slider_(?!endValue).*", "from a slider before its last move"),
+    not_trials=(
+        Rows("eventindex", "END OF FILE", "marking the end of the file"),
+        Rows("trialnumber", "(BEGIN|END) TASK", "marking the start or the end of a task"),
+        Rows("zonetype", "continue.*", WAITING),
+        Rows("zonetype", "(?!response).*", "from fixations and other zones with no response"),
+        Rows("zonetype", "response_slider_(?!endValue).*", "from a slider before its last move"),
     ),
-    flag=_STATUS,
+    flagged=_STATUS,
     tasks="taskname|display|screenname|zonetype",
 )
 TASK_BUILDER_2 = Program(
@@ -53,10 +54,11 @@ TASK_BUILDER_2 = Program(
     signature=(_ID, "responsetype"),
     participant=_IDS,
     own=_OWN,
-    skip=(
-        ("eventindex", "END OF FILE", "marking the end of the file"),
-        ("responsetype", "(?!response$).*", "from events other than responses"),
+    not_trials=(
+        Rows("eventindex", "END OF FILE", "marking the end of the file"),
+        Rows("responsetype", "continue", WAITING),
+        Rows("responsetype", "(?!response$).*", "from events other than responses"),
     ),
-    flag=_STATUS,
+    flagged=_STATUS,
     tasks="taskname|display|screen|componentname",
 )

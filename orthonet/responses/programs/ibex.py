@@ -10,16 +10,17 @@ from urllib.parse import unquote
 import numpy as np
 import pandas as pd
 
-from orthonet.core import OrthonetError, counted, examples
+from orthonet.core import OrthonetError, counted, examples, warning
 from orthonet.responses.logs import (
     cells_of,
     from_records,
     split,
     with_columns,
-    with_raters,
+    with_participants,
     without_nulls,
 )
-from orthonet.responses.program import Program
+from orthonet.responses.program import PRACTICE_NAME, Export, Program, Rows
+from orthonet.responses.trials import PRACTICE
 from orthonet.tables.keys import key
 from orthonet.tables.table import Table, distinct, each
 
@@ -57,7 +58,7 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
             separator = re.match(r'"?\d+(?:\.[\dE+]+)?"?([,;\t|])', line)
             layout, turn = layouts[turn % len(layouts)], turn + 1
             cells = split(line, separator[1]) if separator else []
-            if len(cells) < 7 or any(it not in layout for it in range(1, len(layout) + 1)):
+            if len(cells) < 7 or set(layout) != set(range(1, len(layout) + 1)):
                 raise OrthonetError(
                     f"{name}, line {at}, is not a row of Ibex's results: {line[:60]!r}.",
                     "Delete the line, or download the results again.",
@@ -67,74 +68,85 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
             record = records[at] = {}
             for column, cell in enumerate(cells[: len(layout)], 1):
                 # A lab may log a name twice, or one of Ibex's own.
-                field = layout[column] + f" {column}" * (layout[column] in record)
+                field = f"{layout[column]} {column}" if layout[column] in record else layout[column]
                 record[field] = unquote(cell).strip()
     if spilt:
-        notes.append(
-            f"Warning: {counted(len(spilt), 'row')} of {name} (line {examples(map(str, spilt))}) "
-            "had more cells than the comments name. If a logged value has a comma, the columns "
-            "after it are shifted."
-        )
+        rows = f"{counted(len(spilt), 'row')} of {name} (line {examples(map(str, spilt))})"
+        remedy = "If a logged value has a comma, the columns after it are shifted."
+        notes.append(warning(f"{rows} had more cells than the comments name.", remedy))
     return from_records(name, records)
 
 
-def _trials(table: Table, notes: list[str]) -> Table:
-    """From a row for each event to a row for each answer, with what its trial showed."""
-    runs = cells_of(table, _RECEIVED) + " " + cells_of(table, _HASH)
-    everyone = distinct(runs)
-    taken = cells_of(table, "timetakentoanswer")
-    table = with_raters(without_nulls(table), runs, runs, notes)
-    kind, element, parameter, value = (
-        cells_of(table, it) for it in ("pennelementtype", "pennelementname", "parameter", "value")
+def _prepare(export: Export, notes: list[str]) -> None:
+    """There is a row for each event. The answers are the trials, and get what their trial showed."""
+    runs = cells_of(export.table, _RECEIVED) + " " + cells_of(export.table, _HASH)
+    is_classic = cells_of(export.table, "timetakentoanswer") != ""
+    table = with_participants(without_nulls(export.table), runs, runs, notes)
+    event = each(cells_of(table, "pennelementtype") + " " + cells_of(table, "parameter"), str.lower)
+    is_answer = is_classic | each(event, _ANSWERS.fullmatch, bool)
+    is_start = (event == "penncontroller _trial_") & (
+        each(cells_of(table, "value"), str.lower) == "start"
     )
-    event = each(kind + " " + parameter, str.lower)
-    begins = (event == "penncontroller _trial_") & (each(value, str.lower) == "start")
     number = runs + " " + cells_of(table, _NUMBER)
-    trial = np.cumsum(begins | (number != np.roll(number, 1)))
+    trial = np.cumsum(is_start | (number != np.roll(number, 1)))
+    element = cells_of(table, "pennelementname")
 
-    def shared(cells: np.ndarray, rows: np.ndarray) -> np.ndarray:
-        """In every row, the last cell that the marked rows of its trial have."""
-        last = dict(zip(trial[rows], cells[rows], strict=True))
-        return np.array([last.get(it, "") for it in trial], dtype=object)
-
-    classic = taken != ""
-    answers = classic | each(event, _ANSWERS.fullmatch, bool)
-    # Inside PennController, a classic controller's first two columns are Parameter and Value.
-    wrapped = each(event, lambda it: it.startswith("controller-"), bool)
-    shown = np.where(wrapped & ~classic & (value == ""), parameter, "")
-    shown = np.where(shown == "", cells_of(table, "sentenceorsentencemd5"), shown)
-    clock = cells_of(table, "eventtime")
-    printed = each(event, lambda it: it.endswith((" print", " play")), bool)
-    since_start = _since(shared(clock, begins), clock)
-    # A question that timed out has the timeout for its time.
-    taken = np.where(cells_of(table, "answer|value") == "", "", taken)
-    variables = event == "var final"
-    more = {it: shared(value, variables & (element == it)) for it in distinct(element[variables])}
-    has_rt = "rt" in {*table.keys, *map(key, more)}
-    more |= {
-        "sentence": shared(shown, shown != ""),
-        "question": np.where(wrapped & classic, parameter, cells_of(table, "questionnullifnone")),
-        "correct": cells_of(table, "whetherornotanswerwascorrect.*"),
-        "time since start": since_start * has_rt,
-        "time since print": _since(_last_before(clock, printed, trial), clock),
-        "RT": np.where(classic, taken, since_start) * (not has_rt),
+    columns = {
+        name: _of_trial(cells_of(table, "value"), (event == "var final") & (element == name), trial)
+        for name in distinct(element[event == "var final"])
     }
-    more = {name: it for name, it in more.items() if any(it[answers]) and not table.lookup(name)}
-    if "RT" in more and not has_rt and (answers & ~classic).any():
-        notes.append("The column RT is the time from the start of a trial to its response.")
-    table = with_columns(table, more)
-    if not answers.any():
-        return table
-    kinds = np.where(kind == "", cells_of(table, "controllername"), kind)[~answers]
-    what = f"from events other than responses: {examples(distinct(kinds))}"
-    again = pd.DataFrame({"trial": trial, "element": element, "answer": answers}).duplicated(
-        keep="last"
+    columns |= _shown(table, event, is_classic, trial)
+    clock = cells_of(table, "eventtime")
+    is_shown = each(event, lambda name: name.endswith((" print", " play")), bool)
+    columns["time since print"] = _since(_last_before(clock, is_shown, trial), clock)
+    since_start = _since(_of_trial(clock, is_start, trial), clock)
+    if "rt" in {*table.keys, *map(key, columns)}:
+        columns["time since start"] = since_start
+    else:
+        # A classic question that timed out has the timeout for its time.
+        is_answered = cells_of(table, "answer|value") != ""
+        time_taken = np.where(is_answered, cells_of(table, "timetakentoanswer"), "")
+        columns["RT"] = np.where(is_classic, time_taken, since_start)
+        if since_start[is_answer & ~is_classic].any():
+            notes.append("The column RT is the time from the start of a trial to its response.")
+    new = {name: cells for name, cells in columns.items() if not table.lookup(name)}
+    export.table = with_columns(
+        table, {name: new[name] for name in new if new[name][is_answer].any()}
     )
-    table = table.without(~answers, what, notes)
-    changed = (again.to_numpy() & ~classic)[answers]
-    if silent := sorted(set(everyone) - set(runs[answers])):
+    if not is_answer.any():
+        return
+    choices = pd.DataFrame({"trial": trial, "element": element, "answer": is_answer})
+    export.mark(~is_answer, "from events other than responses")
+    export.mark(
+        choices.duplicated(keep="last").to_numpy() & ~is_classic,
+        "with a choice that was then changed",
+    )
+    if silent := sorted(set(runs) - set(runs[is_answer])):
         notes.append(f"Found no responses in {counted(len(silent), 'run')}: {examples(silent)}.")
-    return table.without(changed, "with a choice that was then changed", notes)
+
+
+def _shown(
+    table: Table, event: np.ndarray, is_classic: np.ndarray, trial: np.ndarray
+) -> dict[str, np.ndarray]:
+    """The sentence, question and accuracy of a classic controller."""
+    # Inside PennController, a classic controller's first two columns are Parameter and Value.
+    is_wrapped = each(event, lambda name: name.startswith("controller-"), bool)
+    parameter = cells_of(table, "parameter")
+    shows_sentence = is_wrapped & ~is_classic & (cells_of(table, "value") == "")
+    sentence = np.where(shows_sentence, parameter, cells_of(table, "sentenceorsentencemd5"))
+    return {
+        "sentence": _of_trial(sentence, sentence != "", trial),
+        "question": np.where(
+            is_wrapped & is_classic, parameter, cells_of(table, "questionnullifnone")
+        ),
+        "correct": cells_of(table, "whetherornotanswerwascorrect.*"),
+    }
+
+
+def _of_trial(cells: np.ndarray, marked: np.ndarray, trial: np.ndarray) -> np.ndarray:
+    """In every row, the last cell that the marked rows of its trial have."""
+    last = dict(zip(trial[marked], cells[marked], strict=True))
+    return np.array([last.get(number, "") for number in trial], dtype=object)
 
 
 def _since(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -155,7 +167,7 @@ def _last_before(clock: np.ndarray, marked: np.ndarray, trial: np.ndarray) -> np
         times.setdefault(each_trial, []).append(time)
     return np.array(
         [
-            max((it for it in times.get(each_trial, ()) if it <= time), default="")
+            max((shown for shown in times.get(each_trial, ()) if shown <= time), default="")
             for each_trial, time in zip(trial, clock, strict=True)
         ],
         dtype=object,
@@ -170,10 +182,10 @@ IBEX = Program(
     own=rf"{_RECEIVED}|{_HASH}|{_NUMBER}|controllername|(inner)?elementnumber|label|type"
     r"|(latinsquare)?group|pennelement(type|name)|parameter|eventtime|comments|timesince.+"
     r"|sentence(orsentencemd5)?|question(nullifnone)?|whetherornot.+|timetakentoanswer",
-    shown=("sentence", "question"),
+    shown="sentence|question",
     blank=("undefined",),
-    flag=(("label|type", ".*prac.*", "that seem to be practice"),),
+    not_trials=(Rows("label|type", PRACTICE_NAME, PRACTICE),),
     tasks="pennelementname|(inner)?elementnumber",
     log=(r"#\s*((col\. )?1[.:] (results reception time|time results were)|\.\.\.first 7)", _parse),
-    prepare=_trials,
+    prepare=_prepare,
 )

@@ -3,7 +3,7 @@
 See "Understanding Your Dataset" at https://www.qualtrics.com/support/survey-platform/
 """
 
-from orthonet.responses.program import Program
+from orthonet.responses.program import Program, Rows
 
 QUALTRICS = Program(
     "Qualtrics",
@@ -14,11 +14,11 @@ QUALTRICS = Program(
     r"|progress|finished|durationinseconds"
     r"|location(latitude|longitude|accuracy)|distributionchannel|userlanguage|sc\d+"
     r"|.*((first|last)click|pagesubmit|clickcount|displayorder.*)|.*\d(do\d*|text)|fl\d+do.*",
-    skip=(
-        ("status", ".*(preview|test).*|1|2|9|17", "from a survey preview or test"),
-        ("distributionchannel", "preview|test", "from a survey preview or test"),
-        ("status", ".*spam.*|8|12|40", "that Qualtrics marked as spam"),
+    not_trials=(
+        Rows("status", ".*(preview|test).*|1|2|9|17", "from a survey preview or test"),
+        Rows("distributionchannel", "preview|test", "from a survey preview or test"),
+        Rows("status", ".*spam.*|8|12|40", "that Qualtrics marked as spam"),
     ),
-    flag=(("finished", "false|0", "from unfinished surveys"),),
+    flagged=(Rows("finished", "false|0", "from unfinished surveys"),),
     questionnaire=True,
 )

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 ITEMS = [a + b for a in ("bl", "str", "zg", "fr") for b in ("ick", "ame", "elp", "ont", "ush")]
 DRAWS = {

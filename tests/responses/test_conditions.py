@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 TIMES = {
     "7": [150, 500, 510, 520, 530, 540, 900, 9000],
@@ -95,7 +95,6 @@ def test_trim_cuts_on_the_response_times(rating, trim, low, high, deviations):
         ({"trim": "2,5sd"}, "Cannot read `trim`"),
         ({"trim": "2.5"}, "Cannot read `trim`"),
         ({"trim": "0.2-3"}, "run from 150 to 9000"),
-        ({"keep": ["mine"]}, "no column 'mine'"),
         ({"keep": ["block"]}, "row 1, column block: cannot read 'practice'"),
         ({"rating": "rt", "participant": "rt"}, "different columns"),
     ],
@@ -122,7 +121,7 @@ def test_ids_are_text(column, value, gone):
 
 
 def test_conditions_that_leave_nothing_together_say_so():
-    with pytest.raises(OrthonetError, match="Where the earlier ones hold, correct is"):
+    with pytest.raises(OrthonetError, match="the earlier ones keep, correct is"):
         read_ratings(TRIALS, where=["block=practice", "correct=true"])
 
 
@@ -130,7 +129,7 @@ def test_trim_says_what_it_could_not_cut():
     frame = TRIALS.assign(rt=TRIALS.rt.where(TRIALS.index != 2))
     notes = "".join(read_ratings(frame, trim="1-99999").notes)
     assert "kept 1 trial with no time" in notes
-    assert "cut nothing" in notes
+    assert "no trials with a response time above 99999 ms" in notes
 
 
 def test_a_thousand_is_not_one():

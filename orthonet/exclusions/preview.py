@@ -7,9 +7,9 @@ import pandas as pd
 
 from orthonet.core import counted, listed, public
 from orthonet.core.document import Document, Finding, Section, Table
-from orthonet.responses.ratings import read_ratings
-from orthonet.responses.request import Reading
-from orthonet.responses.settings import PreviewSettings, RatingsFile
+from orthonet.exclusions.ratings import read_ratings
+from orthonet.exclusions.settings import PreviewSettings, RatingsFile
+from orthonet.responses.trials import Reading
 from orthonet.tables.writing import to_records
 
 _FIRST = 10
@@ -17,13 +17,31 @@ _FIRST = 10
 
 @dataclass(frozen=True, eq=False)
 class Preview:
-    """``readings`` has the columns chosen for each set of like files, ``raters`` a row for each
-    rater, and ``trials`` every trial in the files' order.
+    """What was read.
+
+    Attributes
+    ----------
+    readings : tuple
+        For each set of like files, the program that wrote them and the columns that were chosen.
+    raters : DataFrame
+        A row for each rater: the numbers of ratings and items, and the mean, lowest and highest.
+    trials : DataFrame
+        The trials that would be analysed, in the files' order.
+    drop_log : DataFrame
+        Every row that was read: its ``file``, ``line``, ``participant``, ``item``, ``response``
+        and ``role``, and the ``reason`` that it was left out, which is empty if it stays.
+    item_means : bool
+        Whether the data name no raters.
+    notes : tuple of str
+        What was read and what was left out.
+    timed : bool
+        Whether the responses are response times.
     """
 
     readings: tuple[Reading, ...]
     raters: pd.DataFrame = field(repr=False)
     trials: pd.DataFrame = field(repr=False)
+    drop_log: pd.DataFrame = field(repr=False)
     item_means: bool
     notes: tuple[str, ...] = field(repr=False)
     timed: bool = False
@@ -44,16 +62,25 @@ class Preview:
 def preview_ratings(settings: PreviewSettings) -> Preview:
     """Read files as ``rate_compare`` would, and analyse nothing.
 
+    Parameters
+    ----------
+    ratings : path, list of paths or DataFrame
+        A file, a folder, several of them, or a table in any shape that ``rate_compare`` reads.
+
+    Returns
+    -------
+    Preview
+        The trials, and every row that was left out, with its reason.
+
+    Examples
+    --------
     >>> import orthonet, pandas as pd
     >>> wide = pd.DataFrame({"item": ["blick", "bnick"], "p1": [5, 2], "p2": [4, 1]})
     >>> orthonet.preview_ratings(wide).raters["mean"].tolist()
     [3.5, 2.5]
     """
     found = read_ratings(
-        settings.ratings,
-        keep=listed(settings.predictor),
-        optional=True,
-        **settings.part(RatingsFile),
+        settings.ratings, keep=listed(settings.predictor), **settings.part(RatingsFile)
     )
     raters = found.trials.groupby("participant", sort=False).agg(
         ratings=("rating", "size"),
@@ -63,12 +90,13 @@ def preview_ratings(settings: PreviewSettings) -> Preview:
         highest=("rating", "max"),
     )
     return Preview(
-        found.readings,
+        found.log.readings,
         raters.reset_index(),
-        found.trials,
+        found.trials.reset_index(drop=True),
+        found.log.drop_log(),
         found.item_means,
         found.notes,
-        found.timed,
+        found.log.timed,
     )
 
 
@@ -78,38 +106,19 @@ def describe(preview: Preview) -> Document:
     people = f"{who.capitalize()}s"
     raters = "item means" if preview.item_means else counted(len(preview.raters), who)
     summary = f"{counted(sizes['ratings'], what)} of {counted(sizes['items'], 'item')}: {raters}."
-    sections = [
-        *(
-            Section(
-                f"{it.source}{f' ({it.program})' * bool(it.program)}",
-                [
-                    f"Items: {it.item}.",
-                    f"{what.capitalize()}s: {it.rating}.",
-                    f"{people}: {it.participant}.",
-                ],
-            )
-            for it in preview.readings
-        ),
-        Section(
-            people,
-            [
-                Finding(summary),
-                Table("raters", preview.raters, "", layout=_plain, headings={"ratings": "Trials"}),
-            ],
-        ),
-        Section(
-            "First trials",
-            [
-                Table(
-                    "trials",
-                    preview.trials.head(_FIRST),
-                    "",
-                    layout=_plain,
-                    headings={"rating": what.capitalize()},
-                )
-            ],
-        ),
-    ]
+    sections = []
+    for reading in preview.readings:
+        title = f"{reading.source} ({reading.program})" if reading.program else reading.source
+        columns = {
+            "Items": reading.item,
+            f"{what.capitalize()}s": reading.rating,
+            people: reading.participant,
+        }
+        sections.append(Section(title, [f"{role}: {place}." for role, place in columns.items()]))
+    by_rater = Table("raters", preview.raters, "", layout=_plain, headings={"ratings": "Trials"})
+    first = preview.trials.head(_FIRST)
+    trials = Table("trials", first, "", layout=_plain, headings={"rating": what.capitalize()})
+    sections += [Section(people, [Finding(summary), by_rater]), Section("First trials", [trials])]
     return Document("What was read. Nothing was analysed", sections, data=preview.to_dict)
 
 

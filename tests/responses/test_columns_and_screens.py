@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from orthonet.core.errors import OrthonetError
-from orthonet.responses.ratings import read_ratings
+from orthonet.exclusions.ratings import read_ratings
 
 
 @pytest.fixture
@@ -32,17 +32,19 @@ def test_a_norm_is_no_response(study, trials, offered):
 
 
 @pytest.mark.parametrize("column", ["item", "participant"])
-def test_a_column_about_the_items_or_the_raters_gives_way_to_the_response(study, trials, column):
+def test_a_second_column_that_is_headed_like_a_response_is_a_question(
+    study, trials, offered, column
+):
     about = pd.factorize(trials[column])[0] * 1.5
     frame = trials.rename(columns={"rating": "slider"}).assign(score=about)
-    assert "Not taken for the response: score" in study.check(read_ratings(frame))
+    study.check(read_ratings(frame, **offered(frame)[0]))
 
 
-def test_raters_who_all_agree_are_read_if_nothing_else_could_be_the_response(trials):
+def test_raters_who_all_agree_are_read_after_one_question(trials, offered):
     frame = pd.concat([trials, trials.assign(participant=trials.participant + "b")])
-    found = read_ratings(frame.drop(columns="rt").assign(rating=frame["item"].str.len()))
-    assert len(found.trials) == 48
-    assert any(note.startswith("Warning: rating is the same") for note in found.notes)
+    frame = frame.drop(columns="rt").assign(rating=frame["item"].str.len())
+    (answer,) = offered(frame)
+    assert read_ratings(frame, **answer).trials["rating"].tolist() == frame["rating"].tolist()
 
 
 def test_a_long_tables_headings_are_no_items(study, trials):
@@ -97,13 +99,15 @@ def test_a_trial_with_no_response_has_no_time(study, trials, time, response, non
     frame = trials.rename(columns={"rt": time, "rating": response})
     missed = pd.DataFrame([("p2", "florp", none, deadline)], columns=frame.columns)
     notes = study.check(read_ratings(pd.concat([frame, missed]), rating=time), times)
-    assert "1 row with no response" in notes
+    assert "1 trial with no response" in notes
 
 
 def test_a_condition_sees_what_the_program_wrote_for_no_value(study, save):
     rows = [(*row, "4.0") for row in [*study.rows, ("p2", "florp", "None")]]
     path = save([("subject_nr", "item", "response", "opensesame_version"), *rows])
-    assert "1 row where response is None" in study.check(read_ratings(path, where="response!=None"))
+    assert "1 trial where response was None" in study.check(
+        read_ratings(path, where="response!=None")
+    )
 
 
 def twice(trials, column, kinds, **second):

@@ -1,0 +1,289 @@
+"""From participants' files to one table of trials."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from orthonet.core import OrthonetError, counted, examples, listed, say
+from orthonet.responses import exports, names, numbered
+from orthonet.responses.files import read_tables
+from orthonet.responses.layout import Layout, LayoutFinder, items_in
+from orthonet.responses.logs import with_columns
+from orthonet.responses.program import PLAIN, Export, Program
+from orthonet.responses.programs import recognise
+from orthonet.responses.prompts import bare
+from orthonet.responses.scales import parse_scale
+from orthonet.responses.screens import mark_screens, replies_to
+from orthonet.responses.settings import RatingsSource, ResponseFile, Variables
+from orthonet.responses.times import is_measured
+from orthonet.responses.trials import (
+    KEPT,
+    PRACTICE,
+    UNRATED,
+    WAITING,
+    Reading,
+    TrialTable,
+    roles_of,
+)
+from orthonet.tables import headings
+from orthonet.tables.formats import from_frame
+from orthonet.tables.keys import key
+from orthonet.tables.numbers import is_missing
+from orthonet.tables.table import NothingToRead, Table, distinct, each, join, none_of
+from orthonet.tables.writing import unguarded
+
+
+def read_trials(
+    sources: RatingsSource, settings: ResponseFile, variables: Variables, notes: list[str]
+) -> TrialTable:
+    """Read long or wide tables, item means, or an experiment program's exports.
+
+    ``sources`` is a file, a folder, a list of them or a DataFrame. Where two readings are
+    plausible, the error has the choices.
+    """
+    item_table = numbered.read_item_table(settings, notes)
+
+    def to_trials(table: Table, table_notes: list[str]) -> TrialTable:
+        table = numbered.with_strings(table, item_table, settings.item, table_notes)
+        return _trials_of(table, settings, variables, table_notes)
+
+    if isinstance(sources, pd.DataFrame):
+        settings.refuse(["sheet", "encoding"], "on a DataFrame")
+        tables, passed_over = [headings.trimmed(from_frame(sources))], []
+    else:
+        tables, passed_over = read_tables(
+            listed(sources), settings, lambda sheet: to_trials(sheet, []), notes
+        )
+    parts, unread = [], []
+    for table in tables:
+        table_notes: list[str] = []
+        try:
+            parts.append(to_trials(table, table_notes))
+            notes += table_notes
+        except NothingToRead as error:
+            unread.append(error)
+    if not parts:
+        raise none_of([*unread, *passed_over][:10])
+    notes += [f"Left out a file: {error.cause}" for error in (*unread, *passed_over)]
+    return _with_names(_joined(parts), notes)
+
+
+def _trials_of(
+    table: Table, settings: ResponseFile, variables: Variables, notes: list[str]
+) -> TrialTable:
+    program, wording = recognise(table.keys), table.header
+    if program.questionnaire:
+        table, wording = exports.without_wording(table)
+    export = exports.with_roles(table, program, notes)
+    table = export.table = _with_combined_ids(export.table, settings.participant)
+    wording = [*wording, *table.header[len(wording) :]]
+    possible = np.isin(export.reasons, (KEPT, PRACTICE, WAITING))
+    if not possible.any():
+        raise NothingToRead(f"{table.name} has no responses.")
+    candidates = table if possible.all() else table.take(possible)
+    scale = parse_scale(settings.scale or ())
+    finder = LayoutFinder(candidates, wording, program, settings, scale, variables)
+    layout = finder.find()
+    if layout.is_wide:
+        frame = _from_wide(export, layout, finder.by_file)
+        _note_unused(table, wording, layout, finder.free(layout.item, layout.participant), notes)
+    else:
+        frame = _from_long(export, layout, program, finder.columns_of(tuple(variables.predictors)))
+    timed = not layout.is_wide and all(is_measured(table, program, n) for n in layout.responses)
+    is_anonymous = program is PLAIN and layout.participant is None and not finder.by_file
+    return TrialTable(
+        frame,
+        table,
+        program,
+        (_reading(table, layout, program, timed, notes),),
+        "rating" if layout.is_wide else table.header[layout.responses[0]] or "rating",
+        timed,
+        is_anonymous and not layout.is_wide,
+        layout.item,
+        layout.participant,
+    )
+
+
+def _with_combined_ids(table: Table, participant: str | None) -> Table:
+    """The table with the column that a ``participant`` such as lab,subject stands for."""
+    if not participant or "," not in participant or table.lookup(participant):
+        return table
+    parts = [
+        _file_names(table.files)
+        if name == "file" and not table.lookup(name)
+        else table[table.find(name, "participant")]
+        for name in map(str.strip, participant.split(","))
+    ]
+    ids = [" ".join(row) if all(row) else "" for row in zip(*parts, strict=True)]
+    return with_columns(table, {participant: np.array(ids, dtype=object)})
+
+
+def _from_long(
+    export: Export, layout: Layout, program: Program, predictors: Sequence[int]
+) -> pd.DataFrame:
+    table, rows = export.table, np.arange(len(export.table))
+    given = np.column_stack([~each(table[n], is_missing, bool) for n in layout.responses])
+    for row in np.flatnonzero(given.sum(axis=1) > 1):
+        cause = f"{table.place(row)}, has a rating in several of the columns."
+        raise OrthonetError(cause, "Choose one", table.offer("rating", layout.responses))
+    choice = given.argmax(axis=1)
+    replies = np.column_stack([replies_to(table, program, n) for n in layout.responses])[
+        rows, choice
+    ]
+    items = each(items_in(table, layout.item, layout.shown), _plain_item)
+    export.mark(items == "", "with no item")
+    if layout.item is None and predictors:
+        export.mark((table.cells[:, predictors] == "").all(axis=1), "with no item or condition")
+    if not (export.reasons == KEPT).any():
+        # A lab may have built its whole experiment in a list called Practice.
+        export.reasons[(export.reasons == PRACTICE) & (items != "") & (program.rank >= 0)] = KEPT
+    ids = _ids(table, layout.participant)
+    mark_screens(
+        export, program, ids + table.files if len(distinct(ids)) < 2 else ids, items, replies
+    )
+    columns = np.array(layout.responses)[choice]
+    return _frame(table, rows, columns, ids, items, replies, export.reasons)
+
+
+def _from_wide(export: Export, layout: Layout, by_file: bool) -> pd.DataFrame:
+    table = export.table
+    filled = table.cells[:, layout.responses] != ""
+    if layout.item is not None:
+        export.mark(table[layout.item] == "", "with no item")
+    is_blank = ~filled.any(axis=1)
+    export.mark(is_blank, UNRATED)
+    filled[is_blank, 0] = True
+    rows, positions = np.nonzero(filled)
+    columns = np.array(layout.responses)[positions]
+    if layout.item is not None:
+        ids = np.array(list(map(table.title, layout.responses)), dtype=object)[positions]
+        items = table[layout.item][rows]
+    else:
+        ids = _ids(table, layout.participant)[rows]
+        items = np.array(list(layout.items_by_column.values()), dtype=object)[positions]
+    if layout.item is None and layout.participant is None and not by_file:
+        stems = each(table.files, lambda file: Path(file).stem)
+        ids = (stems + " " + table.lines.astype(str))[rows]
+    replies = each(table.cells[rows, columns], lambda cell: "" if is_missing(cell) else cell)
+    return _frame(
+        table, rows, columns, ids, each(items, _plain_item), replies, export.reasons[rows]
+    )
+
+
+def _ids(table: Table, column: int | None) -> np.ndarray:
+    return (
+        np.full(len(table), "", dtype=object) if column is None else each(table[column], unguarded)
+    )
+
+
+def _plain_item(cell: str) -> str:
+    return bare(unguarded(cell))
+
+
+def _frame(
+    table: Table,
+    rows: np.ndarray,
+    columns: np.ndarray,
+    ids: np.ndarray,
+    items: np.ndarray,
+    replies: np.ndarray,
+    reasons: np.ndarray,
+) -> pd.DataFrame:
+    text = {
+        "participant": ids,
+        "item": items,
+        "response": table.cells[rows, columns],
+        "reply": replies,
+    }
+    return pd.DataFrame(text, dtype=object).assign(row=rows, column=columns, **roles_of(reasons))
+
+
+def _note_unused(
+    table: Table, wording: list[str], layout: Layout, free: list[int], notes: list[str]
+) -> None:
+    """Name the columns of a wide table that give no ratings."""
+    filled = {column for column in range(len(table.header)) if table[column].any()}
+    others = [n for n in free if n in filled and n not in layout.responses]
+    empty = [n for n in layout.responses if n not in filled]
+    for columns, why in ((others, say("as not ratings (see {rating})")), (empty, "with no rating")):
+        if columns:
+            titles = examples((wording[n] or table.title(n) for n in columns), 8, 120)
+            notes.append(say("Left out {} {}: {}.", counted(len(columns), "column"), why, titles))
+
+
+def _reading(
+    table: Table, layout: Layout, program: Program, timed: bool, notes: list[str]
+) -> Reading:
+    def where(column: int | None) -> str:
+        return "no column" if column is None else f"column {table.title(column)}"
+
+    item, participant = where(layout.item), where(layout.participant)
+    response = f"column {examples(map(table.title, layout.responses))}"
+    if layout.items_by_column:
+        item = f"the headings {examples(layout.items_by_column.values(), 4)}"
+        response = "a column for each item"
+        participant = "the rows" if layout.participant is None else participant
+    if layout.has_rater_columns:
+        participant = f"the headings {examples(map(table.title, layout.responses), 4)}"
+        response = "a column for each rater"
+    source = f"{table.name} as written by {program.name}" if program.name else table.name
+    what = "times" if timed else "responses"
+    notes.append(
+        f"Read {source}: items in {item}, {what} in {response}, participants in {participant}."
+    )
+    return Reading(table.name, program.name, item, response, participant)
+
+
+def _joined(parts: list[TrialTable]) -> TrialTable:
+    """Tables with different headings as one. Files of different measures are refused."""
+    keys = [key(part.response_name) for part in parts]
+    are_means = [
+        part.item_means and bool(re.fullmatch(names.MEAN, name))
+        for part, name in zip(parts, keys, strict=True)
+    ]
+    rating = re.compile(f"{names.RATING}|.+response|{names.PERHAPS_RATING}")
+    if len(set(are_means)) > 1 or (len(set(keys)) > 1 and not all(map(rating.fullmatch, keys))):
+        found = "".join(f"\n  {part.table.name}: {part.response_name}" for part in parts[:12])
+        cause = "The files seem to hold different measures."
+        raise OrthonetError(cause, f"Give only those of one kind:{found}")
+    table = join([part.table for part in parts])
+    item_means = all(are_means) or (parts[0].item_means and len(distinct(table.files)) == 1)
+    if len(parts) == 1:
+        return replace(parts[0], item_means=item_means)
+    frames, n_rows = [], 0
+    for part in parts:
+        positions = np.array([table.keys.index(name) for name in part.table.keys])
+        frames.append(part.frame.assign(row=part["row"] + n_rows, column=positions[part["column"]]))
+        n_rows += len(part.table)
+    frame = pd.concat(frames, ignore_index=True)
+    return replace(
+        parts[0],
+        frame=frame.assign(**roles_of(frame["reason"].to_numpy(object))),
+        table=table,
+        readings=tuple(reading for part in parts for reading in part.readings),
+        timed=all(part.timed for part in parts),
+        item_means=item_means,
+    )
+
+
+def _with_names(trials: TrialTable, notes: list[str]) -> TrialTable:
+    """A file in which nobody is named is one participant's, and gives them its name."""
+    ids, files = trials["participant"], trials.files
+    if trials.item_means:
+        return trials.assign(participant=pd.Series("mean", trials.frame.index, dtype=object))
+    unnamed = ~pd.Series(files).isin(pd.unique(files[ids != ""])).to_numpy()
+    if not unnamed.any():
+        return trials
+    ids = np.where(unnamed, _file_names(files), ids)
+    notes.append(f"Raters are named after their files: {examples(distinct(ids[unnamed]), 4)}.")
+    return trials.assign(participant=pd.Series(ids, dtype=object))
+
+
+def _file_names(files: np.ndarray) -> np.ndarray:
+    """Each row's file by its stem, if no two stems are alike."""
+    stems = each(files, lambda file: re.sub(r"\.\w+(?=$|, (sheet|result) )", "", Path(file).name))
+    return stems if len(distinct(stems)) == len(distinct(files)) else files
