@@ -15,7 +15,8 @@ def command(out: str | None = None, **given: Any) -> None:
     """Choose real words for a factorial design.
 
     Factors and controls are measures of score, or columns of your own tables. Bounds are
-    inclusive, and either may be left out. Prints CSV: word, cell, set and each variable.
+    inclusive, and either may be left out. Prints CSV: word, cell, set, each variable and
+    the language.
 
     \b
     Examples:

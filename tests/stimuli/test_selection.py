@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from orthonet import OrthonetError, make_trials, match_words, score, select_words
+from orthonet.stimuli.selection.missing_codes import likely_codes
 
 DESIGN = {"split": ["zipf=2.5:3.3,4.2:", "n=:1,4:"], "controls": "length", "ranges": "length=4:7"}
 
@@ -109,3 +110,60 @@ def test_balance_that_cannot_be_had_is_a_warning(norms):
 def test_mistakes_are_named(norms, given, message):
     with pytest.raises(OrthonetError, match=message):
         select_words(norms, **given)
+
+
+BY_PART_OF_SPEECH = pd.DataFrame(
+    [
+        ("paint", "verb", 2, "a"),
+        ("paint", "noun", 300, "b"),
+        ("Fish", "noun", 200, "c"),
+        ("fish", "verb", 250, "d"),
+        ("stone", "noun", 150, "e"),
+        ("stone", "noun", 150, "f"),
+        *((word, "noun", 1, "g") for word in ("ferret", "kettle", "ladle")),
+    ],
+    columns=["word", "pos", "freq", "sense"],
+)
+
+
+def test_a_word_with_a_row_for_each_part_of_speech_has_that_of_the_design():
+    found = select_words(BY_PART_OF_SPEECH, ranges="pos=noun", split="freq=:5,100:", per_cell=3)
+    frequent = found.table.query("freq_level == 'high'").set_index("word")
+    assert frequent["freq"].to_dict() == {"paint": 300, "Fish": 200, "stone": 150}
+    assert frequent["sense"].to_dict() == {"paint": "b", "Fish": "c", "stone": "e; f"}
+
+
+def test_a_word_whose_rows_the_design_cannot_choose_between_goes_with_a_warning():
+    found = select_words(BY_PART_OF_SPEECH, split="freq=:5,100:", per_cell=2)
+    assert "paint" not in set(found.table["word"])
+    assert any(note.level == "warning" and "freq: paint" in note for note in found.notes)
+
+
+@pytest.mark.parametrize("code", [-999, -99, -1, 99, 999, 99.99])
+@pytest.mark.parametrize("design", [{"split": "aoa=:5,7:"}, {"split": "pos", "controls": "aoa"}])
+def test_a_code_for_no_value_is_a_question(norms, offered, code, design):
+    coded = norms.assign(aoa=norms["aoa"].clip(lower=1.5).mask(norms.index % 3 == 0, code))
+    is_missing, is_real = offered(coded, select_words, **design)
+    assert code not in set(select_words(coded, **design, **is_missing).table["aoa"])
+    assert len(select_words(coded, **design, **is_real).table) == 60
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([0, 0, *range(125, 700, 7)], [0]),
+        ([-1, *range(1, 8)], [-1]),
+        ([-999, 998, 999, *range(1, 8)], [-999, 998, 999]),
+        ([0, 0, *range(1, 10), 9], []),
+        ([-1, -1, 1, 1], []),
+        ([-1, -0.4, 0, 0, 0.3, 1.2], []),
+        ([1, 2, 5, 40, 300, 950, 999], []),
+    ],
+)
+def test_which_numbers_look_like_codes(values, codes):
+    assert likely_codes(pd.Series(values, dtype=float)) == codes
+
+
+def test_a_code_that_the_design_keeps_out_needs_no_question(norms):
+    coded = norms.assign(aoa=norms["aoa"].mask(norms.index % 3 == 0, -999))
+    assert select_words(coded, split="aoa=0:5,7:").table["aoa"].min() >= 0

@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
 
 from orthonet.core import Progress, silent
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.ngrams import NgramModel
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.measures.measure import Measure, Sample
-from orthonet.measures.readings import BATCH, Readings, count_letters, first_readings, read_all
+from orthonet.measures.readings import Readings, count_letters, first_readings, read_all
 from orthonet.measures.typical import Typical
 from orthonet.models.model import Model
 from orthonet.models.storage import prefixed, under
@@ -28,10 +27,8 @@ _NORMS = "wordlikeness-1/"
 def _wordlikeness(sample: Sample) -> np.ndarray:
     """Standard deviations above the corpus's words of the same length."""
     materials, model = sample.materials, sample.materials.model
-    ngram, typical = (
-        materials.built(NgramModel, model.corpus),
-        materials.built(Typical, model.corpus),
-    )
+    ngram = materials.built(NgramModel, model.corpus)
+    typical = materials.built(Typical, model.corpus)
     lengths = count_letters(sample.strings, model.corpus.alphabet)
     measured = parts(model, ngram, sample.strings, sample.once(first_readings), sample.progress)
     words = norms(model)
@@ -95,10 +92,8 @@ def member_readings(
         if number == 0 and first is not None:
             yield role, first
         else:
-            yield (
-                role,
-                read_all(member.network, spellings, alphabet, f"member {number + 1}", progress),
-            )
+            stage = f"member {number + 1}"
+            yield role, read_all(member.network, spellings, alphabet, stage, progress)
 
 
 def log_error(log_activation: np.ndarray) -> np.ndarray:
@@ -119,24 +114,11 @@ def blend(
 
 
 @lru_cache(maxsize=1)
-def _by_length(corpus: Corpus) -> dict[int, list[str]]:
-    words = defaultdict(list)
-    for word in corpus.alphabet.pack_all(corpus.words):
-        words[len(word)].append(word)
-    return words
+def _index(corpus: Corpus) -> NeighbourIndex:
+    return NeighbourIndex(corpus.alphabet.pack_all(corpus.words))
 
 
 def _one_edit_away(spellings: Sequence[str], corpus: Corpus) -> np.ndarray:
     """How many corpus words are one substitution, insertion or deletion from each string."""
-    words = _by_length(corpus)
-    packed = np.array([corpus.alphabet.pack(spelling) for spelling in spellings], object)
-    lengths, counts = np.array([len(item) for item in packed]), np.zeros(len(packed), int)
-    for length in np.unique(lengths):
-        near, rows = (
-            words[length - 1] + words[length] + words[length + 1],
-            np.flatnonzero(lengths == length),
-        )
-        for batch in np.split(rows, range(BATCH, len(rows), BATCH)):
-            edits = cdist(packed[batch], near, scorer=Levenshtein.distance, dtype=np.uint8)
-            counts[batch] = np.count_nonzero(edits == 1, axis=1)
-    return counts
+    index, pack = _index(corpus), corpus.alphabet.pack
+    return np.array([len(index.neighbours(pack(spelling))) for spelling in spellings], int)

@@ -4,7 +4,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
-from pandas.api.types import is_numeric_dtype
 
 from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
 from orthonet.core.wording import capital, in_words
@@ -45,13 +44,12 @@ def _finding(found: Selection) -> str:
 
 
 def _appendix(found: Selection) -> list[Section]:
-    names = [it for it in found.titles if it in found.table and is_numeric_dtype(found.table[it])]
+    names = [name for name in found.titles if name in found.table.select_dtypes("number")]
     plot = Plot(
         "cells", partial(_figure, found, names[:_MOST_PANELS]), "Each word, and each cell's mean."
     )
-    words = found.table.pivot(index="set", columns="cell", values="word")[
-        found.table["cell"].unique()
-    ]
+    words = found.table.pivot(index="set", columns="cell", values="word")
+    words = words[found.table["cell"].unique()]
     headings = {name: name for name in words.columns}
     table = Table(
         "selected", words.reset_index(), "Each set of matched words.", 200, headings=headings

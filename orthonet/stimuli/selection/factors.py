@@ -49,23 +49,30 @@ def cell_name(cell: Cell) -> str:
     return "-".join(f"{level.column}_{level.name}" for level in cell)
 
 
-def read_levels(text: str, sample: pd.Series, option: str) -> list[Level]:
-    """``sample`` has values of the column that ``text`` starts with."""
+def read_levels(text: str, values: pd.Series, option: str) -> list[Level]:
+    """The levels in ``COLUMN=LEVELS``. ``values`` are some of that column's."""
     column, _, given = (part.strip() for part in text.partition("="))
     parts = [part.strip() for part in given.split(",")] if given else []
-    if is_numeric_dtype(sample):
-        example = named(option, f"{column}=:3,4.5:" if option == "split" else f"{column}=4:8")
-        bounds = sorted(read_bounds(part, named(option, column), example) for part in parts or [""])
-        names = _NAMES.get(len(bounds)) or [f"level{it + 1}" for it in range(len(bounds))]
-        if all(low == high for low, high in bounds):
-            names = [f"{low:g}" for low, _ in bounds]
-        return [Level(column, name, ends) for name, ends in zip(names, bounds, strict=True)]
-    known = {str(value).casefold(): str(value) for value in sample.dropna().unique()}
-    for part in (it for it in parts if it.casefold() not in known):
-        cause = say("{}: {} is never {!r}.", named(option), column, part)
-        raise OrthonetError(cause, f"Its values are {examples(known.values(), 20)}.")
-    values = dict.fromkeys(known[it.casefold()] for it in parts) or sorted(known.values())
-    return [Level(column, value, texts=(value,)) for value in values]
+    if is_numeric_dtype(values):
+        return _numeric_levels(column, parts or [""], option)
+    known = {str(value).casefold(): str(value) for value in values.dropna().unique()}
+    for part in parts:
+        if part.casefold() not in known:
+            cause = say("{}: {} is never {!r}.", named(option), column, part)
+            raise OrthonetError(cause, f"Its values are {examples(known.values(), 20)}.")
+    names = dict.fromkeys(known[part.casefold()] for part in parts) or sorted(known.values())
+    return [Level(column, name, texts=(name,)) for name in names]
+
+
+def _numeric_levels(column: str, ranges: Sequence[str], option: str) -> list[Level]:
+    example = named(option, f"{column}=:3,4.5:" if option == "split" else f"{column}=4:8")
+    bounds = sorted(read_bounds(text, named(option, column), example) for text in ranges)
+    names: Sequence[str]
+    if all(low == high for low, high in bounds):
+        names = [f"{low:g}" for low, _ in bounds]
+    else:
+        names = _NAMES.get(len(bounds)) or [f"level{index + 1}" for index in range(len(bounds))]
+    return [Level(column, name, ends) for name, ends in zip(names, bounds, strict=True)]
 
 
 def as_range(levels: Sequence[Level]) -> Level:
@@ -73,69 +80,67 @@ def as_range(levels: Sequence[Level]) -> Level:
     first = levels[0]
     if first.bounds and len(levels) > 1:
         raise OrthonetError(say("{ranges} takes one range of {}, such as 4:8.", first.column))
-    return Level(first.column, "", first.bounds, tuple(it for lv in levels for it in lv.texts))
+    texts = tuple(text for level in levels for text in level.texts)
+    return Level(first.column, "", first.bounds, texts)
 
 
 def check_factor(levels: Sequence[Level]) -> None:
+    """Refuse a factor with one level, or with levels that overlap by more than a bound."""
     if len(levels) < 2:
         raise OrthonetError(
             say("{split} has one level of {}.", levels[0].column),
-            say("Part the levels by commas, or use {ranges} to limit all the words."),
+            say("Separate the levels by commas, or use {ranges} to limit all the words."),
         )
-    for one, other in combinations(levels, 2):
-        if (
-            one.bounds
-            and other.bounds
-            and (other.bounds[0] < one.bounds[1] or one.bounds == other.bounds)
-        ):
-            cause = say(
-                "{split}: the levels {} and {} of {} overlap.", one.rule, other.rule, one.column
-            )
-            raise OrthonetError(cause, "Part their bounds.")
+    for lower, upper in combinations(levels, 2):
+        if lower.bounds is None or upper.bounds is None:
+            continue
+        if upper.bounds[0] < lower.bounds[1] or lower.bounds == upper.bounds:
+            template = "{split}: the levels {} and {} of {} overlap."
+            cause = say(template, lower.rule, upper.rule, lower.column)
+            raise OrthonetError(cause, "Move their bounds apart.")
 
 
 def members(
     factors: Sequence[Sequence[Level]], words: pd.Index, values: Values, notes: list[str]
 ) -> dict[Cell, pd.Index]:
     """Each cell's words. One that is on a bound of two levels is in neither."""
-    found = []
+    words_at: dict[Level, pd.Index] = {}
     for levels in factors:
         column = values(levels[0].column, words)
-        inside = pd.DataFrame([level.has(column) for level in levels], columns=words).T
-        if both := int((inside.sum(axis=1) > 1).sum()):
-            notes.append(f"Left out {counted(both, 'word')} in two levels of {levels[0].column}.")
-        words = words[inside.sum(axis=1) == 1]
-        found.append(inside)
+        is_at = {level: level.has(column) for level in levels}
+        words_at |= {level: words[is_at[level]] for level in levels}
+        n_levels = np.sum(list(is_at.values()), axis=0)
+        if in_two := int((n_levels > 1).sum()):
+            notes.append(f"Left out {counted(in_two, 'word')} in two levels of {levels[0].column}.")
+        words = words[n_levels == 1]
+    is_at = {level: words.isin(own) for level, own in words_at.items()}
     return {
-        tuple(levels[it] for levels, it in zip(factors, places, strict=True)): words[
-            np.all(
-                [inside.loc[words, it] for inside, it in zip(found, places, strict=True)], axis=0
-            )
-        ]
-        for places in product(*(range(len(levels)) for levels in factors))
+        cell: words[np.all([is_at[level] for level in cell], axis=0)] for cell in product(*factors)
     }
 
 
 def how_to_fill(rules: Sequence[Level], words: pd.Index, values: Values, wanted: int) -> list[str]:
     """Each bound that alone could be moved to give a cell enough words, the least move first."""
-    meets = [rule.has(values(rule.column, words)) for rule in rules]
+    meets = np.array([rule.has(values(rule.column, words)) for rule in rules])
     moves = []
-    for place, rule in enumerate(rules):
-        others = np.all([np.ones(len(words)), *meets[:place], *meets[place + 1 :]], axis=0)
+    for position, rule in enumerate(rules):
         if rule.bounds is None:
             continue
-        column, (low, high) = (
-            values(rule.column, words[others]).dropna().to_numpy(float),
-            rule.bounds,
-        )
-        for side, bound, sign, kept in (
-            ("lower", low, -1, column <= high),
-            ("upper", high, 1, column >= low),
-        ):
-            if kept.sum() >= wanted and math.isfinite(bound):
-                new = (
-                    sign * math.ceil(round(np.sort(sign * column[kept])[wanted - 1] * 100, 6)) / 100
-                )
-                text = f"the {side} bound of {rule.column} from {bound:g} to {new:g}"
-                moves.append((abs(new - bound) / (column.std() or 1), text))
+        meets_the_rest = np.delete(meets, position, axis=0).all(axis=0)
+        column = np.sort(values(rule.column, words[meets_the_rest]).dropna().to_numpy(float))
+        low, high = rule.bounds
+        below_high, above_low = column[column <= high], column[column >= low]
+        changes = []
+        if math.isfinite(low) and len(below_high) >= wanted:
+            changes.append(("lower", low, 0 - _round_up(-below_high[-wanted])))
+        if math.isfinite(high) and len(above_low) >= wanted:
+            changes.append(("upper", high, _round_up(above_low[wanted - 1])))
+        for side, old, new in changes:
+            text = f"the {side} bound of {rule.column} from {old:g} to {new:g}"
+            moves.append((abs(new - old) / (column.std() or 1), text))
     return [text for _, text in sorted(moves)]
+
+
+def _round_up(value: float) -> float:
+    """To two decimals, once any rounding error is gone."""
+    return math.ceil(round(value * 100, 6)) / 100

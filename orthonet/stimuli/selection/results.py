@@ -9,29 +9,47 @@ from pandas.api.types import is_numeric_dtype
 
 CLOSE = 0.05
 """Cells are balanced if their means differ by no more than this many standard deviations."""
+_ROUNDING = 1e-9
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """``table`` has the words. ``cells`` has each cell's mean and SD on each variable.
+    """The words of a factorial design, and how well its cells are balanced.
 
-    ``balance`` has, for each control and for each level of a factor that several cells share, the
-    largest ``difference`` between two cells' means in SDs of their words, and the ratio of their
-    largest SD to their smallest.
+    Attributes
+    ----------
+    table : DataFrame
+        A row for each word: ``word``, ``cell``, ``set``, each factor and control, the level of each
+        numeric factor, your other columns, and ``language``.
+    cells : DataFrame
+        Each cell's ``mean`` and ``sd`` on each ``variable``.
+    balance : DataFrame
+        A row for each control, and for each level of a numeric factor that several cells share.
+        ``difference`` is the largest between two cells' means, in SDs of their words, and
+        ``sd_ratio`` is their largest SD over their smallest.
+    notes : tuple of str
+        What was left out on the way, and any warnings.
+    methods : tuple of str
+        Sentences for a paper.
+    titles : dict of str to str
+        Each variable's name in words.
     """
 
     table: pd.DataFrame = field(repr=False)
     cells: pd.DataFrame = field(repr=False)
     balance: pd.DataFrame
     notes: tuple[str, ...] = field(repr=False)
-    #: The sentences for a paper, and each variable's name in words.
     methods: tuple[str, ...] = field(repr=False)
     titles: dict[str, str] = field(repr=False)
 
     @property
     def unbalanced(self) -> list[str]:
-        rows = self.balance[self.balance["difference"] > CLOSE + 1e-9]
-        return list(dict.fromkeys(rows["variable"]))
+        """The variables on which cells that should agree differ by more than 0.05 SD."""
+        return list(unbalanced_rows(self.balance)["variable"].unique())
+
+
+def unbalanced_rows(balance: pd.DataFrame) -> pd.DataFrame:
+    return balance[balance["difference"] > CLOSE + _ROUNDING]
 
 
 def features(values: pd.Series) -> pd.DataFrame:
@@ -42,32 +60,33 @@ def features(values: pd.Series) -> pd.DataFrame:
 
 
 def summarise(values: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
+    """Each cell's mean and SD on each variable."""
     table = pd.concat([features(values[name]) for name in values], axis=1)
-    found = table.groupby(cells, sort=False).agg(["mean", "std"]).stack(level=0, future_stack=True)
-    found = found.rename_axis(["cell", "variable"]).reset_index().rename(columns={"std": "sd"})
-    order = found["variable"].map({name: place for place, name in enumerate(table.columns)})
-    return found.iloc[np.argsort(order, kind="stable")][["variable", "cell", "mean", "sd"]]
+    rows = [
+        (variable, cell, own.mean(), own.std())
+        for variable, column in table.items()
+        for cell, own in column.groupby(cells, sort=False)
+    ]
+    return pd.DataFrame(rows, columns=["variable", "cell", "mean", "sd"])
 
 
 def compare(
     values: pd.DataFrame, cells: pd.Series, levels: pd.DataFrame, controls: Sequence[str]
 ) -> pd.DataFrame:
-    """``levels`` has a column for each numeric factor."""
-    parts = [(name, "all", np.ones(len(cells), dtype=bool)) for name in controls]
-    parts += [
-        (name, it, (levels[name] == it).to_numpy())
-        for name in levels.columns
-        for it in levels[name].unique()
-    ]
+    """The balance of the cells that should agree. ``levels`` has each numeric factor's."""
+    comparisons = [(name, "all", np.ones(len(cells), dtype=bool)) for name in controls]
+    for name in levels.columns:
+        for level in levels[name].unique():
+            comparisons.append((name, level, (levels[name] == level).to_numpy()))
     rows = []
-    for name, among, kept in parts:
-        table = features(values[name][kept])
-        by_cell = table.groupby(cells[kept])
-        if by_cell.ngroups > 1:
-            gaps = ((by_cell.mean().max() - by_cell.mean().min()) / table.std()).where(
-                table.std() > 1e-9, 0
-            )
-            least, most = by_cell.std().min().min(), by_cell.std().max().max()
-            ratio = most / least if least > 1e-9 and table.shape[1] == 1 else np.nan
-            rows.append((name, among, gaps.max(), ratio))
+    for name, level, is_compared in comparisons:
+        table = features(values[name][is_compared])
+        by_cell = table.groupby(cells[is_compared])
+        if by_cell.ngroups < 2:
+            continue
+        means, cell_sds, sd = by_cell.mean(), by_cell.std(), table.std()
+        differences = ((means.max() - means.min()) / sd).where(sd > _ROUNDING, 0)
+        least, most = cell_sds.min().min(), cell_sds.max().max()
+        has_ratio = table.shape[1] == 1 and least > _ROUNDING
+        rows.append((name, level, differences.max(), most / least if has_ratio else np.nan))
     return pd.DataFrame(rows, columns=["variable", "cells", "difference", "sd_ratio"])

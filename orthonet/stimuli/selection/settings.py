@@ -38,6 +38,12 @@ class SelectSettings(Measuring):
         called="range",
     )
     norms: Lists = option((), "A further table of norms, joined by word.", "FILE", many=True)
+    missing: str | Sequence[str] = option(
+        (),
+        "The number that stands for no value in one of your columns: aoa=-999, or aoa=none.",
+        "COLUMN=CODE",
+        many=True,
+    )
     exclude: Lists = option(
         (), "Words not to use. They are replaced, and all other words stay.", "FILE", many=True
     )
@@ -52,3 +58,5 @@ class SelectSettings(Measuring):
                 say("There is no factor in {split}."),
                 say("Give each with its levels, as in {split:zipf=:3,4.5:}."),
             )
+        if self.pool is None:
+            self.refuse(["item", "sheet", "encoding"], "without a pool")
