@@ -137,7 +137,7 @@ class MatchedSets:
                 this_set[cell] = self._values[cell][self.chosen[cell, slot]]
 
     def _costs(self, cell: int, slot: int, picked: np.ndarray, weight: float) -> np.ndarray:
-        """For each of a cell's words in this place: its distance from its set, and the imbalance."""
+        """For each of a cell's words here: its distance from its set, plus the imbalance."""
         words, size = self._values[cell], picked.shape[1]
         rest = np.delete(picked[cell], slot, axis=0)
         means = (rest.sum(axis=0) + words) / size

@@ -83,7 +83,7 @@ def _names_in(settings: SelectSettings, option: str, pool: Pool) -> list[str]:
 
 
 def _ask_about_codes(columns: dict[str, pd.Series], design: WordDesign, given: list[str]) -> None:
-    """Stop if words could be chosen for a value, such as -999, that may mean that they have none."""
+    """Stop if words could be chosen for a value, such as -999, that may stand for none."""
     answers, findings = {}, []
     for name, column in columns.items():
         codes = likely_codes(column) if is_numeric_dtype(column) else []
