@@ -48,7 +48,7 @@ def main(folder: Path, names: list[str]) -> None:
     for name in names:
         if not (folder / f"{name}.json").exists():
             run(folder, name)
-    done = {it.stem: json.loads(it.read_text()) for it in sorted(folder.glob("*.json"))}
+    done = {path.stem: json.loads(path.read_text()) for path in sorted(folder.glob("*.json"))}
     table = pd.json_normalize([{"run": name} | found for name, found in done.items()])
     publish("bee_pretrain", table.round(3))
     if seeds := [name for name in SEEDS if name in done]:

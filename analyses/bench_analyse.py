@@ -42,9 +42,9 @@ def turn(formula: str, family: str, trials: pd.DataFrame) -> dict[str, float]:
     theirs = pd.read_csv(io.StringIO(done.stdout))
     names = {"estimate": "Estimate", "se": "Std. Error", "df": "df"}
     return {"seconds": seconds, "r_seconds": theirs["seconds"][0]} | {
-        f"{name}_percent": 100 * np.abs(ours[name] / theirs[its] - 1).max()
-        for name, its in names.items()
-        if its in theirs
+        f"{name}_percent": 100 * np.abs(ours[name] / theirs[r_name] - 1).max()
+        for name, r_name in names.items()
+        if r_name in theirs
     }
 
 

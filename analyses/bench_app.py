@@ -38,7 +38,7 @@ def in_the_page(page: Page) -> dict[str, list[float]]:
     shown = "document.querySelector('.letters').textContent.startsWith('{}')"
     times = {
         "type a string": [
-            timed(page, TYPE.format("#strings", it), shown.format(it)) for it in STRINGS
+            timed(page, TYPE.format("#strings", string), shown.format(string)) for string in STRINGS
         ]
     }
     page.get_by_role("link", name="Score a list").click()
@@ -53,9 +53,11 @@ def in_the_page(page: Page) -> dict[str, list[float]]:
     sort = "document.querySelectorAll('th button')[{}].click()"
     return times | {
         "nothing": [timed(page, "0") for _ in range(30)],
-        "scroll 20,000 rows": [timed(page, scroll.format(it * 17_000)) for it in range(1, 31)],
-        "sort them": [timed(page, sort.format(it)) for it in range(10)],
-        "filter them": [timed(page, TYPE.format("[type=search]", it[:2])) for it in STRINGS],
+        "scroll 20,000 rows": [timed(page, scroll.format(turn * 17_000)) for turn in range(1, 31)],
+        "sort them": [timed(page, sort.format(column)) for column in range(10)],
+        "filter them": [
+            timed(page, TYPE.format("[type=search]", string[:2])) for string in STRINGS
+        ],
     }
 
 
@@ -78,7 +80,7 @@ if __name__ == "__main__":
         app.close()
     found["score and explain, from Python"] = list(map(one_call, STRINGS[:5]))
     table = pd.DataFrame(
-        [(name, median(it), max(it)) for name, it in found.items()],
+        [(name, median(times), max(times)) for name, times in found.items()],
         columns=["action", "seconds", "longest"],
     )
     publish("bench_app", table.round(3))

@@ -1,23 +1,29 @@
 """CPU time and peak memory of ``orthonet rate-compare`` on large simulated studies.
 
+Run: python analyses/bench_ratings.py [REVISION ...]
+
+Any git revisions take turns with this checkout, and each figure is the median of three runs.
 The baseline is a short pandas and pingouin script that is handed its predictor and gives alpha,
 the ANOVA and the regression alone. orthonet also loads a model, scores every item, permutes, fits
 the mixed model and writes the report. Start-up counts in both. Writes results/bench_ratings.csv.
 Needs Linux or macOS.
 """
 
+import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from process_cost import cost
+from process_cost import cost, sources
 from result_files import publish
 
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.tables.writing import write_table
 
 DESIGNS = ((100, 1000), (500, 2000))
+RUNS = 3
 BASELINE = """
 import sys, pandas as pd, pingouin, scipy.stats
 trials = pd.read_csv(sys.argv[1], keep_default_na=False)
@@ -29,28 +35,37 @@ scipy.stats.linregress(means["x"], means["rating"])
 """
 
 
-def measure(raters: int, count: int, folder: Path) -> dict[str, float]:
+def write_ratings(raters: int, count: int, path: Path) -> None:
     random = np.random.default_rng(1)
     syllables = [first + vowel for first in "bcdfghlmnprst" for vowel in "aeiou"]
-    drawn = dict.fromkeys(map("".join, random.choice(syllables, (2 * count, 3))))
-    items = [item + "s" * (number % 2) for number, item in enumerate(drawn)][:count]
-    path = folder / "ratings.csv"
+    drawn = list(dict.fromkeys(map("".join, random.choice(syllables, (2 * count, 3)))))
+    # Two lengths, so that length can be a predictor.
+    items = [f"{item}s" if number % 2 else item for number, item in enumerate(drawn[:count])]
     write_table(simulate_ratings(items, random.normal(size=count), raters=raters), path)
-    command = ("rate-compare", path, "--model", "reference", "--out", folder / "report")
-    _, seconds, megabytes, _ = cost("-m", "orthonet", *command)
-    baseline = cost("-c", BASELINE, path).cpu_seconds
-    return {
-        "ratings": raters * count,
-        "raters": raters,
-        "items": count,
-        "cpu_seconds": round(seconds, 1),
-        "peak_mb": round(megabytes),
-        "baseline_cpu_seconds": round(baseline, 1),
-        "ratio": round(seconds / baseline, 2),
-    }
+
+
+def measure(path: Path, versions: dict[str, Path]) -> pd.DataFrame:
+    command = ("-m", "orthonet", "rate-compare", path, "--model", "reference", "--out", "report")
+    rows = []
+    for _ in range(RUNS):
+        baseline = cost("-c", BASELINE, path).cpu_seconds
+        for version, source in versions.items():
+            with tempfile.TemporaryDirectory() as folder:
+                used = cost(*command, cwd=folder, source=source)
+            rows.append((version, used.cpu_seconds, used.peak_mb, baseline))
+    runs = pd.DataFrame(rows, columns=["version", "cpu_seconds", "peak_mb", "baseline_cpu_seconds"])
+    medians = runs.groupby("version", as_index=False, sort=False).median()
+    return medians.assign(ratio=medians["cpu_seconds"] / medians["baseline_cpu_seconds"])
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        table = pd.DataFrame([measure(*design, Path(scratch)) for design in DESIGNS])
-    publish("bench_ratings", table)
+    tables = []
+    # A child's peak memory starts at its parent's, so the ratings are made in another process.
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as pool:
+        versions = sources(sys.argv[1:], Path(scratch))
+        path = Path(scratch, "ratings.csv")
+        for raters, items in DESIGNS:
+            pool.submit(write_ratings, raters, items, path).result()
+            table = measure(path, versions)
+            tables.append(table.assign(ratings=raters * items, raters=raters, items=items))
+    publish("bench_ratings", pd.concat(tables).round(2))

@@ -1,25 +1,30 @@
-"""CPU time and peak memory of reading large simulated studies, in three shapes.
+"""CPU time and peak memory of ``preview_ratings`` on large simulated studies, in three shapes.
 
+Run: python analyses/bench_reading.py [REVISION ...]
+
+Any git revisions take turns with this checkout, and each figure is the median of three runs.
 The baseline is pandas.read_csv, which is told the format and checks nothing. Start-up counts in
 both. Writes results/bench_reading.csv. Needs Linux or macOS.
 """
 
 import itertools
+import sys
 import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from process_cost import cost
+from process_cost import cost, sources
 from result_files import publish
 
 from orthonet.tables.writing import write_table
 
-OURS = "import sys; from orthonet.exclusions.ratings import read_ratings; read_ratings(sys.argv[1])"
+RUNS = 3
+OURS = "import sys, orthonet; orthonet.preview_ratings(sys.argv[1])"
 BASELINE = """
 import sys, pathlib, pandas as pd
-pd.concat(pd.read_csv(it, keep_default_na=False) for it in pathlib.Path(sys.argv[1]).iterdir())
+pd.concat(pd.read_csv(file, keep_default_na=False) for file in pathlib.Path(sys.argv[1]).iterdir())
 """
 
 
@@ -43,23 +48,25 @@ def write_studies(folder: Path) -> dict[str, int]:
     return {"long": len(long), "wide": len(long), "psychopy": sum(map(len, runs))}
 
 
-def measure(folder: Path) -> dict[str, float]:
-    seconds, megabytes = cost("-c", OURS, folder)[1:3]
-    baseline, _ = cost("-c", BASELINE, folder)[1:3]
-    return {
-        "cpu_seconds": round(seconds, 1),
-        "peak_mb": round(megabytes),
-        "baseline_cpu_seconds": round(baseline, 1),
-        "ratio": round(seconds / baseline, 2),
-    }
+def measure(folder: Path, versions: dict[str, Path]) -> pd.DataFrame:
+    rows = []
+    for _ in range(RUNS):
+        baseline = cost("-c", BASELINE, folder).cpu_seconds
+        for version, source in versions.items():
+            used = cost("-c", OURS, folder, source=source)
+            rows.append((version, used.cpu_seconds, used.peak_mb, baseline))
+    runs = pd.DataFrame(rows, columns=["version", "cpu_seconds", "peak_mb", "baseline_cpu_seconds"])
+    medians = runs.groupby("version", as_index=False, sort=False).median()
+    return medians.assign(ratio=medians["cpu_seconds"] / medians["baseline_cpu_seconds"])
 
 
 if __name__ == "__main__":
     # A child's peak memory starts at its parent's, so the tables are made in another process.
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1) as pool:
         sizes = pool.submit(write_studies, Path(scratch)).result()
-        results = pd.DataFrame(
-            {"shape": shape, "ratings": ratings, **measure(Path(scratch, shape))}
+        versions = sources(sys.argv[1:], Path(scratch))
+        tables = [
+            measure(Path(scratch, shape), versions).assign(shape=shape, ratings=ratings)
             for shape, ratings in sizes.items()
-        )
-    publish("bench_reading", results)
+        ]
+    publish("bench_reading", pd.concat(tables).round(2))

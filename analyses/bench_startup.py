@@ -32,7 +32,7 @@ def main(ratings: str) -> None:
         Path(folder, "in.txt").write_text("\n".join(orthonet.make_nonwords(count=100)["nonword"]))
         for job, (arguments, baseline) in jobs.items():
             calls = [("-m", "orthonet", *arguments), ("-c", baseline)]
-            times = [[cost(*it, cwd=folder).cpu_seconds for it in calls] for _ in range(RUNS)]
+            times = [[cost(*call, cwd=folder).cpu_seconds for call in calls] for _ in range(RUNS)]
             ours, theirs = np.median(times, axis=0)
             rows.append((job, ours, baseline, theirs, ours / theirs))
     columns = ["job", "cpu_seconds", "baseline", "baseline_cpu_seconds", "ratio"]

@@ -13,7 +13,7 @@ if __name__ == "__main__":
             command = ("-m", "orthonet", "sweep", "--seeds", "1-12", "--workers", workers)
             runs[workers] = cost(*command, cwd=folder)
         print(workers, runs[workers].seconds, flush=True)
-    table = pd.DataFrame({"workers": list(runs), "seconds": [it.seconds for it in runs.values()]})
+    table = pd.DataFrame({"workers": list(runs), "seconds": [run.seconds for run in runs.values()]})
     table["throughput"] = runs[1].seconds / table["seconds"]
-    table["same_table"] = [it.output == runs[1].output for it in runs.values()]
+    table["same_table"] = [run.output == runs[1].output for run in runs.values()]
     publish("bench_sweep", table.round(2))

@@ -16,26 +16,20 @@ import pandas as pd
 import torch
 from process_cost import cost
 from result_files import publish
-from torch.utils._python_dispatch import TorchDispatchMode
+from torch.utils.flop_counter import FlopCounterMode
 
 import orthonet
 from orthonet.models.sequence_encoder import SequenceEncoder
 from orthonet.training import paper_recipe
 from orthonet.training.device import keep_freed_memory
-from orthonet.training.fast_recipe import FastLearner
+from orthonet.training.standard_recipe import StandardLearner
 
 CORPUS = orthonet.load_corpus()
 
 
-class Products(TorchDispatchMode):
-    """Counts the floating-point operations of matrix products."""
-
-    count = 0
-
-    def __torch_dispatch__(self, function, types, args=(), kwargs=None):
-        if function in (torch.ops.aten.mm.default, torch.ops.aten.addmm_.default):
-            self.count += 2 * args[-2].numel() * args[-1].shape[1]
-        return function(*args, **(kwargs or {}))
+def in_place_product_flops(_total, left, right, **_) -> int:
+    """torch's counter has no rule for ``addmm_``. It passes the arguments' shapes."""
+    return 2 * left[0] * left[1] * right[1]
 
 
 def seconds_each(step, indices) -> float:
@@ -49,7 +43,8 @@ def seconds_each(step, indices) -> float:
 def whole_trainings(baseline: str, folder: Path) -> pd.DataFrame:
     (folder / "words.txt").write_text("\n".join(CORPUS.words))
     runs = {"baseline": (Path(baseline).resolve(), "words.txt")}
-    runs |= {f"seed {n}": ("-m", "orthonet", "train", "--json", "--seed", n) for n in (1, 2, 3)}
+    for seed in (1, 2, 3):
+        runs[f"seed {seed}"] = ("-m", "orthonet", "train", "--json", "--seed", seed)
     rows = []
     for name, arguments in runs.items():
         used = cost(*arguments, cwd=folder)
@@ -57,23 +52,33 @@ def whole_trainings(baseline: str, folder: Path) -> pd.DataFrame:
         kept = {key: printed.get(key) for key in ("seconds", "steps", "words", "legal", "illegal")}
         rows.append({"run": name} | kept | {"whole_seconds": used.seconds, "peak_mb": used.peak_mb})
     table = pd.DataFrame(rows)
-    return table.assign(times_faster=table["seconds"][0] / table["seconds"]).round(3)
+    table["training_times_faster"] = table["seconds"][0] / table["seconds"]
+    table["whole_times_faster"] = table["whole_seconds"][0] / table["whole_seconds"]
+    return table.round(3)
 
 
 def single_steps() -> pd.DataFrame:
     keep_freed_memory()
-    fast, later = FastLearner([SequenceEncoder(CORPUS)], CORPUS, seeds=[1]), range(96, 144)
-    step_seconds = seconds_each(fast.step, later)
-    with Products() as products:
+    standard = StandardLearner([SequenceEncoder(CORPUS)], CORPUS, seeds=[1])
+    later = range(96, 144)  # By now the curriculum has settled.
+    step_seconds = seconds_each(standard.step, later)
+    rules = {torch.ops.aten.addmm_: in_place_product_flops}
+    with FlopCounterMode(display=False, custom_mapping=rules) as counter:
         for index in later:
-            fast.step(index)
-    left, right = torch.randn(1000, 500).to(fast.dtype), torch.randn(500, 500).to(fast.dtype)
+            standard.step(index)
+    step_flops = counter.get_total_flops() / len(later)
+    left = torch.randn(1000, 500).to(standard.dtype)
+    right = torch.randn(500, 500).to(standard.dtype)
     product_seconds = seconds_each(lambda _: left @ right, range(500))
 
     network = SequenceEncoder(CORPUS)
     paper = paper_recipe.PaperLearner(network, CORPUS, seed=1)
+    weights = dict(network.named_parameters())
     groups = [
-        {"params": [p for n, p in network.named_parameters() if n.startswith(side)], "lr": rate}
+        {
+            "params": [weight for name, weight in weights.items() if name.startswith(side)],
+            "lr": rate,
+        }
         for side, rate in paper_recipe.RATES.items()
     ]
     optimiser = torch.optim.SGD(groups, momentum=paper_recipe.MOMENTUM)
@@ -87,10 +92,7 @@ def single_steps() -> pd.DataFrame:
 
     plain, written_out = (seconds_each(step, range(200)) for step in (plain_step, paper.step))
     figures = {
-        f"standard recipe, GFLOP/s in {fast.dtype}": products.count
-        / len(later)
-        / step_seconds
-        / 1e9,
+        f"standard recipe, GFLOP/s in {standard.dtype}": step_flops / step_seconds / 1e9,
         "one large product, GFLOP/s": 2 * 1000 * 500 * 500 / product_seconds / 1e9,
         "paper recipe by autograd, ms a batch": 1000 * plain,
         "paper recipe, ms a batch": 1000 * written_out,

@@ -1,16 +1,15 @@
 """How many items a reader throws out, who does not know which tool made them.
 
-    python analyses/blind_reading.py sheets FOLDER SEED RELEASE WUGGY
+    python analyses/blind_reading.py sheets FOLDER SEED WUGGY
     python analyses/blind_reading.py tally FOLDER
 
-``sheets`` writes en.txt and fr.txt to be read, and key.csv to be kept from the reader. RELEASE is
-a checkout of commit 59c4945, and WUGGY has Wuggy's pseudowords in the column pseudoword. The
-reader lists what they throw out in en.csv and fr.csv, with the columns item and reason. ``tally``
-writes results/blind_reading.csv, and the labels of our own items to blind_reading_labels.csv.
+``sheets`` writes en.txt and fr.txt to be read, and key.csv to be kept from the reader. WUGGY has
+Wuggy's pseudowords in the column pseudoword. The reader lists what they throw out in en.csv and
+fr.csv, with the columns item and reason. ``tally`` writes results/blind_reading.csv, and the labels
+of our own items to blind_reading_labels.csv.
 """
 
 import io
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -25,23 +24,21 @@ from orthonet.lexicon.familiar import familiar_words
 
 CORPORA = {"en": "cmu_wsj", "fr": "wordfreq:fr"}
 SAMPLES = {
-    "en": {"match": 200, "nonwords --natural": 100, "59c4945 match": 100, "59c4945 nonwords": 50},
-    "fr": {"match": 100, "nonwords --natural": 50, "59c4945 match": 50},
+    "en": {"match": 200, "nonwords --natural": 100},
+    "fr": {"match": 100, "nonwords --natural": 50},
 }
 
 
-def made_by(tool: str, language: str, folder: Path, seed: int, release: str) -> list[str]:
-    call = tool.removeprefix("59c4945 ").split()
+def made_by(tool: str, language: str, folder: Path, seed: int) -> list[str]:
+    call = tool.split()
     if "match" in call:
         call += [f"words_{language}.txt", "--per-word", "3"]
     else:
         call += ["--iterations", "5", "--per-length", "30"]
     call += ["--corpus", CORPORA[language], "--seed", str(seed)]
-    source = release if tool.startswith("59c4945") else Path(__file__).parents[1]
     done = subprocess.run(
         [sys.executable, "-m", "orthonet", *call],
         cwd=folder,
-        env=os.environ | {"PYTHONPATH": str(Path(source).resolve())},
         capture_output=True,
         check=True,
     )
@@ -49,7 +46,7 @@ def made_by(tool: str, language: str, folder: Path, seed: int, release: str) -> 
     return list(table["pseudoword" if "match" in call else "nonword"])
 
 
-def sheets(place: str, seed: str, release: str, wuggy: str) -> None:
+def sheets(place: str, seed: str, wuggy: str) -> None:
     folder, random, rows = Path(place), Random(int(seed)), []
     folder.mkdir(parents=True, exist_ok=True)
     for language, samples in SAMPLES.items():
@@ -57,7 +54,7 @@ def sheets(place: str, seed: str, release: str, wuggy: str) -> None:
         words = random.sample([word for word in common if 4 <= len(word) <= 8], samples["match"])
         (folder / f"words_{language}.txt").write_text("\n".join(words), "utf-8")
         for tool, count in samples.items():
-            items = made_by(tool, language, folder, int(seed), release)
+            items = made_by(tool, language, folder, int(seed))
             rows += [(language, tool, item) for item in random.sample(items, count)]
     theirs = list(pd.read_csv(wuggy, keep_default_na=False)["pseudoword"])
     rows += [("en", "Wuggy", item) for item in random.sample(theirs, 100)]
@@ -73,7 +70,7 @@ def tally(place: str) -> None:
     def read(name: str) -> pd.DataFrame:
         return pd.read_csv(Path(place, f"{name}.csv"), keep_default_na=False)
 
-    thrown = pd.concat(read(it)[["item", "reason"]].assign(language=it) for it in CORPORA)
+    thrown = pd.concat(read(code)[["item", "reason"]].assign(language=code) for code in CORPORA)
     labels = read("key").merge(thrown.drop_duplicates(["language", "item"]), how="left")
     table = labels.groupby(["language", "tool"], sort=False)["reason"].agg(
         items="size", thrown_out="count"

@@ -29,8 +29,8 @@ def fit(cues: pd.DataFrame, errors: pd.Series):
 def held_out(cues: pd.DataFrame, errors: pd.Series, folds: np.ndarray) -> pd.Series:
     """Each item's prediction from the items of the other folds."""
     parts = [
-        fit(cues[folds != it], errors[folds != it]).predict(cues[folds == it])
-        for it in np.unique(folds)
+        fit(cues[folds != fold], errors[folds != fold]).predict(cues[folds == fold])
+        for fold in np.unique(folds)
     ]
     return pd.concat(parts).sort_index()
 

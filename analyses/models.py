@@ -16,7 +16,7 @@ from profiles import profile
 from result_files import STUDIES, publish
 
 import orthonet
-from orthonet.training.fast_recipe import TUNINGS
+from orthonet.training.standard_recipe import WORDS
 
 GRIDS = {
     "default": {"seeds": "1-5"},
@@ -24,7 +24,7 @@ GRIDS = {
     "other model": {"encoder": ["elman", "slots-left", "slots-right"]},
     "pairs": {"corpus": ["cmu_g2p", "cmu_phonemes"]},
     "no vowel bank": {"vowel_bank": False, "seeds": "1-3"},
-    "one rate": {"encoder_lr": TUNINGS["standard"].rates["decoder"], "seeds": "1-3"},
+    "one rate": {"encoder_lr": WORDS.rates["decoder"], "seeds": "1-3"},
     "paper, 4,000 batches": {"recipe": "paper", "steps": 4000},
     "paper, 4,000 batches, one rate": {"recipe": "paper", "steps": 4000, "encoder_lr": 5e-5},
 }
@@ -40,7 +40,9 @@ def with_people(model, data: str) -> dict[str, float]:
     own = {"-log error": minus_log_error}
     table = orthonet.benchmark(STUDIES, folder=data, model=model, measures=["P"], own=own).table
     return {
-        f"{it.study}, {it.measure}": it.r for it in table.itertuples() if it.model != "baseline"
+        f"{row.study}, {row.measure}": row.r
+        for row in table.itertuples()
+        if row.model != "baseline"
     }
 
 
@@ -52,7 +54,7 @@ def main(data: str, work: str, paper_model: str | None = None) -> None:
         )
         for job in table.to_dict("records"):
             row = {"set": name} | {
-                k: job.get(k) for k in (*KEPT, "held_out", "error_rate", "error")
+                key: job.get(key) for key in (*KEPT, "held_out", "error_rate", "error")
             }
             if name == "default":
                 row |= profile(job["model"])

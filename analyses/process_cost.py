@@ -5,7 +5,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from typing import NamedTuple
+
+CHECKOUT = Path(__file__).parents[1]
 
 
 class Cost(NamedTuple):
@@ -15,14 +18,35 @@ class Cost(NamedTuple):
     output: str
 
 
-def cost(*arguments: object, cwd: object = None) -> Cost:
-    call, began = [sys.executable, *map(str, arguments)], time.perf_counter()
-    with tempfile.TemporaryFile("w+") as output:
-        process = subprocess.Popen(call, cwd=cwd, stdout=output, stderr=subprocess.DEVNULL)
+def cost(*arguments: object, cwd: object = None, source: Path = CHECKOUT) -> Cost:
+    """Run Python with these arguments, and with the orthonet that lies in ``source``."""
+    call = [sys.executable, "-P", *map(str, arguments)]
+    environment = os.environ | {"PYTHONPATH": str(source.resolve())}
+    began = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
+        process = subprocess.Popen(call, cwd=cwd, env=environment, stdout=output, stderr=messages)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - began
         if status:
-            raise subprocess.CalledProcessError(status, call)
+            messages.seek(0)
+            raise RuntimeError(f"{call} failed:\n{messages.read()}")
         output.seek(0)
         unit = 2**20 if sys.platform == "darwin" else 2**10
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, output.read())
+
+
+def sources(revisions: list[str], scratch: Path) -> dict[str, Path]:
+    """This checkout, and a copy of the package at each git revision.
+
+    All run on the libraries that are installed now, so install any that only a revision needs.
+    """
+    found = {"this checkout": CHECKOUT}
+    for number, revision in enumerate(revisions):
+        folder = scratch / f"revision-{number}"
+        folder.mkdir()
+        archive = subprocess.check_output(["git", "archive", revision, "orthonet"], cwd=CHECKOUT)
+        subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
+        # Or its first run would be charged for compiling it.
+        subprocess.run([sys.executable, "-m", "compileall", "-q", folder], check=True)
+        found[revision] = folder
+    return found

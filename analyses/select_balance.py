@@ -27,7 +27,7 @@ if __name__ == "__main__":
         found = orthonet.select_words(pool, split=SPLIT, controls=CONTROLS, per_cell=40, seed=seed)
         words, row = found.table, {"seed": seed, "pool": len(pool)}
         row |= {name: gap(words, name) for name in CONTROLS}
-        for name in (it.partition("=")[0] for it in SPLIT):
+        for name in (split.partition("=")[0] for split in SPLIT):
             row[name] = max(gap(part, name) for _, part in words.groupby(f"{name}_level"))
         row["sd_ratio"] = found.balance["sd_ratio"].max()
         rows.append(

@@ -48,11 +48,13 @@ def readings(data: Path, g2p: str) -> pd.DataFrame:
 def homophones(data: Path) -> pd.DataFrame:
     """The last column uses neither our analogies nor our mergers."""
     study = pd.read_csv(data / "mccann_besner_1987.csv", keep_default_na=False)
-    sets = {f"McCann and Besner: {kind}": list(it) for kind, it in study.groupby("type")["item"]}
+    sets = {
+        f"McCann and Besner: {kind}": list(items) for kind, items in study.groupby("type")["item"]
+    }
     del sets["McCann and Besner: word"]
     words = Random(1).sample([word for word in ENGLISH[:6000] if 4 <= len(word) <= 7], 200)
-    for name, allowed in (("match", False), ("match --allow-homophones", True)):
-        table = orthonet.match_words(words, per_word=5, allow_homophones=allowed).table
+    for name, allowed in (("match", ()), ("match --allow homophone", "homophone")):
+        table = orthonet.match_words(words, per_word=5, allow=allowed).table
         sets[name] = list(table["pseudoword"])
     listed = dictionaries.pronunciations()
     sounds = {merged(to_cmudict(from_cmudict(listed[word]))) for word in ENGLISH if word in listed}
@@ -62,7 +64,7 @@ def homophones(data: Path) -> pd.DataFrame:
             "items": len(items),
             "homophone": orthonet.score(items, measures=["homophone"])["homophone"].ne("").sum(),
             "screen": orthonet.screen_items(items)["homophone"].ne("").sum(),
-            "espeak_lookup": sum(merged(it) in sounds for it in espeak(items)),
+            "espeak_lookup": sum(merged(reading) in sounds for reading in espeak(items)),
         }
         for name, items in sets.items()
     ]

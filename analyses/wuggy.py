@@ -60,8 +60,8 @@ if __name__ == "__main__":
     words, lexicon = wuggy["word"].unique(), measurer.lexicon.words
     columns = {"wuggy": judge(wuggy, measurer, real)}
     for name, allow in (("match", ()), ("match_allow_all", "all")):
-        made = (match_words(words, lexicon=lexicon, allow=allow, seed=it) for it in range(1, 6))
-        runs = pd.DataFrame(judge(it.table, measurer, real) for it in made)
+        made = (match_words(words, lexicon=lexicon, allow=allow, seed=seed) for seed in range(1, 6))
+        runs = pd.DataFrame(judge(matches.table, measurer, real) for matches in made)
         columns |= {name: runs.mean(), f"{name}_least": runs.min(), f"{name}_most": runs.max()}
     table = pd.DataFrame(columns).round(3)
     publish("wuggy", table.reset_index(names="measure"))
