@@ -18,6 +18,7 @@ import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from orthonet.core import Note, OrthonetError, PathLike, examples, say
+from orthonet.core.errors import CannotApply
 from orthonet.tables.numbers import is_number
 from orthonet.tables.table import NothingToRead, Table
 from orthonet.tables.text import decode, label, read_bytes
@@ -69,18 +70,17 @@ def read_grids(
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         if encoding is not None and not mixed:
             cause = say("{encoding} has no effect on {}, which is a workbook.", name)
-            raise OrthonetError(cause, "Leave it out.")
+            raise CannotApply(cause, "Leave it out.")
         grids = _workbook(data, name, sheet)
-        # A log that was opened in a spreadsheet starts with a line of one cell.
-        return [
-            (read_log("\n".join(map("\t".join, it.cells)), it.name, notes) or it)
-            if (it.cells[:1] != "").sum() < 2
-            else it
-            for it in grids
-        ]
+        for position, grid in enumerate(grids):
+            # A log that was opened in a spreadsheet starts with a line of one cell.
+            if (grid.cells[:1] != "").sum() < 2:
+                text = "\n".join(map("\t".join, grid.cells))
+                grids[position] = read_log(text, grid.name, notes) or grid
+        return grids
     if sheet is not None and not mixed:
         cause = say("{sheet} has no effect on {}, which is not a workbook.", name)
-        raise OrthonetError(cause, "Leave it out.")
+        raise CannotApply(cause, "Leave it out.")
     _check_size(name, max(data.count(b"\n"), data.count(b"\r")), 1)
     text = decode(data, name, encoding, notes)
     del data
@@ -97,7 +97,8 @@ def foreign(path: PathLike) -> Note | None:
     for suffix, program, remedy in _FOREIGN:
         if re.search(rf"\.({suffix})$", path.name, re.IGNORECASE):
             # The whole name stays, so that the line cannot replace a table of the user's.
-            file, to = (json.dumps(path.as_posix() + it, ensure_ascii=False) for it in ("", ".csv"))
+            file = json.dumps(path.as_posix(), ensure_ascii=False)
+            to = json.dumps(f"{path.as_posix()}.csv", ensure_ascii=False)
             cause = f"{path} is in {program}'s own format."
             return Note(cause, remedy.format(file=file, csv=to))
     return None
@@ -127,40 +128,61 @@ def from_frame(frame: pd.DataFrame) -> Table:
 
 def delimited(text: str, name: str) -> Table:
     """The cells of a text, whichever its separator."""
-    text = _FENCE.sub("", text) if "```" in text else text
-    declared = re.match(r'"?sep=(.)"?\1*[\r\n]', text)
-    if declared:
-        text = text[declared.end() - 1 :]
-    separator = declared[1] if declared else _separator(text)
-    if separator != " ":
-        text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     # jsPsych can put a whole drawing or a mouse track in one cell.
     csv.field_size_limit(2**30)
+    if "```" in text:
+        text = _FENCE.sub("", text)
+    # Excel's way to name the separator.
+    if declared := re.match(r'"?sep=(.)"?\1*[\r\n]', text):
+        text, separator = text[declared.end() - 1 :], declared[1]
+    else:
+        separator = _separator(text, name)
+    if separator != " ":
+        text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
     try:
         return _split(text, name, separator, csv.QUOTE_MINIMAL)
     except csv.Error as error:
+        if joined := re.search(r'(?m)^\[\s*\{\s*"\w+":|^\{"\w+":[^\t]*$', text):
+            line = text.count("\n", 0, joined.start()) + 1
+            cause = f"{name}, line {line}, is JSON, but the lines above it are a table."
+            raise OrthonetError(
+                cause, "Put the JSON in a file of its own, and give both."
+            ) from error
         # Frequency lists and other tab-separated files are often written with no quoting at all.
         if separator in ",;":
             raise OrthonetError(str(error)) from error
         return _split(text, name, separator, csv.QUOTE_NONE)
 
 
-def _separator(text: str) -> str:
+def _separator(text: str, name: str) -> str:
     lines = [line for line in text[:200_000].splitlines() if line.strip()][:60]
-    marks = [mark for mark in _SEPARATORS if 3 * sum(mark in line for line in lines) > len(lines)]
-    if len(marks) > 1:
-        import clevercsv  # Slow to import, and seldom needed.
+    sample = "\n".join(lines)
+    candidates = [mark for mark in _SEPARATORS if mark in sample] or [" "]
+    separator = candidates[0]
+    # clevercsv takes a third of a second to import, so it is left alone if there is no choice.
+    if len(candidates) > 1:
+        import clevercsv
 
-        dialect = clevercsv.Sniffer().sniff("\n".join(lines), delimiters=marks)
-        return (dialect and dialect.delimiter) or marks[0]
-    if marks:
-        return marks[0]
-    # Spaces also part phonemes, so they count as separators only beside a column of numbers.
-    rows = [line.split() for line in lines[len(lines) > 1 :]]
+        dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
+        if dialect is None and any(_gives_table(lines, mark) for mark in candidates):
+            raise OrthonetError(
+                f"Cannot tell what separates the cells of {name}.",
+                "Name it in a new first line, as in sep=; or save the file as a workbook.",
+            )
+        separator = dialect.delimiter if dialect else ""
+    return separator if separator and _gives_table(lines, separator) else _NO_SEPARATOR
+
+
+def _gives_table(lines: list[str], separator: str) -> bool:
+    """Whether a separator makes columns, and does not merely cut some entries of a list."""
+    if separator != " ":
+        rows = list(csv.reader(lines, delimiter=separator))
+        return 3 * sum(len(row) > 1 for row in rows) > len(rows)
+    # Spaces also part phonemes, so they count only beside a column of numbers.
+    rows = [line.replace('"', "").split() for line in lines[1:] or lines]
     if len({len(row) for row in rows}) != 1 or len(rows[0]) == 1:
-        return _NO_SEPARATOR
-    numeric = (all(is_number(it.strip('"')) for it in cells) for cells in zip(*rows, strict=True))
-    return " " if any(numeric) else _NO_SEPARATOR
+        return False
+    return any(all(map(is_number, column)) for column in zip(*rows, strict=True))
 
 
 def _split(text: str, name: str, separator: str, quoting: Any) -> Table:
@@ -196,27 +218,33 @@ def _workbook(data: bytes, name: str, sheet: str | None) -> list[Table]:
         if data.startswith(b"PK"):
             _check_archive(zipfile.ZipFile(io.BytesIO(data)), name)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        titles = [it.name for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible]
-        if sheet is not None and sheet != "*":
-            titles = [it for it in book.sheet_names if it.casefold() == sheet.casefold()]
-            if not titles and sheet.isdecimal() and int(sheet) > 0:
-                titles = book.sheet_names[int(sheet) - 1 : int(sheet)]
-            if not titles:
-                sheets = examples(book.sheet_names, 30)
-                raise NothingToRead(f"{name} has no sheet {sheet!r}.", f"Its sheets are {sheets}.")
         return [
             _from_rows(
                 f"{name}, sheet {title}" if len(book.sheet_names) > 1 else name,
                 book.get_sheet_by_name(title).to_python(skip_empty_area=False),
                 "row",
             )
-            for title in titles
+            for title in _sheet_titles(book, name, sheet)
         ]
     except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise OrthonetError(
             f"Cannot open {name} as a workbook. If it is a zip archive, unpack it; "
             "if it is damaged or has a password, save it again as .xlsx or CSV."
         ) from error
+
+
+def _sheet_titles(book: CalamineWorkbook, name: str, sheet: str | None) -> list[str]:
+    """The sheet with this title or number, or else all that are visible."""
+    if sheet is None or sheet == "*":
+        sheets = book.sheets_metadata
+        return [each.name for each in sheets if each.visible == SheetVisibleEnum.Visible]
+    titles = [title for title in book.sheet_names if title.casefold() == sheet.casefold()]
+    if not titles and sheet.isdecimal() and int(sheet) > 0:
+        titles = book.sheet_names[int(sheet) - 1 : int(sheet)]
+    if not titles:
+        listing = examples(book.sheet_names, 30)
+        raise NothingToRead(f"{name} has no sheet {sheet!r}.", f"Its sheets are {listing}.")
+    return titles
 
 
 def _check_archive(archive: zipfile.ZipFile, name: str) -> None:
@@ -230,8 +258,10 @@ def _check_archive(archive: zipfile.ZipFile, name: str) -> None:
             xml = archive.read(member)
             columns = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', xml))
             last = re.match(rb'<c r="[A-Z]+(\d+)', xml[xml.rfind(b'<c r="') :][:30])
-            widths = [sum((b - 64) * 26**i for i, b in enumerate(it[::-1])) for it in columns]
-            _check_size(name, int(last[1]) if last else 0, max(widths, default=1))
+            width = 0
+            for letter in max(columns, key=lambda letters: (len(letters), letters), default=b"A"):
+                width = 26 * width + letter - ord("A") + 1
+            _check_size(name, int(last[1]) if last else 0, width)
 
 
 def _json(text: str, name: str) -> list[Table]:
@@ -262,7 +292,7 @@ def _with_ids(trials: list[Any], wrapper: dict[str, Any]) -> list[Any]:
     about = wrapper.get("context") or wrapper.get("metadata")
     if not isinstance(about, dict):
         return trials
-    ids = {name: it for name, it in about.items() if name == "id" or name.endswith("ResultId")}
+    ids = {name: about[name] for name in about if name == "id" or name.endswith("ResultId")}
     return [ids | trial if isinstance(trial, dict) else trial for trial in trials]
 
 

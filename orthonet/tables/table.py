@@ -79,10 +79,10 @@ class Table:
             # The ratings of a wide table share their lines.
             if str(self.lines[row]) not in lines:
                 lines.append(str(self.lines[row]))
-        parts = [
-            f"{file}, {self.unit}{'s' * (len(lines) > 1)} {', '.join(lines)}"
-            for file, lines in by_file.items()
-        ]
+        parts = []
+        for file, lines in by_file.items():
+            unit = f"{self.unit}s" if len(lines) > 1 else self.unit
+            parts.append(f"{file}, {unit} {', '.join(lines)}")
         return "; ".join(parts) + (f" and {len(marked) - 5:,} more" if len(marked) > 5 else "")
 
     def title(self, column: int) -> str:

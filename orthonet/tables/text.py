@@ -3,21 +3,20 @@
 import re
 import sys
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
-import chardet
-
-from orthonet.core import Note, OrthonetError, PathLike, say
+from orthonet.core import Choice, Note, OrthonetError, PathLike, say
 from orthonet.core.files import as_bytes, reading
 
 MAX_BYTES = 2 * 10**9
 
 # What Excel and Notepad write in Europe and the Americas. More candidates mean more wrong guesses.
-_ENCODINGS = (
-    "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32",
-    "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "koi8-r", "mac-roman",
-)  # fmt: skip
-_ACCENTED = re.compile(r"[A-Za-z]{0,20}[^\x00-\x7f]\w*")
+_UNICODE = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+_CODE_PAGES = ("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "koi8-r", "mac-roman")
+# chardet tells code pages apart by the letters in this many bytes at the start.
+_BYTES_JUDGED = 16_384
+_ACCENTED = re.compile(rb"[A-Za-z]{0,20}[\x80-\xff][A-Za-z\x80-\xff]{0,20}")
 
 
 def read_text(path: PathLike, *, encoding: str | None = None) -> str:
@@ -78,26 +77,35 @@ def decode(data: bytes, name: str, encoding: str | None, notes: list[str]) -> st
         ) from error
     if "\0" in text:
         raise _not_text(name)
-    if not encoding and not codec.startswith("utf") and not text.isascii():
-        words = dict.fromkeys(_ACCENTED.findall(text))
-        cause = (
-            f"{name} is not UTF-8 and was read as {codec}, which gives "
-            f"{', '.join(list(words)[:4]):.80}."
-        )
-        notes.append(Note(cause, say("If that is misspelt, use {encoding}.")))
+    if not encoding and codec in _CODE_PAGES and not text.isascii():
+        notes.append(_about_guess(data, name, codec))
     # Files joined with cat keep a byte-order mark at each seam.
     return text.replace("\ufeff", "")
 
 
 def _detect(data: bytes) -> str | None:
-    # UTF-8 needs no guess, and chardet would take a list that starts with OTTO for a font.
-    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        return "utf-8"
-    # The detector reads only so far, and a long table's first accent may come late.
-    accent = re.search(rb"[\x80-\xff]", data)
-    start = accent.start() // 1000 * 1000 if accent else 0
-    sample = data[start : start + 10**6]
-    return chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
+    import chardet
+
+    found = chardet.detect(
+        data,
+        max_bytes=max(len(data), 1),
+        include_encodings=_UNICODE + _CODE_PAGES,
+        compat_names=False,
+    )
+    return found["encoding"]
+
+
+def _about_guess(data: bytes, name: str, codec: str) -> Note:
+    """A note that shows what a code page gives, or a question if it was chosen blindly."""
+    accented = dict.fromkeys(match[0] for match in islice(_ACCENTED.finditer(data), 100))
+    words = b", ".join(list(accented)[:4])
+    if data[:_BYTES_JUDGED].isascii():
+        choices = [
+            Choice({"encoding": page}, words.decode(page, "replace")) for page in _CODE_PAGES
+        ]
+        raise OrthonetError(f"{name} is not UTF-8.", "Choose the one that is spelt right", choices)
+    cause = f"{name} is not UTF-8 and was read as {codec}, which gives {words.decode(codec)}."
+    return Note(cause, say("If that is misspelt, use {encoding}."))
 
 
 def _not_text(name: str) -> OrthonetError:

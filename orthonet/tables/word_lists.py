@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, PathLike, examples, named, say
+from orthonet.core.errors import CannotApply
 from orthonet.tables import headings, list_headings
 from orthonet.tables.carrying import other_columns
 from orthonet.tables.formats import from_frame, read_grids, with_index
@@ -180,9 +181,7 @@ def _read(
 def _refuse(options: dict[str, str | None], source: str) -> None:
     for name, value in options.items():
         if value is not None:
-            raise OrthonetError(
-                say("{} has no effect on {}.", named(name), source), "Leave it out."
-            )
+            raise CannotApply(say("{} has no effect on {}.", named(name), source), "Leave it out.")
 
 
 def _stimuli(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> Table:

@@ -39,7 +39,8 @@ def to_xlsx(*sheets: Sheet) -> bytes:
 
 
 def _add(book: Workbook, sheet: Sheet) -> None:
-    frame, top = sheet.frame, 2 * bool(sheet.title)
+    frame = sheet.frame
+    top = 2 if sheet.title else 0
     if len(frame) + top > MOST_ROWS or frame.shape[1] > MOST_COLUMNS:
         raise _too_large(f"{MOST_ROWS:,} rows of {MOST_COLUMNS:,} columns")
     page = book.add_worksheet(sheet.name and sheet.name[:31])

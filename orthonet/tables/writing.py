@@ -35,7 +35,7 @@ def to_records(frame: pd.DataFrame) -> list[dict[str, object]]:
             name += "_"
         names.append(name)
     rows = json.loads(split)["data"]
-    for position in np.flatnonzero([is_float_dtype(it) for it in frame.dtypes]).tolist():
+    for position in np.flatnonzero([is_float_dtype(dtype) for dtype in frame.dtypes]).tolist():
         # pandas writes a fixed number of decimals, which leaves a tiny value few digits.
         for row, value in zip(rows, frame.iloc[:, position], strict=True):
             row[position] = row[position] if row[position] is None else float(value)

@@ -42,9 +42,15 @@ def test_unicode_needs_no_note(save, encoding):
     assert (strings.items, strings.notes) == (words, ())
 
 
-def test_one_old_letter_late_in_a_long_table_decides_the_encoding(save):
-    content = "p01,blick,3\n" * 30_000 + "p01,книга,3\n"
-    assert read_text(save(content, encoding="cp1251")) == content
+@pytest.mark.parametrize(("word", "encoding"), [("книга", "cp1251"), ("très", "cp1252")])
+def test_a_first_accent_late_in_a_long_table_is_never_decoded_blindly(save, word, encoding):
+    content = "p01,blick,3\n" * 30_000 + f"p01,{word},3\n"
+    assert read_text(save(content)) == content
+    path = save(content, encoding=encoding)
+    with pytest.raises(OrthonetError, match="not UTF-8") as caught:
+        read_text(path)
+    right = next(choice for choice in caught.value.choices if choice.hint == word)
+    assert read_text(path, **right.settings) == content
 
 
 @pytest.mark.parametrize("first", ["OTTO", "BMICK", "MZAT"])

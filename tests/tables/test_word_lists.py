@@ -80,7 +80,7 @@ def test_phonemes_stay_one_string(save):
 
 
 def test_punctuation_in_a_plain_list_splits_nothing(save):
-    strings = ["cat", "well,no", '"', "o'clock", "dog", "ice cream"]
+    strings = ["cat", "well,no", '"', "o'clock", "dog", "ice cream", ";"]
     assert read_strings(save("\n".join(strings), "list.txt")).items == strings
 
 
