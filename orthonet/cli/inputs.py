@@ -14,6 +14,7 @@ def strings(file: str, given: dict[str, Any]) -> "Strings":
     """Its strings, by the options that this takes out of ``given``. The notes are shown at once."""
     from orthonet.tables.word_lists import read_strings
 
-    found = read_strings(file, **{it.name: given.pop(it.name, None) for it in fields(ItemFile)})
+    how = {option.name: given.pop(option.name, None) for option in fields(ItemFile)}
+    found = read_strings(file, **how)
     output.note(*found.notes)
     return replace(found, notes=())

@@ -6,7 +6,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core import OrthonetError
+from orthonet.core import named, say
+from orthonet.core.errors import CannotApply
 from orthonet.core.settings import options_of
 from orthonet.measures.settings import NearestSettings, SimilaritySettings
 
@@ -37,21 +38,20 @@ def command(
       orthonet similarity pairs.csv --code open-bigram
       orthonet similarity items.txt --nearest 10
     """
-    from orthonet.measures.vectors import code_warnings, similarity_table
+    from orthonet.measures.vectors import similarity_of_pairs
     from orthonet.tables.word_lists import read_pairs
 
-    if code != "bridge" and (model or count is not None):
-        raise OrthonetError(f"--code {code} uses no model. Leave out --model and --nearest.")
     if count is not None:
+        if code != "bridge":
+            raise CannotApply(say("{code} has no effect with {count}."), "Leave one of them out.")
         strings = inputs.strings(file, given)
         table = output.tracking(orthonet.nearest, strings, model, count=count, **given)
-    elif given.keys() & {"item", "lexicon"}:
-        raise OrthonetError("--item and --lexicon go with --nearest. Add it, or leave them out.")
     else:
+        for name in sorted(given.keys() & {"item", "lexicon"}):
+            cause = say("{} has no effect without {count}.", named(name))
+            raise CannotApply(cause, "Add that, or leave it out.")
+        language = given.pop("language", None)
         pairs = read_pairs(file, **given)
-        opened = orthonet.load_model(model) if code == "bridge" else None
-        output.note(*pairs.notes, opened.note if opened else f"Code: {code}.")
-        values = output.tracking(orthonet.similarity, pairs.first, pairs.second, opened, code=code)
-        output.note(*code_warnings([*pairs.first, *pairs.second], code))
-        table = similarity_table(pairs, values)
+        options = {"model": model, "code": code, "language": language}
+        table = output.tracking(similarity_of_pairs, pairs, **options)
     output.print_table(table, out)

@@ -31,7 +31,10 @@ def without_footer(table: Table, notes: list[str], *, ours: bool = False) -> Tab
         return table
     for start in range(max(len(table) - _MOST_ROWS, 2), len(table)):
         body, footer = table.cells[:start], table.cells[start:]
-        if all(is_remark(row, body) or _sums_up(row, body, ours) for row in footer[::-1]):
+        set_apart = table.lines[start] > table.lines[start - 1] + 1
+        if all(
+            is_remark(row, body, set_apart) or _sums_up(row, body, ours) for row in footer[::-1]
+        ):
             rows = np.arange(len(table)) >= start
             table = table.without(rows, "of totals or remarks below the table", notes)
             break

@@ -62,8 +62,10 @@ def from_first_full_row(grid: Table, notes: list[str]) -> Table:
 
 def without_titles(grid: Table, notes: list[str]) -> Table:
     """A trimmed grid less those of its first rows that are a lone remark."""
+    gaps = np.flatnonzero(np.diff(grid.lines[:SAMPLE_ROWS]) > 1)
+    above_gap = gaps[0] + 1 if len(gaps) == 1 else 0
     start = 0
-    while start < len(grid) - 1 and is_remark(grid.cells[start], grid.cells[start + 1 :]):
+    while is_remark(grid.cells[start], grid.cells[start + 1 :], start < above_gap):
         start += 1
     return grid.without(np.arange(len(grid)) < start, "above the table", notes)
 

@@ -47,11 +47,11 @@ def item_column(table: Table) -> int:
     # A column called stimulus may hold markup, which is no reason to read another in its place.
     marked_up = [column for column in not_ids if not are_labels(table[column])]
     named = [column for column in matching(table.keys, ITEM) if column in marked_up]
-    if not (candidates or named) and len(text) != 1:
+    varied = [column for column in candidates or text if not is_factor(table[column])]
+    if not (own or named or varied) or not (candidates or named or len(text) == 1):
         cause = f"Found no column of letter strings in {table.name}."
         raise NothingToRead(cause, "Name it", table.offer("item", text or columns))
-    varied = [column for column in candidates if not is_factor(table[column])]
-    return _only(table, own or named or varied or candidates or text)
+    return _only(table, own or named or varied)
 
 
 def _only(table: Table, columns: list[int]) -> int:

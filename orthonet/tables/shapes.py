@@ -54,12 +54,16 @@ def names_numbers(row: np.ndarray, below: np.ndarray) -> bool:
     return False
 
 
-def is_remark(row: np.ndarray, others: np.ndarray) -> bool:
-    """Whether a row is a lone sentence, in a column that holds something else in other rows."""
+def is_remark(row: np.ndarray, others: np.ndarray, set_apart: bool) -> bool:
+    """Whether a row is a lone sentence, in a column that holds something else in other rows.
+
+    Two words are enough if an empty line sets them apart from the table.
+    """
     filled = np.flatnonzero(row != "")
     if len(filled) != 1:
         return False
     cell, column = row[filled[0]], others[:SAMPLE_ROWS, filled[0]]
-    if is_number(cell) or not _SENTENCE.match(cell):
-        return False
-    return mostly(column, lambda other: " " not in other)
+    is_sentence = _SENTENCE.match(cell) or (set_apart and " " in cell)
+    return (
+        bool(is_sentence) and not is_number(cell) and mostly(column, lambda each: " " not in each)
+    )

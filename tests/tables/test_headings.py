@@ -7,6 +7,7 @@ import pytest
 from orthonet.core import OrthonetError
 from orthonet.tables import headings
 from orthonet.tables.formats import read_grids
+from orthonet.tables.word_lists import read_strings
 
 ROWS = [["garden", "5", "598"], ["window", "4", "612"], ["cup", "6", "701"]]
 HEADER = ["word", "n", "rt"]
@@ -54,9 +55,10 @@ def test_totals_that_do_not_add_up_are_refused(read):
         read(text([HEADER, *ROWS, ["Total", "16", "1911"]]))
 
 
-def test_headings_may_have_a_gap_and_the_first_row_of_data_too(read):
+def test_headings_may_have_a_gap_and_the_first_row_of_data_too(read, save):
     assert read(text([["word", "", "rt"], *ROWS])) == records(ROWS, ["word", "", "rt"])
-    assert len(read(text([["blick", "", ""], *ROWS]))) == 4
+    headless = save([["blick", "", ""], *ROWS])
+    assert read_strings(headless).items == ["blick", "garden", "window", "cup"]
 
 
 @pytest.mark.parametrize("quote", ["", '"'])
