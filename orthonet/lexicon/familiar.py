@@ -11,8 +11,7 @@ from orthonet.lexicon.neighbours import default_words
 from orthonet.lexicon.real_words import screen_language
 
 # Zipf frequencies: 3 is once in a million words.
-KNOWN, COMMON, EVERYDAY = 2.5, 3.0, 4.0
-RAREST = 2.0
+RAREST, KNOWN, COMMON, EVERYDAY = 2.0, 2.5, 3.0, 4.0
 
 
 @lru_cache(maxsize=2)
@@ -40,11 +39,16 @@ def familiar_names(corpus: Corpus) -> dict[str, float]:
     forms, words = dictionaries.word_forms(language), familiar_words(corpus)
     zipfs = dictionaries.zipfs(language, KNOWN)
     if language == "en":
-        spoken = dictionaries.pronunciations()
-        return {it: zipfs.get(it, 0) for it in spoken if it not in words and it not in forms}
+        return {
+            entry: zipfs.get(entry, 0)
+            for entry in dictionaries.pronunciations()
+            if entry not in words and entry not in forms
+        }
+    if not forms:
+        return {}
     # The frequent entries that a dictionary lacks are mostly names, and otherwise loans.
     return {
         entry: zipf
-        for entry, zipf in (zipfs if forms else {}).items()
+        for entry, zipf in zipfs.items()
         if entry not in words and entry.isalpha() and entry not in forms
     }

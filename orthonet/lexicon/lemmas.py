@@ -10,16 +10,20 @@ from orthonet.lexicon.real_words import screen_language
 def common_lemmas(corpus: Corpus) -> list[str]:
     """From the most frequent down to Zipf 2. With no dictionary, all forms stay."""
     language = screen_language(corpus) or ""
-    words = [word for word, zipf in familiar_words(corpus).items() if zipf and word[1:]]
-    if not (forms := dictionaries.word_forms(language)):
+    words = [word for word, zipf in familiar_words(corpus).items() if zipf and len(word) > 1]
+    forms = dictionaries.word_forms(language)
+    if not forms:
         return words
     if language == "de":
         # German capitalises its nouns too, so its names cannot be told by that.
-        return [it for it in words if forms.get(it, forms.get(it.capitalize(), "")).lower() == it]
+        return [
+            word
+            for word in words
+            if forms.get(word, forms.get(word.capitalize(), "")).lower() == word
+        ]
     # A word that is also a name, such as mark, owes some of its frequency to the name.
-    lemmas = [it for it in words if forms.get(it) == it and it.capitalize() not in forms]
+    lemmas = [word for word in words if forms.get(word) == word and word.capitalize() not in forms]
     if language != "en":
         return lemmas
-    plain = set(dictionaries.shipped("word_game")).intersection(lemmas)
-    known = set(words)
-    return [it for it in lemmas if it in plain and known.isdisjoint(inflected_from(it))]
+    playable, known = set(dictionaries.shipped("word_game")), set(words)
+    return [word for word in lemmas if word in playable and known.isdisjoint(inflected_from(word))]

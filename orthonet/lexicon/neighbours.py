@@ -121,9 +121,8 @@ def _search(items: list[str], lexicon: Lexicon) -> Iterator[tuple[str, tuple[np.
     nearest = np.empty((len(items), 0), dtype=np.int16)
     n = {}
     for gap in range(farthest + 1):
-        words = [
-            w for size in {length - gap, length + gap} for w in lexicon.by_length.get(size, ())
-        ]
+        lengths = {length - gap, length + gap}
+        words = [word for size in lengths for word in lexicon.by_length.get(size, ())]
         distances = cdist(items, words, scorer=Levenshtein.distance, dtype=np.int16)
         if gap == 0:
             n = dict(zip(items, np.count_nonzero(distances == 1, axis=1).tolist(), strict=True))

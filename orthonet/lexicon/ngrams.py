@@ -117,4 +117,4 @@ def _means(values: np.ndarray, starts: np.ndarray) -> np.ndarray:
 def trigrams(string: str) -> list[str]:
     """Each run of three characters, with < and > for the string's edges."""
     text = f"<{string}>"
-    return [text[at : at + 3] for at in range(len(string))]
+    return [text[start : start + 3] for start in range(len(string))]

@@ -86,7 +86,9 @@ def stress_is_possible(word: str, alphabet: Alphabet) -> bool:
     if alphabet.language not in ("el", "es"):
         return True
     marks = unicodedata.normalize("NFD", word).count("\u0301")
-    return marks <= 1 if alphabet.language == "es" else marks == (estimator(alphabet)(word) > 1)
+    if alphabet.language == "es":
+        return marks <= 1
+    return marks == (1 if estimator(alphabet)(word) > 1 else 0)
 
 
 def _is_english(alphabet: Alphabet) -> bool:

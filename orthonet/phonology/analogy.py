@@ -24,7 +24,10 @@ _SPLIT_R = {f"{STRESS}ɝ": (f"{STRESS}ɜ", "ɹ"), "ɚ": ("ə", "ɹ"), "ɝ": ("ə
 _NO_GLIDE = re.compile(f"([ɹʃʒ]|^[tdnszθ]|^(?:. )?l|[tdnszθl](?= j {STRESS})) j")
 # A context counts for as much as the narrower one when it has this many words.
 SMOOTHING = 6.0
-_LEAST = 0.02
+# Less likely readings are dropped, or a long string would have thousands.
+_LEAST_CHANCE = 0.02
+# Vowels that are at least this many runs from the end are all read alike.
+_FAR_FROM_END = 5
 
 
 class Analogies:
@@ -45,27 +48,30 @@ class Analogies:
     def readings(self, string: str) -> list[tuple[Reading, float]]:
         """Each reading with its chance. There are none if no word has one of the string's runs."""
         paths: list[tuple[Reading, float]] = [((), 1.0)]
-        for contexts in _contexts(runs := spelling_runs(string)):
+        runs = spelling_runs(string)
+        for contexts in _contexts(runs):
             options = self._chances(contexts).items()
             paths = [
                 (start + sound, chance * share)
                 for start, chance in paths
                 for sound, share in options
-                if chance * share >= _LEAST
+                if chance * share >= _LEAST_CHANCE
             ]
-        return [(_as_spoken(reading, len(runs) == 3), chance) for reading, chance in paths]
+        has_one_vowel = len(runs) == 3
+        return [(_as_spoken(reading, has_one_vowel), chance) for reading, chance in paths]
 
     def _smoothed(self, contexts: tuple[Context, ...]) -> dict[Reading, float]:
         narrower = self._chances(contexts[:-1]) if len(contexts) > 1 else {}
         counts = self._counts.get(contexts[-1])
         if not counts:
             return narrower
-        weight = SMOOTHING * bool(narrower)
+        weight = SMOOTHING if narrower else 0
         total = counts.total() + weight
         shares = {
-            it: (counts[it] + weight * narrower.get(it, 0)) / total for it in (*narrower, *counts)
+            sound: (counts[sound] + weight * narrower.get(sound, 0)) / total
+            for sound in (*narrower, *counts)
         }
-        return {sound: share for sound, share in shares.items() if share >= _LEAST}
+        return {sound: share for sound, share in shares.items() if share >= _LEAST_CHANCE}
 
 
 def spelling_runs(word: str) -> list[str]:
@@ -87,11 +93,13 @@ def _sound_runs(reading: Reading, runs: list[str]) -> list[Reading]:
         glide = phoneme == "j" and following[-1:] in ("u", "ʊ", "ə") and runs[0] != "Y"
         # A last run with an e, as in "table" and "faded", may hold a syllable.
         absorbed = len(sounds) == len(runs) and "E" in runs[-1]
-        if (glide or is_vowel(phoneme)) == bool(len(sounds) % 2) and not absorbed:
+        in_consonants = len(sounds) % 2 == 1
+        if (glide or is_vowel(phoneme)) == in_consonants and not absorbed:
             sounds.append(())
         if phoneme != "ɹ" or sounds[-1][-1:] != ("ɹ",):
             sounds[-1] += (phoneme,)
-    sounds += [()] * (1 - len(sounds) % 2)
+    if len(sounds) % 2 == 0:
+        sounds.append(())
     return sounds if len(sounds) == len(runs) else []
 
 
@@ -100,18 +108,21 @@ def _contexts(runs: list[str]) -> Iterator[tuple[Context, ...]]:
     last = len(runs) - 1
     place: Context
     near: Context
-    for at, run in enumerate(runs):
-        before, after = runs[at - 1] if at else "", runs[at + 1] if at < last else ""
-        if at % 2 == 0:
-            place = (run, at == 0, at == last)
-            near = (*place, after[:1], at == last and last > 2)
+    for number, run in enumerate(runs):
+        before = runs[number - 1] if number > 0 else ""
+        after = runs[number + 1] if number < last else ""
+        is_consonants = number % 2 == 0
+        if is_consonants:
+            place = (run, number == 0, number == last)
+            near = (*place, after[:1], number == last and last > 2)
             yield place, near, (*near, before), (*near, before, after)
         else:
-            ending = "".join(runs[at + 2 :])
-            place = (run, at == 1, min(last - at, 5), _shape(after))
+            place = (run, number == 1, min(last - number, _FAR_FROM_END), _shape(after))
             near = (*place, after[:1])
-            body = (*near, after.removesuffix("s") if after[-2:] != "ss" else after)
-            yield (run,), place, near, body, (*body, ending, before[-1:] in ("w", "U"))
+            body = (*near, after if after.endswith("ss") else after.removesuffix("s"))
+            ending = "".join(runs[number + 2 :])
+            follows_w = before.endswith(("w", "U"))
+            yield (run,), place, near, body, (*body, ending, follows_w)
 
 
 @cache
@@ -127,5 +138,6 @@ def _as_spoken(reading: Reading, one_vowel: bool) -> Reading:
         text = _NO_GLIDE.sub(r"\1", text)
     if "ɹ" in text:
         text = text.replace("ɜ ɹ", "ɝ").replace("ə ɹ", "ɚ")
-        text = text.replace("ɪ ɚ", "ɪ ɹ").replace("ʊ ɚ", "ʊ ɹ") if one_vowel else text
+        if one_vowel:
+            text = text.replace("ɪ ɚ", "ɪ ɹ").replace("ʊ ɚ", "ʊ ɹ")
     return tuple(text.replace("ɜ", "ɝ").split())

@@ -42,7 +42,8 @@ class Voice:
         self._library, self._vowels = _library(), vowels
         self._library.set_voice(_VOICES.get(language, language))
         self._phonemes = cache(_american if language == "en" else _phonemes)
-        self._name, self._say = cache(self._speak), lru_cache(maxsize=4)(self._speak)
+        self._letter_name = cache(self._speak)
+        self._say = lru_cache(maxsize=4)(self._speak)
 
     def read(self, string: str) -> Reading:
         """eSpeak names the letters that it cannot say. Here they get their sounds instead."""
@@ -50,10 +51,14 @@ class Voice:
         # It would read a Roman numeral as its number, but not with a y for the last i.
         if _NUMERAL.fullmatch(string):
             string = "y".join(string.rsplit("i", 1))
-        while string and self._spells_out(string, reading := self._say(string)):
-            sounds += self._say(string[0] + min(self._vowels))[:1]
+        while string:
+            reading = self._say(string)
+            if not self._spells_out(string, reading):
+                return sounds + reading
+            before_a_vowel = self._say(string[0] + min(self._vowels))
+            sounds += before_a_vowel[:1]
             string = string[1:]
-        return sounds + reading if string else sounds
+        return sounds
 
     def can_say(self, string: str) -> bool:
         return not self._spells_out(string, self._say(string))
@@ -61,7 +66,7 @@ class Voice:
     def _spells_out(self, string: str, reading: Reading) -> bool:
         if not self._vowels or not self._vowels.isdisjoint(string[:2]):
             return False
-        name = self._name(string[0])
+        name = self._letter_name(string[0])
         return any(map(is_vowel, name)) and reading[: len(name)] == name
 
     def _speak(self, string: str) -> Reading:

@@ -24,7 +24,7 @@ class Homophones:
     def among(self, string: str, readings: Iterable[Reading]) -> str:
         """The first word that has one of the string's readings, or nothing."""
         sounds = list(map(self._pronouncer.sound, readings))
-        groups: list[Iterable[str]] = [self.groups.get(it, ()) for it in sounds]
+        groups: list[Iterable[str]] = [self.groups.get(sound, ()) for sound in sounds]
         if self._pronouncer.language == "en":
-            groups += [inflected(it, self.groups) for it in sounds]
+            groups += [inflected(sound, self.groups) for sound in sounds]
         return next((word for group in groups for word in group if word != string), "")

@@ -14,8 +14,11 @@ _ENDINGS = re.compile(
 
 def inflected(sound: str, words: Mapping[str, Sequence[str]]) -> Iterator[str]:
     """The dictionary's forms that have the sound. ``words`` has their stems, by sound."""
-    if found := _ENDINGS.search(sound):
-        ending, lemmas = str(found.lastgroup), dictionaries.word_forms("en")
-        for word in words.get(sound[: found.start()], ()):
-            stems = (word, word + "e", word[:-1], word + word[-1], word[:-1] + "i")
-            yield from (it + ending for it in stems if lemmas.get(it + ending) == word)
+    found = _ENDINGS.search(sound)
+    if found is None:
+        return
+    suffix, lemmas = str(found.lastgroup), dictionaries.word_forms("en")
+    for word in words.get(sound[: found.start()], ()):
+        for stem in (word, word + "e", word[:-1], word + word[-1], word[:-1] + "i"):
+            if lemmas.get(stem + suffix) == word:
+                yield stem + suffix

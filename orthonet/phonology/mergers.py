@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import pairwise
 
 from orthonet.phonology.phonemes import STRESS, Reading
 
@@ -18,8 +19,8 @@ _RULES = {
     # prince; doubled sounds.
     "en": (
         ("ɔ(?![ɪɹ])", "ɑ"), ("iɹ", "ɪɹ"), ("(eɪ|æ)ɹ", "ɛɹ"), ("oʊɹ", "ɔɹ"), ("uɹ", "ʊɹ"),
-        ("[ɚʌ]ɹ|(?<=[ɪʊ])ɚ", lambda found: "ɚ"[: len(found[0]) - 1] or "ɹ"), ("n(?=[kɡ])", "ŋ"),
-        ("nts", "ns"), (r"(.)\1", r"\1"),
+        ("[ɚʌ]ɹ|(?<=[ɪʊ])ɚ", lambda found: "ɚ" if len(found[0]) > 1 else "ɹ"),
+        ("n(?=[kɡ])", "ŋ"), ("nts", "ns"), (r"(.)\1", r"\1"),
     ),
     "fr": (("ə$", ""), ("ə", "ø"), (r"(.)\1", r"\1")),
 }  # fmt: skip
@@ -30,7 +31,7 @@ def merger(language: str) -> Callable[[Reading], str]:
     """A function that gives the same text for readings which sound alike. Stress does not count."""
     same = dict(pair.split(":") for pair in _SAME.get(language, "").split())
     rules = [(re.compile(old), new) for old, new in _RULES.get(language, ())]
-    matters = re.compile("|".join(it.pattern for it, _ in rules) or "(?!)").search
+    any_rule = re.compile("|".join(old.pattern for old, _ in rules) or "(?!)")
 
     @cache
     def merged(phoneme: str) -> str:
@@ -39,8 +40,9 @@ def merger(language: str) -> Callable[[Reading], str]:
 
     def sound(reading: Reading) -> str:
         text = "".join(map(merged, reading))
-        for old, new in rules if matters(text) else ():
-            text = old.sub(new, text)
+        if any_rule.search(text):
+            for old, new in rules:
+                text = old.sub(new, text)
         return text
 
     return sound
@@ -48,6 +50,8 @@ def merger(language: str) -> Callable[[Reading], str]:
 
 def regional(reading: Reading, language: str) -> Iterator[Reading]:
     """What only a few accents would confuse it with: in English, card with cord."""
-    for at in range(1, len(reading)) if language == "en" and "ɹ" in reading else ():
-        if reading[at] == "ɹ" and (other := _CARD_CORD.get(reading[at - 1].lstrip(STRESS))):
-            yield (*reading[: at - 1], STRESS + other, *reading[at:])
+    if language != "en" or "ɹ" not in reading:
+        return
+    for position, (vowel, following) in enumerate(pairwise(reading)):
+        if following == "ɹ" and (other := _CARD_CORD.get(vowel.lstrip(STRESS))):
+            yield (*reading[:position], STRESS + other, *reading[position + 1 :])

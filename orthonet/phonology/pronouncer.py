@@ -14,7 +14,7 @@ from orthonet.phonology.mergers import merger
 from orthonet.phonology.phonemes import Reading, from_cmudict
 
 # eSpeak's share in a vote with the analogies.
-_ESPEAK = 0.3
+_ESPEAK_SHARE = 0.3
 # Longer words tell little about how a nonword is read, and would double the wait.
 _LONGEST_ANALOGY = 7
 # Where a language's spelling leaves a choice, a respelling gives the reading that eSpeak did not
@@ -28,20 +28,26 @@ _RESPELLINGS = {
     ),
     "de": ((r"(?<=[^aeiouäöü][aeiouäöü])(?=[^aeiouäöüh](?:[aeiou]|$))", "h"), ("v", "w")),
 }
-_OTHER_READING = 0.15
+# The chance of such a reading: enough for the screens, and too little to make a homophone.
+_RESPELT_CHANCE = 0.15
 
 
 class Pronouncer:
     """``sound`` turns a reading into a text that is the same for readings which sound alike."""
 
     def __init__(self, language: str, vowels: frozenset[str]) -> None:
-        self.language, self.voice, self.sound = language, Voice(language, vowels), merger(language)
+        self.language = language
+        self.voice = Voice(language, vowels)
+        self.sound = merger(language)
         self._dictionary = dictionaries.pronunciations() if language == "en" else {}
 
     def likeliest(self, string: str) -> Reading:
         if string in self._dictionary:
             return from_cmudict(self._dictionary[string])
-        return self._guesses(string)[0][0] if self._dictionary else self.voice.read(string)
+        if self.language != "en":
+            return self.voice.read(string)
+        reading, _ = self._guesses(string)[0]
+        return reading
 
     def of_word(self, word: str) -> list[Reading]:
         """A real word's pronunciations, the usual one first."""
@@ -52,21 +58,30 @@ class Pronouncer:
 
     def readings(self, string: str) -> list[tuple[Reading, float]]:
         """How a reader who does not know the string may say it, with chances, likeliest first."""
-        listed = [(it, 1.0) for it in self.of_word(string)] if string in self._dictionary else []
-        return [*listed, *self._guesses(string)]
+        listed = self.of_word(string) if string in self._dictionary else []
+        return [(reading, 1.0) for reading in listed] + self._guesses(string)
 
     def _guesses(self, string: str) -> list[tuple[Reading, float]]:
         spoken = self.voice.read(string)
-        if self.language != "en":
-            respelt = (re.sub(*it, string, count=1) for it in _RESPELLINGS.get(self.language, ()))
-            others = (self.voice.read(it) for it in respelt if it != string)
-            return [(spoken, 1.0), *((it, _OTHER_READING) for it in others if it != spoken)]
-        found = {self.sound(spoken): spoken}
-        chances = defaultdict(float, {self.sound(spoken): _ESPEAK})
+        if self.language == "en":
+            return self._vote(string, spoken)
+        guesses = [(spoken, 1.0)]
+        for old, new in _RESPELLINGS.get(self.language, ()):
+            respelt = re.sub(old, new, string, count=1)
+            if respelt != string and (reading := self.voice.read(respelt)) != spoken:
+                guesses.append((reading, _RESPELT_CHANCE))
+        return guesses
+
+    def _vote(self, string: str, spoken: Reading) -> list[tuple[Reading, float]]:
+        """eSpeak's reading and those by analogy. Readings that sound alike pool their chances."""
+        by_sound = {self.sound(spoken): spoken}
+        chances = defaultdict(float, dict.fromkeys(by_sound, _ESPEAK_SHARE))
         for reading, chance in self._analogies.readings(string):
-            found.setdefault(sound := self.sound(reading), reading)
-            chances[sound] += (1 - _ESPEAK) * chance
-        return sorted(((found[it], chances[it]) for it in found), key=lambda pair: -pair[1])
+            sound = self.sound(reading)
+            by_sound.setdefault(sound, reading)
+            chances[sound] += (1 - _ESPEAK_SHARE) * chance
+        ranked = sorted(chances, key=lambda sound: -chances[sound])
+        return [(by_sound[sound], chances[sound]) for sound in ranked]
 
     @cached_property
     def _analogies(self) -> Analogies:

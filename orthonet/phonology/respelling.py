@@ -11,7 +11,10 @@ from orthonet.phonology.homophones import Homophones
 from orthonet.phonology.phonemes import STRESS, Reading
 from orthonet.phonology.pronouncer import Pronouncer
 
+# A longer or a rarer change between homophones is a coincidence, and no rule of spelling.
 _LONGEST_CHANGE, _MOST_RULES = 4, 500
+# These bound the work: the homophones of a word that give rules, and the spellings changed twice.
+_MOST_HOMOPHONES, _MOST_CHANGED_AGAIN = 12, 10
 # The least chance that a reader says a spelling as the word.
 _SURE = 0.55
 
@@ -27,30 +30,42 @@ class Respeller:
         pronouncer: Pronouncer,
         legal: Callable[[str], bool],
     ) -> None:
-        self._letters, self._pronouncer, self._legal = letters, pronouncer, legal
-        groups = Homophones(words, pronouncer).groups.values()
-        changes = Counter(_change(*pair) for it in groups for pair in permutations(it[:12], 2))
-        short = (it for it, _ in changes.most_common() if max(map(len, it)) <= _LONGEST_CHANGE)
-        self._rules = [rule for rule in short if rule[0]][:_MOST_RULES]
+        self._letters = letters
+        self._pronouncer = pronouncer
+        self._legal = legal
+        changes = Counter(
+            _change(old, new)
+            for homophones in Homophones(words, pronouncer).groups.values()
+            for old, new in permutations(homophones[:_MOST_HOMOPHONES], 2)
+        )
+        rules = [
+            (old, new)
+            for (old, new), _ in changes.most_common()
+            if old and max(len(old), len(new)) <= _LONGEST_CHANGE
+        ]
+        self._rules = rules[:_MOST_RULES]
 
     def __call__(self, word: str) -> list[str]:
         """Legal spellings, one or two changes away, that are surely read as the word is said."""
-        said, seen = self._pronouncer.of_word(word)[0], {word}
+        said, seen = self._pronouncer.of_word(word)[0], {word, ""}
 
         def verified(strings: Iterable[str]) -> list[str]:
-            new = [it for it in dict.fromkeys(strings) if it not in seen]
+            new = [string for string in dict.fromkeys(strings) if string not in seen]
             seen.update(new)
-            return [it for it in new if it and self._legal(it) and self._reads_as(it, said)]
+            return [
+                string for string in new if self._legal(string) and self._reads_as(string, said)
+            ]
 
-        first = verified([*self._rewritten(word), *single_edits(word, self._letters)])
-        return first + verified(it for string in first[:10] for it in self._rewritten(string))
+        once = verified([*self._rewritten(word), *single_edits(word, self._letters)])
+        again = (new for string in once[:_MOST_CHANGED_AGAIN] for new in self._rewritten(string))
+        return once + verified(again)
 
     def _rewritten(self, word: str) -> Iterator[str]:
         for old, new in self._rules:
-            at = word.find(old)
-            while at >= 0:
-                yield word[:at] + new + word[at + len(old) :]
-                at = word.find(old, at + 1)
+            start = word.find(old)
+            while start >= 0:
+                yield word[:start] + new + word[start + len(old) :]
+                start = word.find(old, start + 1)
 
     def _reads_as(self, string: str, said: Reading) -> bool:
         speaker = self._pronouncer
@@ -58,7 +73,8 @@ class Respeller:
         # Merged vowels, as in cot and caught, would make a homophone for only some readers.
         if speaker.sound(spoken) != sound or _first_stressed(spoken) != _first_stressed(said):
             return False
-        return sum(p for it, p in speaker.readings(string) if speaker.sound(it) == sound) >= _SURE
+        readings = speaker.readings(string)
+        return sum(chance for other, chance in readings if speaker.sound(other) == sound) >= _SURE
 
 
 def _change(old: str, new: str) -> tuple[str, str]:

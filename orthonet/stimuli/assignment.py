@@ -1,17 +1,31 @@
 """Choosing for a whole list at once: no string twice, and no bias in the list's means."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components, min_weight_full_bipartite_matching
 
-_MOST_PASSES, _FEWEST_PASSES, _SLOTS_IN_ALL_PASSES = 12, 4, 100_000
+# A long list gets fewer passes, since each takes longer and its means vary less.
+_FEWEST_PASSES, _SLOTS_IN_ALL_PASSES = 4, 100_000
 _SLOTS_IN_A_PART = 1000
-_UNBIASED = 0.005
-_LARGEST_PRICE = 3.0
-# Where the means come first: more passes, a price that can outweigh a screen, and an earlier stop.
-_FIRM = 5, 40.0, 0.08
+# A price's first step, and what multiplies the step after it overshot or fell short.
+_FIRST_STEP, _SHRINK, _GROW = 2.0, 0.5, 1.4
+# Costs are rounded to this many parts of a unit. An empty slot costs so many of the dearest offer.
+_PRECISION, _EMPTY_SLOT = 50, 8
+
+
+class _Effort(NamedTuple):
+    most_passes: int
+    largest_price: float
+    #: The bias that is small enough to stop at.
+    tolerance: float
+
+
+_USUAL = _Effort(most_passes=12, largest_price=3.0, tolerance=0.005)
+# Here a price can outweigh a screen.
+_MEANS_FIRST = _Effort(most_passes=60, largest_price=40.0, tolerance=0.08)
 
 
 def choose(
@@ -19,7 +33,8 @@ def choose(
     strings: np.ndarray,
     costs: np.ndarray,
     errors: np.ndarray,
-    firm: bool = False,
+    *,
+    means_first: bool = False,
 ) -> np.ndarray:
     """Which offers to take: at most one for each slot, and at most one of each string.
 
@@ -28,39 +43,44 @@ def choose(
     """
     slots, strings = _renumbered(slots), _renumbered(strings)
     parts = [
-        (part, _renumbered(slots[part]), _renumbered(strings[part]))
-        for part in _parts(slots, strings)
+        (offers, _renumbered(slots[offers]), _renumbered(strings[offers]))
+        for offers in _parts(slots, strings)
     ]
 
     def solve(priced: np.ndarray) -> np.ndarray:
-        return np.concatenate([part[_cheapest(priced[part], *own)] for part, *own in parts])
+        taken = [
+            offers[_cheapest(priced[offers], own_slots, own_strings)]
+            for offers, own_slots, own_strings in parts
+        ]
+        return np.concatenate(taken)
 
-    return unbiased(solve, costs, errors, slots.max() + 1, firm)
+    return unbiased(solve, costs, errors, slots.max() + 1, means_first=means_first)
 
 
 def unbiased(
     solve: Callable[[np.ndarray], np.ndarray],
     costs: np.ndarray,
     errors: np.ndarray,
-    slots: int,
-    firm: bool = False,
+    n_slots: int,
+    *,
+    means_first: bool = False,
 ) -> np.ndarray:
     """The offers that ``solve`` takes. Each column of ``errors`` should average 0 over them, so it
-    is given a price, which rises until it does or the price is too high."""
+    is given a price (a Lagrange multiplier), which rises until it does or the price is too high."""
+    effort = _MEANS_FIRST if means_first else _USUAL
     prices = np.zeros(errors.shape[1])
-    best, least = np.empty(0, dtype=int), np.inf
-    steps, before = np.full(len(prices), 2.0), np.zeros(len(prices))
-    times, largest, close = _FIRM if firm else (1, _LARGEST_PRICE, _UNBIASED)
-    for _ in range(np.clip(_SLOTS_IN_ALL_PASSES // slots, _FEWEST_PASSES, times * _MOST_PASSES)):
+    steps, last_bias = np.full(len(prices), _FIRST_STEP), np.zeros(len(prices))
+    best, least_bias = np.empty(0, dtype=int), np.inf
+    for _ in range(np.clip(_SLOTS_IN_ALL_PASSES // n_slots, _FEWEST_PASSES, effort.most_passes)):
         taken = solve(costs + errors @ prices)
         bias = errors[taken].mean(axis=0)
-        if bias @ bias < least:
-            best, least = taken, bias @ bias
-        if (np.abs(bias) < close).all():
+        if bias @ bias < least_bias:
+            best, least_bias = taken, bias @ bias
+        if (np.abs(bias) < effort.tolerance).all():
             break
-        steps *= np.where(bias * before < 0, 0.5, 1.4)
-        prices = np.clip(prices + steps * bias, -largest, largest)
-        before = bias
+        steps *= np.where(bias * last_bias < 0, _SHRINK, _GROW)
+        prices = np.clip(prices + steps * bias, -effort.largest_price, effort.largest_price)
+        last_bias = bias
     return best
 
 
@@ -81,12 +101,12 @@ def _parts(slots: np.ndarray, strings: np.ndarray) -> list[np.ndarray]:
 def _cheapest(costs: np.ndarray, slots: np.ndarray, strings: np.ndarray) -> np.ndarray:
     rows, columns = slots.max() + 1, strings.max() + 1
     # The solver needs weights above zero, and can loop for ever on fractions that almost tie.
-    weights = np.round(50 * (costs - costs.min())) + 1
+    weights = np.round(_PRECISION * (costs - costs.min())) + 1
     # Each slot also has a string of its own, at a price that stands for leaving it empty.
     empty = np.arange(rows, dtype=np.int32)
     graph = coo_array(
         (
-            np.append(weights, np.full(rows, 8 * weights.max())),
+            np.append(weights, np.full(rows, _EMPTY_SLOT * weights.max())),
             (np.append(slots, empty), np.append(strings, columns + empty)),
         )
     ).tocsr()

@@ -33,7 +33,8 @@ def _measure_name(name: str, option: str, among: Sequence[str] = NUMERIC) -> str
 
 def read_spread(name: str | None) -> str | None:
     """The measure to spread over, which must be graded and not be held level."""
-    graded = [it for it in NUMERIC if MEASURES[it].kind == "real" and it != "old20"]
+    graded = [measure for measure in NUMERIC if MEASURES[measure].kind == "real"]
+    graded.remove("old20")
     return None if name is None else _measure_name(name, "spread", graded)
 
 
@@ -43,7 +44,7 @@ def read_ranges(ranges: Ranges) -> dict[str, Bounds]:
     for name, given in _entries(ranges):
         name = _measure_name(name, "ranges")
         option = named("ranges", name)
-        shown = joined(" or ", [named("ranges", f"{name}={it}") for it in ("1:2.5", ":2.5")])
+        shown = joined(" or ", [named("ranges", f"{name}={span}") for span in ("1:2.5", ":2.5")])
         low, high = read_bounds(given, option, shown)
         before = found.get(name, (low, high))
         found[name] = read_bounds((max(low, before[0]), min(high, before[1])), option)

@@ -14,7 +14,9 @@ from statsmodels.stats.weightstats import DescrStatsW
 EQUIVALENCE_BOUND = 0.25
 """Differences within this many standard deviations count as none."""
 FEWEST_PAIRS, MOST_PAIRS = 10, 2500
-_ORDERS = 21
+# LD1NN depends on the order of presentation, so it tries many. A long list varies less.
+_N_ORDERS, _N_ORDERS_IF_LONG, _LONG_LIST = 21, 3, 500
+_ROUNDING_ERROR = 1e-12
 
 
 def balance_table(
@@ -27,37 +29,51 @@ def balance_table(
     ``t.test(pseudowords, words, paired = TRUE, mu = bound)`` at each bound. The ``baseline`` of
     pseudohomophones is their ``control``.
     """
+    by_word = table.groupby("word", sort=False)
     rows = []
     for name in measures:
-        columns = [name, name] if name in table else [f"{name}_{baseline}", f"{name}_pseudoword"]
-        words, means = (table.groupby("word", sort=False)[column].mean() for column in columns)
-        spreads = words.std(), table[columns[1]].std()
-        unit = np.sqrt(np.mean(np.square(spreads)))
-        gaps = (means - words).to_numpy()
-        d, p = np.nan, np.nan
-        if len(gaps) > 1 and np.abs(gaps).max() < 1e-12:
-            d, p = 0.0, 0.0
-        elif len(gaps) > 1 and unit > 0:
-            d = gaps.mean() / unit
-            if np.ptp(gaps) < 1e-12 * np.abs(gaps).max():
-                p = np.heaviside(abs(d) - EQUIVALENCE_BOUND, 0.5)
-            else:
-                p = DescrStatsW(gaps / unit).ttost_mean(-EQUIVALENCE_BOUND, EQUIVALENCE_BOUND)[0]
-        rows.append((name, words.mean(), spreads[0], means.mean(), spreads[1], d, p))
-    names = [
-        "measure",
-        f"{baseline}s_mean",
-        f"{baseline}s_sd",
-        "pseudowords_mean",
-        "pseudowords_sd",
-    ]
-    return pd.DataFrame(rows, columns=[*names, "d", "p_equivalence"])
+        # Both strings of a row share one column for their length.
+        of_baseline = name if name in table else f"{name}_{baseline}"
+        of_pseudowords = name if name in table else f"{name}_pseudoword"
+        words, pseudowords = by_word[of_baseline].mean(), by_word[of_pseudowords].mean()
+        words_sd, pseudowords_sd = words.std(), table[of_pseudowords].std()
+        pooled_sd = np.sqrt(np.mean(np.square([words_sd, pseudowords_sd])))
+        d, p = _equivalence((pseudowords - words).to_numpy(), pooled_sd)
+        rows.append((name, words.mean(), words_sd, pseudowords.mean(), pseudowords_sd, d, p))
+    statistics = [f"{baseline}s_mean", f"{baseline}s_sd", "pseudowords_mean", "pseudowords_sd"]
+    return pd.DataFrame(rows, columns=["measure", *statistics, "d", "p_equivalence"])
+
+
+def _equivalence(differences: np.ndarray, sd: float) -> tuple[float, float]:
+    """The mean of paired differences in SDs, and the p of its lying within the bound."""
+    if len(differences) < 2:
+        return np.nan, np.nan
+    largest = np.abs(differences).max()
+    if largest < _ROUNDING_ERROR:
+        return 0.0, 0.0
+    if not sd > 0:
+        return np.nan, np.nan
+    d = differences.mean() / sd
+    # A t test is undefined where every pair differs alike, so this is its limit.
+    if np.ptp(differences) < _ROUNDING_ERROR * largest:
+        return d, np.heaviside(abs(d) - EQUIVALENCE_BOUND, 0.5)
+    p, _, _ = DescrStatsW(differences / sd).ttost_mean(-EQUIVALENCE_BOUND, EQUIVALENCE_BOUND)
+    return d, p
 
 
 @dataclass(frozen=True)
 class Bias:
-    """The odds that a string is a word if its nearest earlier strings are words and not
-    pseudowords. 1 means no bias. ``odds`` is None if those strings settle it every time."""
+    """The result of LD1NN (Keuleers and Brysbaert, 2011).
+
+    Attributes
+    ----------
+    odds : float or None
+        The odds that a string is a word if its nearest earlier strings are words and not
+        pseudowords. 1 means no bias. None if those strings settle it every time.
+    z, p : float
+        The score test. ``z`` is above 0 if the pseudowords resemble each other, and below 0 if
+        they resemble their own words.
+    """
 
     odds: float | None
     z: float
@@ -77,13 +93,16 @@ def ld1nn(
     random = np.random.default_rng(seed)
     pairs = random.permutation(len(words))[:MOST_PAIRS]
     results = []
-    for _ in range(_ORDERS if len(pairs) <= 500 else 3):
-        shown = [(pair, kind) for pair in pairs for kind in (0, 1)]
+    for _ in range(_N_ORDERS_IF_LONG if len(pairs) > _LONG_LIST else _N_ORDERS):
         if apart:
-            shown = [(pair, place % 2) for place, pair in enumerate(random.permutation(pairs))]
-        shown = [shown[index] for index in random.permutation(len(shown))]
-        strings = [(pseudowords, words)[kind][pair] for pair, kind in shown]
-        is_word = np.array([kind for _, kind in shown], dtype=bool)
+            trials = [
+                (pair, place % 2 == 1) for place, pair in enumerate(random.permutation(pairs))
+            ]
+        else:
+            trials = [(pair, shows_word) for pair in pairs for shows_word in (False, True)]
+        trials = [trials[index] for index in random.permutation(len(trials))]
+        strings = [words[pair] if shows_word else pseudowords[pair] for pair, shows_word in trials]
+        is_word = np.array([shows_word for _, shows_word in trials])
         results.append(logistic_bias(word_chances(strings, is_word), is_word))
     return sorted(results, key=lambda bias: bias.z)[len(results) // 2]
 

@@ -19,7 +19,16 @@ from orthonet.stimuli.taken import Taken
 
 ORDERS = (4, 3, 2)
 """Longer runs of letters read better. A word falls back on shorter ones when those run out."""
-_OTHER_BANK = 0.5
+
+# What multiplies a letter's chance in a position: being a vowel where the word has a consonant or
+# the reverse, being in all the best candidates so far, and being part of the word's suffix.
+_OTHER_CLASS_WEIGHT, _BEST_LETTER_WEIGHT, _SUFFIX_WEIGHT = 0.5, 12, 3
+# The weight of the word's own letters adapts at this rate, and within these limits.
+_ADAPTATION_RATE, _OWN_WEIGHT_LIMITS = 4, (0.02, 1000)
+# A pattern that fits a word in many ways is tried in this many at a time.
+_LAYOUTS_PER_DRAW = 6
+# A run of letters must occur once more for each so many words. Rarer ones are loans.
+_WORDS_PER_RUN = 16_000
 
 Constraint = str | tuple[str, str]
 """One of the checks here by its name, or an option with the measure that it limits."""
@@ -27,25 +36,37 @@ Constraint = str | tuple[str, str]
 
 @dataclass
 class Request:
-    """One source word, and where the search for its pseudowords stands."""
+    """One source word, and where the drawing of its candidates stands.
+
+    Attributes
+    ----------
+    backoff : int
+        Which of ``ORDERS`` it draws from.
+    own_letter_weight : float
+        How strongly a draw favours the word's own letters.
+    seen : set of str
+        Packed strings that need not be drawn again.
+    tested, failed : Counter
+        How many candidates reached each constraint, and how many it refused.
+    """
 
     word: str
     template: Template
     syllables: Bounds
-    tier: int = 0
-    pull: float = 5.0
+    backoff: int = 0
+    own_letter_weight: float = 5.0
     seen: set[str] = field(default_factory=set)
     tested: Counter[Constraint] = field(default_factory=Counter)
     failed: Counter[Constraint] = field(default_factory=Counter)
 
-    def passes(self, constraint: Constraint, passed: np.ndarray) -> np.ndarray:
-        """Count the candidates that a constraint let through."""
+    def tally(self, constraint: Constraint, passed: np.ndarray) -> np.ndarray:
+        """Count the candidates that a constraint let through, and give ``passed`` back."""
         self.tested[constraint] += len(passed)
         self.failed[constraint] += int((~passed).sum())
         return passed
 
-    def check(self, constraint: str, passed: bool) -> bool:
-        """``passes`` for a single candidate."""
+    def tally_one(self, constraint: str, passed: bool) -> bool:
+        """``tally`` for a single candidate."""
         self.tested[constraint] += 1
         self.failed[constraint] += not passed
         return passed
@@ -58,7 +79,7 @@ class Request:
 
 
 class Candidates:
-    """Draws strings from the chains of ``words``, pulled towards the letters of a source word."""
+    """Draws strings from Markov chains of ``words``, leaning towards a source word's letters."""
 
     def __init__(
         self,
@@ -70,73 +91,100 @@ class Candidates:
         self._alphabet = alphabet
         self._allowed = allowed
         self._random = random
-        # In a large corpus, a sequence that only a few words have is a loan or an abbreviation.
-        self._chain = cache(lambda order: Chain(words, alphabet, order, 1 + len(words) // 16_000))
-        self._packed = np.array([alphabet.pack(letter) for letter in alphabet.letters])
-        self._vowels = np.array([letter in alphabet.vowels for letter in alphabet.letters])
-        self._no_vowels = dict.fromkeys(map(ord, self._packed[self._vowels]))
-        self._syllables = estimator(alphabet)
-        self._ending = Suffixes(words).major_suffix
+        least = 1 + len(words) // _WORDS_PER_RUN
+        self._chain = cache(lambda order: Chain(words, alphabet, order, least))
+        self._letters = np.array([alphabet.pack(letter) for letter in alphabet.letters])
+        self._is_vowel = np.array([letter in alphabet.vowels for letter in alphabet.letters])
+        self._drop_vowels = dict.fromkeys(map(ord, self._letters[self._is_vowel]))
+        self._count_syllables = estimator(alphabet)
+        self._suffix_of = Suffixes(words).major_suffix
 
-    def draw(self, request: Request, count: int, like: Sequence[str] = ()) -> list[str]:
-        """New strings at the right distance from the word. They lean towards those in ``like``."""
+    def draw(self, request: Request, count: int, best: Sequence[str] = ()) -> list[str]:
+        """New strings at the right distance from the word, which lean towards those in ``best``."""
         masks = request.template.masks
         if not len(masks):
             return []
-        source = self._alphabet.pack(request.word)
-        own = self._spots([request.word])
-        weights = np.where((own @ self._vowels > 0)[:, None] == self._vowels, 1, _OTHER_BANK)
-        weights = weights * np.where(own, request.pull, 1 + 12 * self._spots(like) if like else 1)
-        suffix = len(source) - len(self._alphabet.pack(self._ending(request.word)))
-        weights[suffix:] *= np.where(own[suffix:], 3, 1)
-        ways = self._random.permutation(len(masks))[:6]
-        chain = self._chain(ORDERS[request.tier])
+        own_letters = self._letter_shares([request.word])
+        weights = self._weights(request, own_letters, best)
+        layouts = self._random.permutation(len(masks))[:_LAYOUTS_PER_DRAW]
+        chain = self._chain(ORDERS[request.backoff])
+        each = count // len(layouts)
         rows = np.vstack(
-            [chain.sample(weights * masks[way], count // len(ways), self._random) for way in ways]
+            [chain.sample(weights * mask, each, self._random) for mask in masks[layouts]]
         )
         if not len(rows):
             return []
-        fewest, most = request.template.edits
-        changed = len(source) - own[np.arange(len(source)), rows].sum(axis=1).mean()
-        excess = (changed - (2 * fewest + most) / 3) / len(source)
-        request.pull = float(np.clip(request.pull * np.exp(4 * excess), 0.02, 1000))
-        drawn = self._packed[rows].view(f"<U{len(source)}").ravel().tolist()
+        _adapt_weight(request, own_letters, rows)
+
+        word = self._alphabet.pack(request.word)
+        drawn = self._letters[rows].view(f"<U{len(word)}").ravel().tolist()
         new = [string for string in dict.fromkeys(drawn) if string not in request.seen]
+        fewest, most = request.template.edits
         # A swap of two neighbours, as in "tabel", counts as one edit towards the fewest.
-        near = cdist([source], new, scorer=OSA.distance)[0] < fewest
-        far = cdist([source], new, scorer=Levenshtein.distance)[0] > most
-        fits = request.passes("keep", ~(near | far))
+        too_near = cdist([word], new, scorer=OSA.distance)[0] < fewest
+        too_far = cdist([word], new, scorer=Levenshtein.distance)[0] > most
+        fits = request.tally("keep", ~(too_near | too_far))
         return [self._alphabet.unpack(new[index]) for index in np.flatnonzero(fits)]
 
     def usable(
-        self, request: Request, strings: Sequence[str], apart: Taken | None
+        self, request: Request, strings: Sequence[str], taken: Taken | None
     ) -> Iterator[int]:
         """The positions of the strings that have the syllables and pass the screen.
 
-        With ``apart``, those that it refuses are left for a later round.
+        Those that ``taken`` refuses are left for a later round.
         """
-        skeleton = self._alphabet.pack(request.word).translate(self._no_vowels)
-        low, high = request.syllables
+        consonants = self._alphabet.pack(request.word).translate(self._drop_vowels)
+        must_hide_word = request.template.edits[0] > 1
+        fewest, most = request.syllables
         for index, string in enumerate(strings):
-            if apart is not None and apart.refuses(string, request.word):
+            if taken is not None and taken.refuses(string, request.word):
                 continue
             packed = self._alphabet.pack(string)
             request.seen.add(packed)
             # With only its vowels changed, as in "gordan", a word still shows through.
-            shows = request.template.edits[0] > 1 and packed.translate(self._no_vowels) == skeleton
-            if (
-                request.check("keep", not shows)
-                and request.check("syllables", low <= max(self._syllables(string), 1) <= high)
-                and request.check("screen", self._allowed(string))
-            ):
+            shows_word = must_hide_word and packed.translate(self._drop_vowels) == consonants
+            if not request.tally_one("keep", not shows_word):
+                continue
+            syllables = max(self._count_syllables(string), 1)
+            if not request.tally_one("syllables", fewest <= syllables <= most):
+                continue
+            if request.tally_one("screen", self._allowed(string)):
                 yield index
 
-    def end_otherwise(self, request: Request, strings: Sequence[str]) -> np.ndarray:
-        """Which strings lack the word's suffix, or have one that it lacks."""
-        own = self._ending(request.word)
-        return np.array([self._ending(string) != own for string in strings], dtype=bool)
+    def suffix_differs(self, word: str, strings: Sequence[str]) -> np.ndarray:
+        """Which strings lack the word's suffix, or have one that it lacks.
 
-    def _spots(self, strings: Sequence[str]) -> np.ndarray:
+        Most of a corpus is inflected, so pseudowords drawn from it blindly would end in -s and
+        -ed far more often than an experiment's words do, and participants would notice.
+        """
+        suffix = self._suffix_of(word)
+        return np.array([self._suffix_of(string) != suffix for string in strings], dtype=bool)
+
+    def _weights(
+        self, request: Request, own_letters: np.ndarray, best: Sequence[str]
+    ) -> np.ndarray:
+        """What multiplies each letter's chance in each position."""
+        has_vowel = own_letters @ self._is_vowel > 0
+        weights = np.where(has_vowel[:, None] == self._is_vowel, 1, _OTHER_CLASS_WEIGHT)
+        of_others = 1 + _BEST_LETTER_WEIGHT * self._letter_shares(best) if best else 1
+        weights = weights * np.where(own_letters, request.own_letter_weight, of_others)
+        suffix = self._alphabet.pack(self._suffix_of(request.word))
+        start = len(own_letters) - len(suffix)
+        weights[start:] *= np.where(own_letters[start:], _SUFFIX_WEIGHT, 1)
+        return weights
+
+    def _letter_shares(self, strings: Sequence[str]) -> np.ndarray:
         """The share of the strings that have each letter at each position."""
         letters = np.array([list(self._alphabet.pack(string)) for string in strings])
-        return (letters[:, :, None] == self._packed).mean(axis=0)
+        return (letters[:, :, None] == self._letters).mean(axis=0)
+
+
+def _adapt_weight(request: Request, own_letters: np.ndarray, rows: np.ndarray) -> None:
+    """Favour the word's letters more if the ``rows`` changed too many, and less if too few."""
+    length = len(own_letters)
+    n_changed = length - own_letters[np.arange(length), rows].sum(axis=1).mean()
+    fewest, most = request.template.edits
+    n_wanted = (2 * fewest + most) / 3
+    excess = (n_changed - n_wanted) / length
+    weight = request.own_letter_weight * np.exp(_ADAPTATION_RATE * excess)
+    request.own_letter_weight = float(np.clip(weight, *_OWN_WEIGHT_LIMITS))

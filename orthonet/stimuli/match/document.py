@@ -24,16 +24,17 @@ _LD1NN = (
     "similar strings seen before it, knowing nothing of the language. Odds of 1 mean that "
     "this does not help. It is run on the words and the first pseudoword of each."
 )
+_ALPHA = 0.05
 
 
 def describe(matches: Matches) -> Document:
-    headings = {"p_equivalence": "p"} | {
-        f"{kind}s_{name}": f"{kind.capitalize()}s, {symbol}"
-        for kind in (matches.baseline, "pseudoword")
-        for name, symbol in (("mean", "M"), ("sd", "SD"))
-    }
-    names = {"measure": {it: title(it, first=True) for it in matches.balance["measure"]}}
-    table = partial(Table, rows=500, digits=2, headings=headings, cells=names)
+    """The summary that is printed, with the rest of the page as its appendix."""
+    headings = {"p_equivalence": "p"}
+    for kind in (matches.baseline, "pseudoword"):
+        headings[f"{kind}s_mean"] = f"{kind.capitalize()}s, M"
+        headings[f"{kind}s_sd"] = f"{kind.capitalize()}s, SD"
+    titles = {name: title(name, first=True) for name in matches.balance["measure"]}
+    table = partial(Table, rows=500, digits=2, headings=headings, cells={"measure": titles})
     caption = _BALANCE.format(matches.baseline)
     blocks: list[Block] = [table("balance", matches.balance, caption, layout=_balance_lines)]
     if matches.by_cell is not None:
@@ -46,11 +47,10 @@ def describe(matches: Matches) -> Document:
 
 
 def _appendix(matches: Matches) -> list[Section]:
-    caption = (
-        "{}: each word counts once for each of its pseudowords."
-        if matches.baseline == "word"
-        else "{}."
-    )
+    sections, caption = [], "{}."
+    if matches.baseline == "word":
+        sections.append(Section("", [_LD1NN]))
+        caption = "{}: each word counts once for each of its pseudowords."
     plots = [
         Plot(name, partial(_distribution, matches, name), caption.format(title(name, first=True)))
         for name in matches.balance["measure"]
@@ -63,7 +63,7 @@ def _appendix(matches: Matches) -> list[Section]:
         Table("pseudowords", matches.table, "Every pseudoword with its measures.", rows=0),
     ]
     return [
-        *[Section("", [_LD1NN])] * (matches.baseline == "word"),
+        *sections,
         Section("Distributions", plots),
         Section("Pseudowords", tables),
         methods.section(matches.methods),
@@ -74,7 +74,8 @@ def _appendix(matches: Matches) -> list[Section]:
 def _distribution(matches: Matches, name: str) -> "Figure":
     from orthonet.report import figures
 
-    series = {f"{it}s": matches.table[f"{name}_{it}"] for it in (matches.baseline, "pseudoword")}
+    kinds = (matches.baseline, "pseudoword")
+    series = {f"{kind}s": matches.table[f"{name}_{kind}"] for kind in kinds}
     figure = figures.histograms(series, xlabel=title(name, first=True), ylabel="Pairs", bins=20)
     figure.set_size_inches(6, 2.6)
     return figure
@@ -83,36 +84,53 @@ def _distribution(matches: Matches, name: str) -> "Figure":
 def _balance_lines(balance: pd.DataFrame) -> str:
     first = balance.columns[1].replace("_mean", " M (SD)")
     lines = [f"{'':13}{first:>15}{'pseudowords':>15}{'d':>7}  equivalent"]
-    for name, *values, d, p in balance.itertuples(index=False):
-        cells = (f"{values[i]:z.2f} ({values[i + 1]:.2f})".replace("nan", "-") for i in (0, 2))
-        test = "" if p != p else f"{d:z7.2f}  {'yes' if p < 0.05 else 'no'}, {apa.p_value(p)}"
-        lines.append(f"{label(name):13}{next(cells):>15}{next(cells):>15}{test}")
+    for name, words_mean, words_sd, mean, sd, d, p in balance.itertuples(index=False):
+        line = (
+            f"{label(name):13}{_mean_and_sd(words_mean, words_sd):>15}{_mean_and_sd(mean, sd):>15}"
+        )
+        if pd.notna(p):
+            line += f"{d:z7.2f}  {'yes' if p < _ALPHA else 'no'}, {apa.p_value(p)}"
+        lines.append(line)
     return "\n".join(lines)
 
 
+def _mean_and_sd(mean: float, sd: float) -> str:
+    return f"{mean:z.2f} ({sd:.2f})".replace("nan", "-")
+
+
 def _cell_lines(by_cell: pd.DataFrame) -> str:
-    cells = by_cell.groupby("cell", sort=False)
-    return "".join(f"\n{cell}\n{_balance_lines(it.drop(columns='cell'))}\n" for cell, it in cells)
+    return "".join(
+        f"\n{cell}\n{_balance_lines(balance.drop(columns='cell'))}\n"
+        for cell, balance in by_cell.groupby("cell", sort=False)
+    )
 
 
 def _finding(matches: Matches) -> str:
     """Which measures are shown to be equivalent."""
-    balance = matches.balance
+    balance, by_cell = matches.balance, matches.by_cell
     if balance["p_equivalence"].isna().all():
         return "Equivalence cannot be tested with one word."
     bound = f"within {EQUIVALENCE_BOUND} SD"
-    unsure = [label(name) for name in balance["measure"][~(balance["p_equivalence"] < 0.05)]]
-    if (cells := matches.by_cell) is not None:
-        doubted = cells[~(cells["p_equivalence"] < 0.05)].groupby("measure", sort=False)["cell"]
-        unsure = [f"{name} overall" for name in unsure]
-        for name, its in doubted:
-            every = len(its) == cells["cell"].nunique()
-            unsure.append(f"{label(str(name))} in {'any condition' if every else examples(its, 4)}")
-        bound += "" if unsure else " overall and in each condition"
-    if not unsure:
-        sets = f"{matches.baseline.title()}s and pseudowords"
-        return f"{sets} are equivalent, {bound}, on all {len(balance)} measures."
-    return f"Equivalence {bound} is not shown for {(', ' if cells is None else '; ').join(unsure)}."
+    unproven = [label(name) for name in _not_equivalent(balance)["measure"]]
+    if by_cell is not None:
+        unproven = [f"{name} overall" for name in unproven]
+        for name, cells in _not_equivalent(by_cell).groupby("measure", sort=False)["cell"]:
+            where = (
+                "any condition" if len(cells) == by_cell["cell"].nunique() else examples(cells, 4)
+            )
+            unproven.append(f"{label(str(name))} in {where}")
+    if unproven:
+        separator = ", " if by_cell is None else "; "
+        return f"Equivalence {bound} is not shown for {separator.join(unproven)}."
+    if by_cell is not None:
+        bound += " overall and in each condition"
+    sets = f"{matches.baseline.title()}s and pseudowords"
+    return f"{sets} are equivalent, {bound}, on all {len(balance)} measures."
+
+
+def _not_equivalent(balance: pd.DataFrame) -> pd.DataFrame:
+    """The rows whose test failed, or could not be made."""
+    return balance[~(balance["p_equivalence"] < _ALPHA)]
 
 
 def _bias_lines(matches: Matches) -> list[str]:
@@ -126,12 +144,12 @@ def _bias_lines(matches: Matches) -> list[str]:
         f"LD1NN, a word and its pseudoword in different lists: {_bias(apart)}.",
         f"LD1NN, both in one list: {_bias(together)}.",
     ]
-    if together.p < 0.05 and together.z < 0:
+    if together.p < _ALPHA and together.z < 0:
         lines.append(say("Keep them apart, as orthonet's trial lists do, or lower {keep}."))
     return lines
 
 
 def _bias(bias: Bias) -> str:
     odds = "" if bias.odds is None else f"odds {bias.odds:.2f}, "
-    verdict = "biased" if bias.p < 0.05 else "no bias found"
+    verdict = "biased" if bias.p < _ALPHA else "no bias found"
     return f"{verdict} ({odds}z = {bias.z:z.2f}, {apa.p_value(bias.p)})"

@@ -1,9 +1,9 @@
-"""Searching for each word's best candidates."""
+"""Searching for each word's best candidates, in rounds of drawing and measuring."""
 
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
@@ -12,17 +12,38 @@ from orthonet.lexicon.neighbours import NEAREST
 from orthonet.lexicon.one_edit import shared_index
 from orthonet.measures.registry import MEASURES, Columns, Measurer
 from orthonet.stimuli.match.candidates import ORDERS, Candidates, Request
-from orthonet.stimuli.match.choosing import PLACE_STEP, choose_for_all
-from orthonet.stimuli.match.search import LOOKALIKE, QUICK, TWIN, Goal, Search, distance
+from orthonet.stimuli.match.choosing import choose_for_all
+from orthonet.stimuli.match.search import (
+    LOOKALIKE_COST,
+    PLACE_STEP,
+    QUICK,
+    TWIN_COST,
+    Goal,
+    Search,
+    distance,
+)
 from orthonet.stimuli.match.templates import Templates
-from orthonet.stimuli.screens.lookalikes import stands_out
+from orthonet.stimuli.screens.lookalikes import one_word_stands_out
 from orthonet.stimuli.taken import Taken
 
+# The last round in which a word looks for a spread's candidates, for closer ones, for ones that
+# are no twins, and for any at all.
+_ROUNDS_TO_SPREAD, _ROUNDS_TO_IMPROVE, _ROUNDS_TO_AVOID_TWINS, _ROUNDS_TO_FILL = 2, 3, 6, 9
+# A word stops early if its worst pseudoword costs no more than this.
 _CLOSE_ENOUGH = 10.0
-_ROUNDS_TO_IMPROVE, _ROUNDS_TO_PART, _ROUNDS_TO_FILL = 3, 6, 9
+# Words are searched in batches. The first is small, so that a hopeless request fails soon.
 _FIRST_BATCH, _BATCH = 50, 250
-# A condition's means may miss by this many of a measure's steps before the search goes on.
-_TOP_UPS, _CELL_MISS = 2, 0.4
+# A round draws this many strings, and so many more for each that is to be measured in full.
+_DRAWS, _DRAWS_PER_MEASURED = 500, 20
+# Draws lean towards this many of the best strings, among which missing a limit has this weight.
+_N_NEAREST, _MISS_WEIGHT = 10, 4
+# Strings from a chain of lower order read worse, and cost this times the square of the backoff.
+_BACKOFF_COST = 2
+# Shorter strings have plenty of words at two edits, so their OLD20 is the least it can be.
+_SHORTEST_SPARSE = 5
+# A condition's means may miss by this many of a measure's steps before the search goes on. It then
+# does so this often at most, with so many times the usual draws.
+_CELL_TOLERANCE, _TOP_UPS, _TOP_UP_EFFORT = 0.4, 2, 6
 
 
 class Matcher:
@@ -41,9 +62,10 @@ class Matcher:
         self._candidates = candidates
         self._measurer = measurer
         self._taken = taken
-        self._alphabet = measurer.lexicon.alphabet
-        self._neighbours = shared_index(frozenset(self._alphabet.pack_all(measurer.lexicon.words)))
-        self._enough = 40 + 4 * goal.per_word if goal.spread else 14 + 3 * goal.per_word // 2
+        self._pack_all = measurer.lexicon.alphabet.pack_all
+        self._lexicon = shared_index(frozenset(self._pack_all(measurer.lexicon.words)))
+        # How many of a word's candidates get the slow measures in a round. A spread needs more.
+        self._n_measured = 40 + 4 * goal.per_word if goal.spread else 14 + 3 * goal.per_word // 2
 
     def match(
         self, words: Sequence[str], values: Columns, random: np.random.Generator, progress: Progress
@@ -54,17 +76,15 @@ class Matcher:
             self._start(word, {name: column[index] for name, column in values.items()})
             for index, word in enumerate(words)
         ]
-        order = random.permutation(len(words))
+        batches = np.split(random.permutation(len(words)), range(_FIRST_BATCH, len(words), _BATCH))
         done = 0
-        for batch in np.split(order, range(_FIRST_BATCH, len(words), _BATCH)):
+        for number, batch in enumerate(batches):
             self._search([searches[index] for index in batch])
             done += len(batch)
             progress("Matching", done, len(words))
-            tried = [searches[index] for index in sorted(batch)]
-            # A word of a length that the pattern does not fit says nothing about the others.
-            telling = sum(len(search.request.template.masks) > 0 for search in tried)
-            if done == len(batch) <= 2 * telling and not any(s.strings for s in tried):
-                return tried
+            sample = [searches[index] for index in sorted(batch)]
+            if number == 0 and _is_hopeless(sample):
+                return sample
         if served := [search for search in searches if search.strings]:
             choose_for_all(served, self._goal, self._taken)
             for _ in range(_TOP_UPS):
@@ -74,174 +94,218 @@ class Matcher:
         return searches
 
     def replace(self, searches: Sequence[Search], struck: Collection[str]) -> list[str]:
-        """Put others in the places of the struck pseudowords, and give a note on them."""
-        by_word, spread = {it.request.word: it for it in searches}, self._goal.spread
+        """Put others in the places of the struck pseudowords, and give notes on them."""
+        by_word = {search.word: search for search in searches}
+        return self._taken.replace(struck, lambda item, word: self._another(by_word[word], item))
 
-        def another(string: str, word: str) -> str:
-            search = by_word[word]
-            place = [search.strings[it] for it in search.chosen].index(string)
-            old, round_ = search.chosen.pop(place), 1
-            while True:
-                costs = search.costs
-                if spread:
-                    values = search.values[spread]
-                    costs = (
-                        costs + ((values - values[old]) / (np.ptp(values) or 1) / PLACE_STEP) ** 2
-                    )
-                best, cost = self._best(search, costs, 1)
-                if (round_ := round_ + 1) > _ROUNDS_TO_FILL or (
-                    best and (cost < TWIN or round_ > _ROUNDS_TO_PART)
-                ):
-                    break
-                search.request.seen.update(search.strings)
-                self._round([search], round_)
-            search.chosen[place:place] = best
-            for index in best:
-                self._taken.add(search.strings[index], word)
-            return search.strings[best[0]] if best else ""
+    def _another(self, search: Search, struck: str) -> str:
+        """The best free candidate, drawing more if there is none, in a pseudoword's place."""
+        place = [search.strings[index] for index in search.chosen].index(struck)
+        old = search.chosen.pop(place)
+        best, cost = self._best(search, self._costs_in_place_of(search, old), 1)
+        for round_ in range(2, _ROUNDS_TO_FILL + 1):
+            if best and (cost < TWIN_COST or round_ > _ROUNDS_TO_AVOID_TWINS):
+                break
+            search.request.seen.update(search.strings)
+            self._round([search], round_)
+            best, cost = self._best(search, self._costs_in_place_of(search, old), 1)
+        if not best:
+            return ""
+        search.chosen.insert(place, best[0])
+        self._taken.add(search.strings[best[0]], search.word)
+        return search.strings[best[0]]
 
-        return self._taken.strike(struck, another)
+    def _costs_in_place_of(self, search: Search, old: int) -> np.ndarray:
+        """In a spread, a replacement must also be near the old candidate on that measure."""
+        if not self._goal.spread:
+            return search.costs
+        values = search.values[self._goal.spread]
+        gaps = (values - values[old]) / (np.ptp(values) or 1)
+        return search.costs + (gaps / PLACE_STEP) ** 2
 
     def _top_up(self, searches: Sequence[Search]) -> bool:
         """Where a condition's means miss, look for candidates that miss the other way."""
-        cells, moved = defaultdict(list), []
-        for search in (it for it in searches if it.chosen and self._goal.cells):
-            cells[self._goal.cells[search.request.word]].append(search)
-        for own in cells.values():
-            gaps = {
-                name: np.mean([it.values[name][it.chosen].mean() - it.targets[name] for it in own])
-                for name in ("old20", "n")
-            }
-            if any(abs(gap) > _CELL_MISS * MEASURES[name].step for name, gap in gaps.items()):
-                for search in own:
-                    moved.append((search, search.targets))
-                    search.aim({it: max(search.targets[it] - gap, 0) for it, gap in gaps.items()})
-                    search.request.seen.update(search.strings)
-                    search.request.tier = max(search.request.tier, 1)
-        for round_ in (_ROUNDS_TO_PART, _ROUNDS_TO_FILL) if moved else ():
-            self._round([search for search, _ in moved], round_, effort=6)
-        for search, targets in moved:
+        if not self._goal.cells:
+            return False
+        by_cell = defaultdict(list)
+        for search in searches:
+            if search.chosen:
+                by_cell[self._goal.cells[search.word]].append(search)
+        moved, true_targets = [], []
+        for cell in by_cell.values():
+            gaps = {name: _mean_gap(cell, name) for name in ("old20", "n")}
+            if all(abs(gap) <= _CELL_TOLERANCE * MEASURES[name].step for name, gap in gaps.items()):
+                continue
+            for search in cell:
+                moved.append(search)
+                true_targets.append(search.targets)
+                search.aim({name: max(search.targets[name] - gap, 0) for name, gap in gaps.items()})
+                search.request.seen.update(search.strings)
+                search.request.backoff = max(search.request.backoff, 1)
+        if not moved:
+            return False
+        for round_ in (_ROUNDS_TO_AVOID_TWINS, _ROUNDS_TO_FILL):
+            self._round(moved, round_, _TOP_UP_EFFORT)
+        for search, targets in zip(moved, true_targets, strict=True):
             search.aim(targets)
-        return bool(moved)
+        return True
 
     def _start(self, word: str, own: dict[str, float]) -> Search:
+        """A word aims at its ``own`` measures, or as near them as the user's ranges allow."""
         goal = self._goal
-        aim = {
-            name: float(np.clip(own[name], *goal.ranges.get(name, (-np.inf, np.inf))))
-            for name in own
+        targets = {
+            name: float(np.clip(value, *goal.ranges.get(name, (-np.inf, np.inf))))
+            for name, value in own.items()
         }
+        # Syllables are counted while drawing, so their limits go to the request.
         limits = goal.limits(own)
-        spans = [limits.pop(key) for key in list(limits) if key[1] == "syllables"]
+        spans = [limits.pop((option, name)) for option, name in list(limits) if name == "syllables"]
         if "syllables" not in goal.within:
-            spans.append((aim["syllables"], aim["syllables"]))
+            spans.append((targets["syllables"], targets["syllables"]))
         syllables = max(low for low, _ in spans), min(high for _, high in spans)
-        request = Request(word, self._templates(word), syllables, tier=int(bool(goal.spread)))
-        return Search(request, limits, {name: aim[name] for name in goal.matched})
+        # A spread needs unlikely strings too, which the highest order does not give.
+        request = Request(word, self._templates(word), syllables, backoff=1 if goal.spread else 0)
+        return Search(request, limits, {name: targets[name] for name in goal.matched})
 
     def _search(self, searches: list[Search]) -> None:
         """Rounds of drawing and measuring. Each leans towards the best candidates of the last."""
         for round_ in range(1, _ROUNDS_TO_FILL + 1):
-            found = zip(searches, self._round(searches, round_), strict=True)
-            searches = [it for it, new in found if not self._finish(it, round_, exhausted=not new)]
+            unfinished = []
+            for search, n_new in zip(searches, self._round(searches, round_), strict=True):
+                best, worst_cost = self._best(search, search.costs, self._goal.per_word)
+                if self._is_done(search, len(best), worst_cost, round_, exhausted=not n_new):
+                    self._claim(search, best)
+                else:
+                    unfinished.append(search)
+            searches = unfinished
 
     def _round(self, searches: list[Search], round_: int, effort: int = 1) -> list[int]:
         """Add to each search's candidates, and give how many were measured."""
-        slow = [name for name in self._goal.measures if name not in QUICK]
-        offers = [self._shortlist(search, round_, effort) for search in searches]
-        offered = [string for strings, _ in offers for string in strings]
-        measured = self._taken.screen.measured(self._measurer, offered, slow)
+        shortlists = [self._shortlist(search, round_, effort) for search in searches]
+        every_string = [string for strings, _ in shortlists for string in strings]
+        slow_names = [name for name in self._goal.measures if name not in QUICK]
+        measured = self._taken.screen.measured(self._measurer, every_string, slow_names)
         start = 0
-        for search, (strings, quick) in zip(searches, offers, strict=True):
+        for search, (strings, quick) in zip(searches, shortlists, strict=True):
             end = start + len(strings)
-            self._add(search, strings, quick | {n: measured[n][start:end] for n in measured})
+            slow = {name: column[start:end] for name, column in measured.items()}
+            self._add(search, strings, quick, slow)
+            self._back_off_if_short(search, len(strings))
             start = end
-        return [len(strings) for strings, _ in offers]
+        return [len(strings) for strings, _ in shortlists]
 
     def _shortlist(self, search: Search, round_: int, effort: int) -> tuple[list[str], Columns]:
-        """The candidates that are worth the slow measures."""
-        request = search.request
-        like = [] if self._goal.spread else [string for _, string in search.nearest]
-        strings = self._candidates.draw(request, effort * (500 + 20 * self._enough), like)
+        """The candidates that are worth the slow measures, with their quick ones."""
+        goal, request = self._goal, search.request
+        best = [] if goal.spread else [string for _, string in search.nearest]
+        count = effort * (_DRAWS + _DRAWS_PER_MEASURED * self._n_measured)
+        strings = self._candidates.draw(request, count, best)
         if round_ > _ROUNDS_TO_IMPROVE:
             strings = [string for string in strings if string not in self._taken]
         quick = self._measurer(strings, QUICK)
-        quick["other_ending"] = self._candidates.end_otherwise(request, strings)
-        fits = np.flatnonzero(search.fits(quick, len(strings))[0])
-        costs = search.cost(quick) + (self._forecast(search, strings) if strings else 0)
-        # The first round's poor candidates are there to fall back on, if it found enough.
-        if len(search.strings) > 2 * self._goal.per_word and not self._goal.spread:
-            fits = fits[costs[fits] < self._best(search, search.costs, self._goal.per_word)[1]]
-        order = fits[np.argsort(np.maximum(costs[fits], 1), kind="stable")]
+        quick["other_suffix"] = self._candidates.suffix_differs(search.word, strings)
+        within_limits, _ = search.fits(quick, len(strings))
+        rows = np.flatnonzero(within_limits)
+        costs = search.cost(quick) + self._forecast(search, strings)
+        # A word that has enough candidates to fall back on needs only better ones.
+        if len(search.strings) > 2 * goal.per_word and not goal.spread:
+            _, worst_cost = self._best(search, search.costs, goal.per_word)
+            rows = rows[costs[rows] < worst_cost]
+        # Costs below 1 are all as good, and keep the order of the draw.
+        rows = rows[np.argsort(np.maximum(costs[rows], 1), kind="stable")]
         # The first round's twins are there to fall back on, and the last rounds take any.
-        apart = self._taken if self._taken.avoids_twins and 1 < round_ <= _ROUNDS_TO_PART else None
-        usable = self._candidates.usable(request, [strings[index] for index in order], apart)
-        kept = order[list(islice(usable, self._enough))]
-        return [strings[index] for index in kept], {name: it[kept] for name, it in quick.items()}
+        avoid_twins = self._taken.avoids_twins and 1 < round_ <= _ROUNDS_TO_AVOID_TWINS
+        ranked = [strings[row] for row in rows]
+        usable = self._candidates.usable(request, ranked, self._taken if avoid_twins else None)
+        kept = rows[list(islice(usable, self._n_measured))]
+        return [strings[row] for row in kept], {name: quick[name][kept] for name in quick}
 
     def _forecast(self, search: Search, strings: list[str]) -> np.ndarray:
-        """What the slow measures are sure to cost."""
-        n, crowd = self._neighbours.count_edits(list(self._alphabet.pack_all(strings)))
-        least = 2 - np.minimum(crowd, NEAREST) / NEAREST
-        # Short strings have plenty of words at two edits, so their OLD20 is the least it can be.
-        short = len(search.request.word) < 5
-        old20 = least if short else np.maximum(least, search.targets["old20"])
+        """What the slow measures should cost at least, from the words that are one edit away."""
+        if not strings:
+            return np.empty(0)
+        n, n_one_edit = self._lexicon.count_edits(list(self._pack_all(strings)))
+        # At best, the rest of a string's 20 nearest words are two edits away.
+        old20 = 2 - np.minimum(n_one_edit, NEAREST) / NEAREST
+        if len(search.word) >= _SHORTEST_SPARSE:
+            old20 = np.maximum(old20, search.targets["old20"])
         costs = distance({"n": n, "old20": old20}, search.targets)
         if "lookalike" in self._taken.screen.names:
-            costs += LOOKALIKE * stands_out(len(search.request.word), 1, crowd)
+            costs += LOOKALIKE_COST * one_word_stands_out(len(search.word), 1, n_one_edit)
         return costs
 
-    def _add(self, search: Search, strings: list[str], values: Columns) -> None:
-        slow = {name: column for name, column in values.items() if name not in QUICK}
+    def _add(self, search: Search, strings: list[str], quick: Columns, slow: Columns) -> None:
+        """Keep the measured strings that are within the limits."""
+        values = quick | slow
         fits, miss = search.fits(slow, len(strings))
-        costs = search.cost(values) + LOOKALIKE * values["lookalike"] + 2 * search.request.tier**2
-        search.nearest = sorted([*search.nearest, *zip(costs + 4 * miss, strings, strict=True)])[
-            :10
-        ]
-        search.strings += [string for string, fit in zip(strings, fits, strict=True) if fit]
+        costs = search.cost(values) + LOOKALIKE_COST * values["lookalike"]
+        costs += _BACKOFF_COST * search.request.backoff**2
+        nearest = [*search.nearest, *zip(costs + _MISS_WEIGHT * miss, strings, strict=True)]
+        search.nearest = sorted(nearest)[:_N_NEAREST]
+        search.strings += compress(strings, fits)
         search.costs = np.append(search.costs, costs[fits])
         for name, column in values.items():
             search.values[name] = np.append(search.values.get(name, column[:0]), column[fits])
-        few_good = (search.costs < LOOKALIKE / 2).sum() < self._goal.per_word
-        scarce = len(strings) < self._enough / 3 and len(search.strings) < 2 * self._enough
-        if (few_good and not search.request.tier) or (scarce and (few_good or self._goal.spread)):
-            search.request.tier = min(search.request.tier + 1, len(ORDERS) - 1)
 
-    def _finish(self, search: Search, round_: int, *, exhausted: bool) -> bool:
-        """Whether to stop. If so the word claims its best, so that others look for more."""
-        wanted = self._goal.per_word
-        best, worst = self._best(search, search.costs, wanted)
-        if len(best) < wanted:
-            parted = not self._taken.avoids_twins or round_ > _ROUNDS_TO_PART
-            hopeless = round_ > len(ORDERS) and ((exhausted and parted) or not search.strings)
-            stop = hopeless or round_ == _ROUNDS_TO_FILL
-        elif worst >= TWIN and self._taken.avoids_twins:
-            stop = round_ >= _ROUNDS_TO_PART
-        elif self._goal.spread:
-            stop = round_ >= 2
-        else:
-            stop = round_ >= _ROUNDS_TO_IMPROVE or worst <= _CLOSE_ENOUGH
-        if stop:
-            for index in best:
-                self._taken.add(search.strings[index], search.request.word)
-            search.chosen = best
-            search.request.seen.clear()
-        return stop
+    def _back_off_if_short(self, search: Search, n_new: int) -> None:
+        """Go on to a chain of lower order, if this one gives too few good strings."""
+        request = search.request
+        few_are_good = (search.costs < LOOKALIKE_COST / 2).sum() < self._goal.per_word
+        runs_dry = n_new < self._n_measured / 3 and len(search.strings) < 2 * self._n_measured
+        wants_more = few_are_good or self._goal.spread
+        if (few_are_good and request.backoff == 0) or (runs_dry and wants_more):
+            request.backoff = min(request.backoff + 1, len(ORDERS) - 1)
+
+    def _is_done(
+        self, search: Search, n_found: int, worst_cost: float, round_: int, *, exhausted: bool
+    ) -> bool:
+        """Whether a word should stop. It is ``exhausted`` if the round gave it nothing new."""
+        if n_found < self._goal.per_word:
+            takes_twins = not self._taken.avoids_twins or round_ > _ROUNDS_TO_AVOID_TWINS
+            finds_nothing = (exhausted and takes_twins) or not search.strings
+            return (finds_nothing and round_ > len(ORDERS)) or round_ == _ROUNDS_TO_FILL
+        if worst_cost >= TWIN_COST and self._taken.avoids_twins:
+            return round_ >= _ROUNDS_TO_AVOID_TWINS
+        if self._goal.spread:
+            return round_ >= _ROUNDS_TO_SPREAD
+        return round_ >= _ROUNDS_TO_IMPROVE or worst_cost <= _CLOSE_ENOUGH
+
+    def _claim(self, search: Search, best: list[int]) -> None:
+        """A word that stops takes its best, so that the others look for more."""
+        for index in best:
+            self._taken.add(search.strings[index], search.word)
+        search.chosen = best
+        search.request.seen.clear()
 
     def _best(self, search: Search, costs: np.ndarray, wanted: int) -> tuple[list[int], float]:
         """The cheapest free candidates, and what the last costs if there are enough."""
-        word, taken = search.request.word, self._taken
+        taken = self._taken
         queue = sorted((cost, index, False) for index, cost in enumerate(costs.tolist()))
         best: list[int] = []
         cost = 0.0
         while queue and len(best) < wanted:
-            cost, index, twin = heapq.heappop(queue)
-            if (string := search.strings[index]) in taken:
+            cost, index, is_twin = heapq.heappop(queue)
+            string = search.strings[index]
+            if string in taken:
                 continue
-            if not twin and taken.refuses(string, word):
-                heapq.heappush(queue, (cost + TWIN, index, True))
+            if not is_twin and taken.refuses(string, search.word):
+                heapq.heappush(queue, (cost + TWIN_COST, index, True))
             else:
-                taken.add(string, word)
+                # It is held for the moment, so that its own twins are known as such.
+                taken.add(string, search.word)
                 best.append(index)
         for index in best:
             taken.remove(search.strings[index])
         return best, cost if len(best) == wanted else np.inf
+
+
+def _is_hopeless(sample: Sequence[Search]) -> bool:
+    """A word of a length that the pattern does not fit says nothing about the others."""
+    n_fitting = sum(len(search.request.template.masks) > 0 for search in sample)
+    return n_fitting >= len(sample) / 2 and not any(search.strings for search in sample)
+
+
+def _mean_gap(searches: Sequence[Search], name: str) -> float:
+    """How far the chosen pseudowords lie above their targets on a measure, on average."""
+    gaps = [search.values[name][search.chosen].mean() - search.targets[name] for search in searches]
+    return float(np.mean(gaps))

@@ -32,24 +32,25 @@ def methods(
     words: int,
     made: int,
 ) -> list[str]:
+    """Sentences on ``made`` pseudowords for so many ``words``. ``screens`` were on."""
     close = in_words([title(name) for name in goal.matched])
-    start = f"We made {counted(made, settings.kind)} for {counted(words, 'word')}."
     refused = in_words([text for name, text in _REFUSED.items() if name in screens], "or")
+    sentences = [f"We made {counted(made, settings.kind)} for {counted(words, 'word')}."]
     if settings.kind == "pseudohomophone":
-        how = [
+        sentences.append(
             "Each was read as its word by the speech synthesiser eSpeak NG, and had a control of "
-            f"its length that was as many edits from the word and close to it in {close}.",
-            f"Controls were refused if they {refused}.",
-        ]
+            f"its length that was as many edits from the word and close to it in {close}."
+        )
+        sentences.append(f"Controls were refused if they {refused}.")
     else:
-        how = [
-            f"Each had its word's length, and was close to it in syllable count, {close}.",
-            "The means were matched within each condition." * bool(goal.cells),
-            f"Candidates were refused if they {refused}.",
-        ]
+        sentences.append(
+            f"Each had its word's length, and was close to it in syllable count, {close}."
+        )
+        if goal.cells:
+            sentences.append("The means were matched within each condition.")
+        sentences.append(f"Candidates were refused if they {refused}.")
     return [
-        start,
-        *how,
+        *sentences,
         *measured_by(measurer, goal.measures),
         f"Equivalence within {EQUIVALENCE_BOUND} SD was tested by two one-sided paired t tests.",
         versions(["numpy", "wordfreq", "simplemma", "phonemizer"], settings.seed),

@@ -1,20 +1,21 @@
 """From a list of words to its pseudowords and their balance."""
 
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from orthonet.core import OrthonetError, counted, joined, public, say
+from orthonet.core import OrthonetError, PathLike, counted, joined, public, say, warning
 from orthonet.core.files import is_reserved
-from orthonet.lexicon.corpora import load_corpus
 from orthonet.lexicon.neighbours import load_lexicon
-from orthonet.lexicon.settings import CorpusDetails
+from orthonet.measures.registry import Measurer
 from orthonet.phonology.pronouncer import why_silent
 from orthonet.stimuli import inputs, spreading
 from orthonet.stimuli.limits import read_ranges, read_spread, read_tolerances
-from orthonet.stimuli.match import tables
+from orthonet.stimuli.match import shortfalls, tables
 from orthonet.stimuli.match.balance import balance_table, ld1nn
 from orthonet.stimuli.match.candidates import Candidates
 from orthonet.stimuli.match.document import describe
@@ -24,12 +25,6 @@ from orthonet.stimuli.match.pseudohomophones import Pseudohomophones
 from orthonet.stimuli.match.results import Matches
 from orthonet.stimuli.match.search import Goal
 from orthonet.stimuli.match.settings import MatchSettings
-from orthonet.stimuli.match.shortfalls import (
-    lookalikes_left,
-    shortfalls_by_sound,
-    shortfalls_of,
-    twins_left,
-)
 from orthonet.stimuli.match.templates import Templates
 from orthonet.stimuli.screens.reader import Reader
 from orthonet.stimuli.screens.screen import Screen, read_lists
@@ -42,119 +37,198 @@ from orthonet.tables.variables import as_cells, one_case
 MAX_WORDS, MAX_PSEUDOWORDS = 20_000, 100_000
 
 
+class _Made(NamedTuple):
+    """``short`` is as in ``Matches``. ``replaced`` and ``faults`` are sentences for the notes."""
+
+    table: pd.DataFrame
+    short: dict[str, str]
+    replaced: list[str]
+    faults: list[str]
+
+
 @public(MatchSettings)
 def match_words(settings: MatchSettings) -> Matches:
-    """Pseudowords with each word's length and syllables, and close to it in OLD20, N and letter
-    statistics. ``words`` is a file, a table or a list, whose other columns come back too.
+    """Make pseudowords that are matched to each of a list of words.
 
+    Each has its word's length and syllable count, and is close to it in OLD20, Coltheart's N,
+    4-gram probability and bigram frequency. They are chosen so that the two sets' means agree,
+    and screened for looking or sounding like a word.
+
+    Parameters
+    ----------
+    words : path, DataFrame or list of str
+        The words. A table's other columns come back too. Its column ``language`` chooses the
+        corpus, and its column ``cell`` gives conditions to balance within.
+
+    Returns
+    -------
+    Matches
+        The pseudowords as ``table``, with their ``balance``.
+
+    Notes
+    -----
+    A word that the corpus's letters cannot spell is left out, and one that gets too few
+    pseudowords keeps those that it has. A warning names each. Repeated words are merged.
+
+    References
+    ----------
+    Keuleers and Brysbaert (2011) for the LD1NN check, and Yarkoni, Balota and Yap (2008) for OLD20.
+
+    Examples
+    --------
     >>> import orthonet
     >>> matches = orthonet.match_words(["planet", "river"], per_word=2)
     >>> matches.table["pseudoword"].str.len().tolist()
     [6, 6, 5, 5]
     """
-    per_word, seed, spread = settings.per_word, settings.seed, read_spread(settings.spread)
-    goal = Goal(per_word, read_ranges(settings.ranges), read_tolerances(settings.within), spread)
+    spread = read_spread(settings.spread)
+    goal = Goal(
+        settings.per_word, read_ranges(settings.ranges), read_tolerances(settings.within), spread
+    )
     if settings.report is not None:
-        from orthonet.report.page import reserve_page, write_page
+        _reserve_report(settings.report, goal.measures)
 
-        # A front end may be about to write the same table to the same place.
-        shared = is_reserved(Path(settings.report, "pseudowords.csv"))
-        files = ["balance", "balance_by_cell", "by_word", *["pseudowords"] * (not shared)]
-        reserve_page(settings.report, "balance", files, goal.measures, option="report")
-    corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails))
-    alphabet, notes = corpus.alphabet, list(corpus.notes)
+    notes: list[str] = []
+    sources, corpus = inputs.load_sources(settings.words, settings, notes)
     corpus.check_spelt("match")
-    templates = Templates(alphabet, settings)
-    own = inputs.read_sources(settings.words, corpus, settings, notes)
-    sources = own.words
-    inputs.check_count("The number of words", len(sources), MAX_WORDS)
-    inputs.check_count(say("Words times {per_word}"), len(sources) * per_word, MAX_PSEUDOWORDS)
-    goal = replace(goal, cells=_cells(own, settings.cell, notes))
-    notes += inputs.other_language(sources, corpus)
+    words = sources.words
+    inputs.check_count("The number of words", len(words), MAX_WORDS)
+    inputs.check_count(say("Words times {per_word}"), len(words) * goal.per_word, MAX_PSEUDOWORDS)
+    templates = Templates(corpus.alphabet, settings)
+    goal = replace(goal, cells=_cells(sources, settings.cell, notes))
+    notes += inputs.other_language(words, corpus)
     measurer = inputs.load_measurer(corpus, settings, goal.measures, notes)
     struck = read_lists(settings.exclude, "exclude", corpus, notes)
-    reader = Reader(corpus, sources, *templates.kept)
-    screen = Screen(corpus, settings, (*sources, *measurer.lexicon.words), reader)
-    taken, values = Taken(sources, screen), measurer(sources, goal.measures)
+
+    reader = Reader(corpus, words, templates.prefixes, templates.suffixes)
+    screen = Screen(corpus, settings, (*words, *measurer.lexicon.words), reader)
+    taken = Taken(words, screen)
     if settings.kind == "pseudohomophone":
-        if reason := why_silent(corpus):
-            raise OrthonetError(say("There can be no pseudohomophones. {}", reason))
-        maker = Pseudohomophones(goal, measurer, screen, taken)
-        maker.make(sources, values, settings.progress)
-        notes += maker.replace(struck)
-        short, shortfalls = shortfalls_by_sound(
-            maker, per_word if "per_word" in settings.given else 1
-        )
-        if not taken.items:
-            raise OrthonetError(joined("\n", shortfalls))
-        table = tables.by_sound(maker.pairs, measurer, goal.measures)
+        made = _make_pseudohomophones(words, goal, measurer, taken, struck, settings)
     else:
-        random = np.random.default_rng(seed)
-        # For English these are common words: CMUdict's surnames would make poor pseudowords.
-        candidates = Candidates(load_lexicon(corpus).words, alphabet, screen, random)
-        matcher = Matcher(goal, templates, candidates, measurer, taken)
-        searches = matcher.match(sources, values, random, settings.progress)
-        notes += matcher.replace(searches, struck) if taken.items else []
-        short, shortfalls = shortfalls_of(searches, templates, per_word, taken.struck)
-        if not taken.items:
-            sample = f" for {len(searches)} of the words" if len(searches) < len(sources) else ""
-            raise OrthonetError(
-                joined("\n", [f"No pseudoword could be made{sample}.", *shortfalls])
-            )
-        table = tables.by_search(searches, values, alphabet)
-        shortfalls += lookalikes_left(searches) + twins_left(taken)
-    notes += screen.notes(taken.items)
-    if goal.spread:
-        columns = (f"{goal.spread}_pseudoword", "old20_pseudoword", "length")
-        notes.append(spreading.describe(goal.spread, *(table[c].to_numpy() for c in columns)))
-    first = table.drop_duplicates("word")
-    gap = (table["old20_pseudoword"] - table["old20_word"]).abs().mean()
-    notes.append(
-        f"Made {counted(len(table), settings.kind)} for {counted(len(first), 'word')}, on average "
-        f"{table['edits'].mean():.1f} edits from the word and {gap:.2f} from its OLD20, "
-        f"seed {seed}."
-    )
-    baseline = "control" if "control" in table else "word"
-    pairs = [[alphabet.pack(string) for string in first[kind]] for kind in ("word", "pseudoword")]
-    names = list(dict.fromkeys(["length", *goal.measures]))
-    by_cell = {
-        cell: balance_table(rows, names, baseline)
-        for cell, rows in table.groupby(table["word"].map(goal.cells), sort=False)
-    }
+        made = _make_pseudowords(words, goal, templates, measurer, taken, struck, settings)
+    notes += made.replaced + screen.notes(taken.items) + _summary(made.table, goal, settings)
+
+    table = inputs.with_language(sources.carried(made.table, "word"), corpus, notes)
+    notes += map(warning, made.faults)
+    first = made.table.drop_duplicates("word")
+    packed = [list(corpus.alphabet.pack_all(first[kind])) for kind in ("word", "pseudoword")]
     matches = Matches(
-        own.carried(table, "word"),
-        balance_table(table, names, baseline),
-        ld1nn(pairs[0], pairs[1], apart=False, seed=seed),
-        ld1nn(pairs[0], pairs[1], apart=True, seed=seed),
-        short,
-        (*notes, *shortfalls),
-        pd.concat(by_cell, names=["cell"]).reset_index(0).reset_index(drop=True)
-        if by_cell
-        else None,
-        tuple(methods(settings, goal, screen.names, measurer, len(first), len(table))),
+        table=table,
+        balance=_balance(made.table, goal),
+        ld1nn_together=ld1nn(*packed, apart=False, seed=settings.seed),
+        ld1nn_apart=ld1nn(*packed, apart=True, seed=settings.seed),
+        short=made.short,
+        notes=tuple(notes),
+        by_cell=_balance_by_cell(made.table, goal),
+        methods=tuple(methods(settings, goal, screen.names, measurer, len(first), len(table))),
     )
     if settings.report is not None:
+        from orthonet.report.page import write_page
+
         write_page(describe(matches), settings.report, "balance", "report")
     return matches
 
 
-def _cells(own: inputs.Sources, name: str | None, notes: list[str]) -> dict[str, str]:
-    """Each word's condition, or nothing if the words have none."""
-    column = (
-        column_for(own.others, name, "cell") if name else heading_for("cell", own.others.columns)
+def _reserve_report(folder: PathLike, measures: Sequence[str]) -> None:
+    from orthonet.report.page import reserve_page
+
+    names = ["balance", "balance_by_cell", "by_word"]
+    # A front end may be about to write the same table to the same place.
+    if not is_reserved(Path(folder, "pseudowords.csv")):
+        names.append("pseudowords")
+    reserve_page(folder, "balance", names, measures, option="report")
+
+
+def _make_pseudowords(
+    words: Sequence[str],
+    goal: Goal,
+    templates: Templates,
+    measurer: Measurer,
+    taken: Taken,
+    struck: Collection[str],
+    settings: MatchSettings,
+) -> _Made:
+    corpus, random = measurer.corpus, np.random.default_rng(settings.seed)
+    # For English these are common words: CMUdict's surnames would make poor pseudowords.
+    candidates = Candidates(load_lexicon(corpus).words, corpus.alphabet, taken.screen, random)
+    matcher = Matcher(goal, templates, candidates, measurer, taken)
+    values = measurer(words, goal.measures)
+    searches = matcher.match(words, values, random, settings.progress)
+    replaced = matcher.replace(searches, struck) if taken.items else []
+    short, faults = shortfalls.of_pseudowords(searches, templates, goal.per_word, taken.struck)
+    if not taken.items:
+        sample = f" for {len(searches)} of the words" if len(searches) < len(words) else ""
+        raise OrthonetError(joined("\n", [f"No pseudoword could be made{sample}.", *faults]))
+    faults += shortfalls.lookalikes_left(searches) + shortfalls.twins_left(taken)
+    return _Made(tables.of_pseudowords(searches, values, corpus.alphabet), short, replaced, faults)
+
+
+def _make_pseudohomophones(
+    words: Sequence[str],
+    goal: Goal,
+    measurer: Measurer,
+    taken: Taken,
+    struck: Collection[str],
+    settings: MatchSettings,
+) -> _Made:
+    if reason := why_silent(measurer.corpus):
+        raise OrthonetError(say("There can be no pseudohomophones. {}", reason))
+    maker = Pseudohomophones(goal, measurer, taken.screen, taken)
+    maker.make(words, measurer(words, goal.measures), settings.progress)
+    replaced = maker.replace(struck)
+    # Few words have as many spellings as the default asks for, so one is then no shortfall.
+    wanted = goal.per_word if "per_word" in settings.given else 1
+    short, faults = shortfalls.of_pseudohomophones(maker, wanted)
+    if not taken.items:
+        raise OrthonetError(joined("\n", faults))
+    table = tables.of_pseudohomophones(maker.pairs, measurer, goal.measures)
+    return _Made(table, short, replaced, faults)
+
+
+def _summary(table: pd.DataFrame, goal: Goal, settings: MatchSettings) -> list[str]:
+    n_words = table["word"].nunique()
+    old20_gap = (table["old20_pseudoword"] - table["old20_word"]).abs().mean()
+    made = (
+        f"Made {counted(len(table), settings.kind)} for {counted(n_words, 'word')}, "
+        f"on average {table['edits'].mean():.1f} edits from the word and {old20_gap:.2f} from its "
+        f"OLD20, seed {settings.seed}."
     )
+    if not goal.spread:
+        return [made]
+    columns = table[f"{goal.spread}_pseudoword"], table["old20_pseudoword"], table["length"]
+    return [spreading.describe(goal.spread, *map(np.asarray, columns)), made]
+
+
+def _balance(table: pd.DataFrame, goal: Goal) -> pd.DataFrame:
+    names = list(dict.fromkeys(["length", *goal.measures]))
+    return balance_table(table, names, "control" if "control" in table else "word")
+
+
+def _balance_by_cell(table: pd.DataFrame, goal: Goal) -> pd.DataFrame | None:
+    if not goal.cells:
+        return None
+    groups = table.groupby(table["word"].map(goal.cells), sort=False)
+    balances = {cell: _balance(rows, goal) for cell, rows in groups}
+    return pd.concat(balances, names=["cell"]).reset_index(0).reset_index(drop=True)
+
+
+def _cells(sources: inputs.Sources, option: str | None, notes: list[str]) -> Mapping[str, str]:
+    """Each word's condition, or nothing if the words have none."""
+    if option:
+        column: str | None = column_for(sources.others, option, "cell")
+    else:
+        column = heading_for("cell", sources.others.columns)
     if column is None:
         return {}
-    cells = one_case(as_cells(own.others[column]), "conditions", notes)
-    if not 1 < cells.nunique() <= min(MAX_CELLS, len(cells) / 2):
-        cause = f"The column {column} has {counted(cells.nunique(), 'value')} in all"
-        if name:
-            raise OrthonetError(
-                f"{cause}.", f"Conditions are 2 to {MAX_CELLS}, with several words each."
-            )
-        notes.append(f"{cause}, so the list is balanced as a whole.")
-        return {}
-    notes.append(
-        f"Balanced within each of the {cells.nunique()} conditions of the column {column}."
-    )
-    return dict(zip(own.words, cells, strict=True))
+    cells = one_case(as_cells(sources.others[column]), "conditions", notes)
+    n_cells = cells.nunique()
+    if 1 < n_cells <= min(MAX_CELLS, len(cells) / 2):
+        notes.append(f"Balanced within each of the {n_cells} conditions of the column {column}.")
+        return dict(zip(sources.words, cells, strict=True))
+    cause = f"The column {column} has {counted(n_cells, 'value')} in all"
+    if option:
+        remedy = f"Conditions are 2 to {MAX_CELLS}, with several words each."
+        raise OrthonetError(f"{cause}.", remedy)
+    notes.append(f"{cause}, so the list is balanced as a whole.")
+    return {}

@@ -1,4 +1,7 @@
-"""What is asked of the pseudowords, and how near one word's candidates come to it."""
+"""What is asked of the pseudowords, and how near one word's candidates come to it.
+
+A candidate's cost is its squared distance from the word, with each measure's ``step`` as the unit.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,11 +13,14 @@ from orthonet.stimuli.limits import Bounds, between
 from orthonet.stimuli.match.candidates import Request
 
 QUICK = ("ngram", "bigram")
-LOOKALIKE, TWIN = 60.0, 200.0
+"""The measures that are cheap enough to take of every string that is drawn."""
+LOOKALIKE_COST, TWIN_COST = 60.0, 200.0
 """What it costs to fail these screens. Only a far worse match costs as much, so such a candidate
 is taken where the word or the user's limits leave no other."""
-_ALWAYS = ("syllables", "old20", "n", *QUICK)
-_OTHER_ENDING = 5.0
+PLACE_STEP = 0.04
+"""In a spread, missing a slot's place by this share of the span is as bad as a measure's step."""
+_OTHER_SUFFIX_COST = 5.0
+_ALWAYS_REPORTED = ("syllables", "old20", "n", *QUICK)
 
 
 @dataclass(frozen=True)
@@ -31,27 +37,40 @@ class Goal:
     @property
     def measures(self) -> list[str]:
         """Every measure that the result reports."""
-        named = {*self.ranges, *self.within, self.spread}
-        return [*_ALWAYS, *(name for name in MEASURES if name in named and name not in _ALWAYS)]
+        further = {*self.ranges, *self.within, self.spread}.difference(_ALWAYS_REPORTED)
+        return [*_ALWAYS_REPORTED, *(name for name in MEASURES if name in further)]
 
     @property
     def matched(self) -> list[str]:
         """The measures to bring close to the word's. Letter statistics would undo a choice by P."""
         by_model = self.spread or any(MEASURES[name].learned for name in self.ranges)
-        names = ["old20", "n", *(() if by_model else QUICK), *self.within]
-        return [name for name in dict.fromkeys(names) if name not in ("syllables", self.spread)]
+        letter_statistics = () if by_model else QUICK
+        names = dict.fromkeys(["old20", "n", *letter_statistics, *self.within])
+        return [name for name in names if name not in ("syllables", self.spread)]
 
     def limits(self, own: Mapping[str, float]) -> dict[tuple[str, str], Bounds]:
         """For a word with these measures, by the option that sets each and its measure."""
-        ranges = {("ranges", name): bounds for name, bounds in self.ranges.items()}
-        return ranges | {
-            ("within", it): (own[it] - by, own[it] + by) for it, by in self.within.items()
-        }
+        limits = {("ranges", name): bounds for name, bounds in self.ranges.items()}
+        for name, tolerance in self.within.items():
+            limits["within", name] = (own[name] - tolerance, own[name] + tolerance)
+        return limits
 
 
 @dataclass
 class Search:
-    """A word's measures, the limits and targets that follow from them, and its candidates."""
+    """The search for one word's pseudowords.
+
+    Attributes
+    ----------
+    limits, targets : dict
+        The bounds that a candidate's measures must keep, and the values that they should have.
+    strings, values, costs
+        The candidates within the limits, with their measures and costs.
+    nearest : list of (float, str)
+        The best few strings so far, within the limits or not. Further draws lean towards them.
+    chosen : list of int
+        The positions in ``strings`` of the word's pseudowords, the best first.
+    """
 
     request: Request
     limits: dict[tuple[str, str], Bounds]
@@ -62,31 +81,39 @@ class Search:
     nearest: list[tuple[float, str]] = field(default_factory=list)
     chosen: list[int] = field(default_factory=list)
 
+    @property
+    def word(self) -> str:
+        return self.request.word
+
     def cost(self, values: Columns) -> np.ndarray:
         """How far candidates are from the targets, on the measures in ``values``."""
-        return _OTHER_ENDING * values["other_ending"] + distance(values, self.targets)
+        return _OTHER_SUFFIX_COST * values["other_suffix"] + distance(values, self.targets)
 
     def aim(self, targets: Mapping[str, float]) -> None:
         """Move some of the targets, and with them the candidates' costs."""
-        before, self.targets = distance(self.values, self.targets), self.targets | dict(targets)
+        before = distance(self.values, self.targets)
+        self.targets = self.targets | dict(targets)
         self.costs = self.costs - before + distance(self.values, self.targets)
 
     def fits(self, values: Columns, count: int) -> tuple[np.ndarray, np.ndarray]:
         """Which candidates are within the limits, and by how much the others miss."""
         fits, miss = np.ones(count, dtype=bool), np.zeros(count)
         for (option, name), bounds in self.limits.items():
-            if name in values:
-                fits[fits] = self.request.passes(
-                    (option, name), between(values[name][fits], bounds)
-                )
-                miss += ((values[name] - np.clip(values[name], *bounds)) / MEASURES[name].step) ** 2
+            if name not in values:
+                continue
+            fits[fits] = self.request.tally((option, name), between(values[name][fits], bounds))
+            excess = values[name] - np.clip(values[name], *bounds)
+            miss += (excess / MEASURES[name].step) ** 2
         return fits, miss
 
 
 def distance(values: Columns, targets: Mapping[str, float]) -> np.ndarray:
     """The summed squares of the steps from the targets, on the measures in ``values``."""
     total = np.zeros(1)
-    for name in (name for name in targets if name in values):
-        scale = np.sqrt if name == "n" else np.asarray
-        total = total + ((scale(values[name]) - scale(targets[name])) / MEASURES[name].step) ** 2
+    for name, target in targets.items():
+        if name not in values:
+            continue
+        # One neighbour more matters less to a string that has many.
+        gap = np.sqrt(values[name]) - np.sqrt(target) if name == "n" else values[name] - target
+        total = total + (gap / MEASURES[name].step) ** 2
     return total

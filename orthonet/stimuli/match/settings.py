@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping
 
-from orthonet.core import OrthonetError, PathLike, listed, named, say
+from orthonet.core import PathLike, listed, named, say
+from orthonet.core.errors import CannotApply
 from orthonet.core.settings import Settings, argument, option
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION, CorpusSource
 from orthonet.stimuli.settings import StimulusSettings
@@ -56,16 +57,15 @@ class MatchSettings(Form, StimulusSettings):
     def screens(self) -> list[str]:
         if self.kind != "pseudohomophone":
             return super().screens
-        # A control that sounded like a word would be none.
-        return [it for it in dict.fromkeys([*super().screens, "homophone"]) if it not in _WAIVED]
+        # A control that sounded like a word would be none, even if all screens are off.
+        screens = dict.fromkeys([*super().screens, "homophone"])
+        return [name for name in screens if name not in _WAIVED]
 
     def check(self) -> None:
-        if self.kind == "pseudohomophone":
-            idle = [named(it) for it in self.changed(Form)]
-            idle += [named(it) for it in ("spread",) if getattr(self, it)]
-            idle += [
-                named("allow", it) for it in listed(self.allow) if it in (*_WAIVED, "homophone")
-            ]
-            if idle:
-                cause = say("{} does not apply to pseudohomophones.", idle[0])
-                raise OrthonetError(cause, "Leave it out.")
+        if self.kind != "pseudohomophone":
+            return
+        self.refuse([*self.changed(Form), "spread"], "on pseudohomophones")
+        for screen in listed(self.allow):
+            if screen in (*_WAIVED, "homophone"):
+                cause = say("{} has no effect on pseudohomophones.", named("allow", screen))
+                raise CannotApply(cause, "Leave it out.")

@@ -3,63 +3,78 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from orthonet.core import counted, examples, joined, named, say, warning
+from orthonet.core import counted, examples, joined, named, say
 from orthonet.stimuli.match.pseudohomophones import Pseudohomophones
 from orthonet.stimuli.match.search import Search
 from orthonet.stimuli.match.templates import Templates
 from orthonet.stimuli.taken import Taken
 
 Shortfalls = tuple[dict[str, str], list[str]]
-"""Each such word with the cause, and notes that name them."""
-_MOST_NAMED = 200
+"""Each such word with the cause, and sentences that name them."""
+_MOST_WORDS_NAMED, _MOST_STRINGS_NAMED = 200, 20
 
 
-def shortfalls_of(
+def of_pseudowords(
     searches: Sequence[Search], templates: Templates, wanted: int, struck: set[str]
 ) -> Shortfalls:
-    short = {
-        it.request.word: _cause(it, templates, struck) for it in searches if len(it.chosen) < wanted
+    counts = {search.word: len(search.chosen) for search in searches}
+    causes = {
+        search.word: _cause(search, templates, struck)
+        for search in searches
+        if counts[search.word] < wanted
     }
-    return short, _notes(short, {s.request.word: len(s.chosen) for s in searches}, wanted)
+    return causes, _fewer_than(wanted, causes, counts)
 
 
-def shortfalls_by_sound(maker: Pseudohomophones, wanted: int) -> Shortfalls:
-    short, counts = {}, {word: len(pairs) for word, pairs in maker.pairs.items()}
-    for word in (word for word in counts if counts[word] < wanted):
-        spare = len(maker.spellings[word]) > counts[word]
-        short[word] = (
-            "the other spellings of the sound have no control, or are in use or excluded"
-            if spare
-            else "no other legal spelling has the sound, and passes the screens and limits"
-        )
-    none = {word: cause for word, cause in short.items() if not counts[word]}
-    notes: list[str] = [
-        warning(f"No pseudohomophone for {examples(words, len(words))}: {cause}.")
-        for cause, words in _by_cause(none).items()
+def of_pseudohomophones(maker: Pseudohomophones, wanted: int) -> Shortfalls:
+    counts = {word: len(pairs) for word, pairs in maker.pairs.items()}
+    causes = {}
+    for word, count in counts.items():
+        if count >= wanted:
+            continue
+        if len(maker.spellings[word]) > count:
+            causes[word] = (
+                "the other spellings of the sound have no control, or are in use or excluded"
+            )
+        else:
+            causes[word] = (
+                "no other legal spelling has the sound, and passes the screens and limits"
+            )
+    with_none = {word: cause for word, cause in causes.items() if not counts[word]}
+    with_some = {word: cause for word, cause in causes.items() if counts[word]}
+    sentences = [
+        f"No pseudohomophone for {examples(words, len(words))}: {cause}."
+        for cause, words in _by_cause(with_none).items()
     ]
-    return short, notes + _notes({it: short[it] for it in short if counts[it]}, counts, wanted)
+    return causes, sentences + _fewer_than(wanted, with_some, counts)
 
 
 def lookalikes_left(searches: Sequence[Search]) -> list[str]:
-    """A warning of the lookalikes that were taken for want of anything better."""
-    left = [it.strings[i] for it in searches for i in it.chosen if it.values["lookalike"][i]]
-    if not left:
+    """A sentence on the lookalikes that were taken for want of anything better, if any were."""
+    lookalikes = [
+        search.strings[index]
+        for search in searches
+        for index in search.chosen
+        if search.values["lookalike"][index]
+    ]
+    if not lookalikes:
         return []
-    verb = "looks" if len(left) == 1 else "look"
-    cause = f"For want of others that match, {counted(len(left), 'pseudoword')} {verb} like one"
-    return [warning(f"{cause} particular word: {examples(left, 20)}.")]
+    number = counted(len(lookalikes), "pseudoword looks", "pseudowords look")
+    listing = examples(lookalikes, _MOST_STRINGS_NAMED)
+    return [f"For want of others that match, {number} like one particular word: {listing}."]
 
 
 def twins_left(taken: Taken) -> list[str]:
-    """A warning of the twins that were taken for want of anything better."""
-    near = {it: twins for it, word in taken.items.items() if (twins := taken.twins(it, word))}
-    if not near:
+    """A sentence on the twins that were taken for want of anything better, if any were."""
+    pairs = []
+    for item, word in taken.items.items():
+        if twins := taken.twins(item, word):
+            pairs.append("/".join(sorted((item, min(twins)))))
+    if not pairs:
         return []
-    pairs = dict.fromkeys("/".join(sorted((it, min(near[it])))) for it in near)
     template = "For want of others, {} one edit from another item: {}. A lower {per_word} helps."
-    verb = "is" if len(near) == 1 else "are"
-    number = f"{counted(len(near), 'pseudoword')} {verb}"
-    return [warning(say(template, number, examples(list(pairs), 20)))]
+    number = counted(len(pairs), "pseudoword is", "pseudowords are")
+    return [say(template, number, examples(dict.fromkeys(pairs), _MOST_STRINGS_NAMED))]
 
 
 def _cause(search: Search, templates: Templates, struck: set[str]) -> str:
@@ -84,16 +99,16 @@ def _cause(search: Search, templates: Templates, struck: set[str]) -> str:
     return say("the corpus's spellings give too few strings of that length and form; {}", remedy)
 
 
-def _notes(short: Mapping[str, str], counts: Mapping[str, int], wanted: int) -> list[str]:
-    notes: list[str] = []
-    for cause, words in _by_cause(short).items():
-        listing = examples([f"{word} ({counts[word]})" for word in words], _MOST_NAMED)
-        notes.append(warning(say("Fewer than {} for {}: {}.", wanted, listing, cause)))
-    return notes
+def _fewer_than(wanted: int, causes: Mapping[str, str], counts: Mapping[str, int]) -> list[str]:
+    sentences: list[str] = []
+    for cause, words in _by_cause(causes).items():
+        listing = examples([f"{word} ({counts[word]})" for word in words], _MOST_WORDS_NAMED)
+        sentences.append(say("Fewer than {} for {}: {}.", wanted, listing, cause))
+    return sentences
 
 
-def _by_cause(short: Mapping[str, str]) -> dict[str, list[str]]:
+def _by_cause(causes: Mapping[str, str]) -> dict[str, list[str]]:
     words = defaultdict(list)
-    for word, cause in short.items():
+    for word, cause in causes.items():
         words[cause].append(word)
     return words

@@ -11,30 +11,33 @@ from orthonet.stimuli.match.pseudohomophones import Pair
 from orthonet.stimuli.match.search import Search
 
 
-def by_search(searches: Sequence[Search], values: Columns, alphabet: Alphabet) -> pd.DataFrame:
+def of_pseudowords(searches: Sequence[Search], values: Columns, alphabet: Alphabet) -> pd.DataFrame:
     """``values`` are the words' own, in the order of the searches."""
-    chosen = [(number, it, index) for number, it in enumerate(searches) for index in it.chosen]
-    table = _pairs([(it.request.word, it.strings[index]) for _, it, index in chosen], alphabet)
+    word_rows = [row for row, search in enumerate(searches) for _ in search.chosen]
+    chosen = [(search, index) for search in searches for index in search.chosen]
+    table = _pairs([(search.word, search.strings[index]) for search, index in chosen], alphabet)
     for name, column in values.items():
         kind = int if MEASURES[name].kind == "count" else float
-        table[f"{name}_word"] = [kind(column[number]) for number, _, _ in chosen]
-        table[f"{name}_pseudoword"] = [kind(it.values[name][index]) for _, it, index in chosen]
+        table[f"{name}_word"] = [kind(column[row]) for row in word_rows]
+        table[f"{name}_pseudoword"] = [kind(search.values[name][index]) for search, index in chosen]
     return table
 
 
-def by_sound(
+def of_pseudohomophones(
     pairs: Mapping[str, Sequence[Pair]], measurer: Measurer, names: Sequence[str]
 ) -> pd.DataFrame:
     """The same columns, and then the controls'."""
-    chosen = [(word, it) for word in pairs for it in pairs[word]]
-    table = _pairs([(word, it.pseudoword) for word, it in chosen], measurer.corpus.alphabet)
-    found = {kind: measurer(list(table[kind]), names) for kind in ("word", "pseudoword")}
-    controls = [it.control for _, it in chosen]
-    return table.assign(
-        **{f"{name}_{kind}": found[kind][name] for name in names for kind in found},
-        control=controls,
-        **{f"{name}_control": column for name, column in measurer(controls, names).items()},
-    )
+    chosen = [(word, pair) for word in pairs for pair in pairs[word]]
+    table = _pairs([(word, pair.pseudoword) for word, pair in chosen], measurer.corpus.alphabet)
+    word_values = measurer(list(table["word"]), names)
+    pseudoword_values = measurer(list(table["pseudoword"]), names)
+    for name in names:
+        table[f"{name}_word"] = word_values[name]
+        table[f"{name}_pseudoword"] = pseudoword_values[name]
+    table["control"] = [pair.control for _, pair in chosen]
+    for name, column in measurer(list(table["control"]), names).items():
+        table[f"{name}_control"] = column
+    return table
 
 
 def _pairs(pairs: Sequence[tuple[str, str]], alphabet: Alphabet) -> pd.DataFrame:
@@ -42,5 +45,5 @@ def _pairs(pairs: Sequence[tuple[str, str]], alphabet: Alphabet) -> pd.DataFrame
     packed = [(alphabet.pack(word), alphabet.pack(string)) for word, string in pairs]
     return pd.DataFrame(pairs, columns=["word", "pseudoword"]).assign(
         length=[len(string) for _, string in packed],
-        edits=[Levenshtein.distance(*it) for it in packed],
+        edits=[Levenshtein.distance(word, string) for word, string in packed],
     )

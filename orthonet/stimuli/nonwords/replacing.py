@@ -1,16 +1,15 @@
-"""Other nonwords in place of those that a user struck out."""
+"""Finding the nonword to take a struck one's place."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from orthonet.stimuli.nonwords.drawing import Draw
+from orthonet.stimuli.spreading import OLD20_STEP, SPAN_STEP
 
-_BATCH = 20
-# Equally bad misses: this share of the spread measure's span, and this much OLD20.
-_SPAN_STEP, _OLD20_STEP = 0.05, 0.3
+_SMALLEST_BATCH = 20
 
 
 class Replacer:
@@ -29,53 +28,65 @@ class Replacer:
         pool: pd.DataFrame,
         spread: str | None,
     ) -> None:
-        self._draw, self._lengths, self._one_each = draw, lengths, one_each
-        self._pool, self._spread = pool.set_index("nonword"), spread
-        self._spare: dict[int, list[tuple[str, str]]] = defaultdict(list)
-        self._drawn = 0
+        self._draw = draw
+        self._lengths = lengths
+        self._one_each = one_each
+        self._pool = pool.set_index("nonword")
+        self._spread = spread
+        self._spares_by_length: dict[int, list[tuple[str, str]]] = defaultdict(list)
+        self._n_drawn = 0
 
     def replace(self, items: list[str], struck: Collection[str]) -> tuple[list[str], list[str]]:
-        """The items, with replacements in the places of the struck ones, and a note."""
+        """The items, with replacements in the places of the struck ones, and notes on them."""
         taken, items = self._draw.taken, list(items)
         places = {item: place for place, item in enumerate(items)}
-        for unused in [it for it in taken.items if it not in places]:
+        for unused in taken.items.keys() - places.keys():
             taken.remove(unused)
 
         def another(item: str, source: str) -> str:
-            new, source = self._find(item, source)
-            items[place := places.pop(item)] = new
-            if new:
-                places[new] = place
-                taken.add(new, source)
-            return new
+            place = places.pop(item)
+            items[place] = ""
+            for nonword, its_source in self._candidates(item, source):
+                if not taken.refuses(nonword, its_source):
+                    taken.add(nonword, its_source)
+                    items[place], places[nonword] = nonword, place
+                    break
+            return items[place]
 
-        notes = taken.strike(struck, another)
-        return list(filter(None, items)), notes
+        notes = taken.replace(struck, another)
+        return [item for item in items if item], notes
 
-    def _find(self, item: str, source: str) -> tuple[str, str]:
-        length, taken = self._lengths[source], self._draw.taken
+    def _candidates(self, item: str, source: str) -> Iterator[tuple[str, str]]:
+        """Nonwords with their sources, the most suitable first."""
+        length = self._lengths[source]
         if self._spread:
-            pool = self._pool[self._pool["length"] == length]
-            gaps = pool[[self._spread, "old20"]] - pool.loc[item, [self._spread, "old20"]]
-            scale = np.array([_SPAN_STEP * np.ptp(pool[self._spread]) or 1, _OLD20_STEP])
-            nearest = pool["source"].iloc[np.argsort(((gaps / scale) ** 2).sum(axis=1).to_numpy())]
-            return next(
-                ((str(a), b) for a, b in nearest.items() if not taken.refuses(str(a), b)), ("", "")
-            )
-        spare = [] if self._one_each else self._spare[length]
-        while spare or self._refill(spare, source):
-            if not taken.refuses(*(pair := spare.pop())):
-                return pair
-        return "", ""
+            yield from self._nearest_in_pool(item, length, self._spread)
+            return
+        spares = [] if self._one_each else self._spares_by_length[length]
+        while True:
+            if not spares:
+                spares += self._draw_spares(source)
+            if not spares:
+                return
+            yield spares.pop()
 
-    def _refill(self, spare: list[tuple[str, str]], source: str) -> bool:
+    def _nearest_in_pool(self, item: str, length: int, measure: str) -> Iterator[tuple[str, str]]:
+        pool = self._pool[self._pool["length"] == length]
+        gaps = pool[[measure, "old20"]] - pool.loc[item, [measure, "old20"]]
+        steps = np.array([SPAN_STEP * np.ptp(pool[measure]) or 1, OLD20_STEP])
+        costs = ((gaps / steps) ** 2).sum(axis=1)
+        nearest = pool.iloc[np.argsort(costs.to_numpy())]
+        return zip(nearest.index, nearest["source"], strict=True)
+
+    def _draw_spares(self, source: str) -> list[tuple[str, str]]:
         if self._one_each:
-            spare += self._draw.each([source])
+            spares = self._draw.each([source])
         else:
             length = self._lengths[source]
-            sources = [word for word, size in self._lengths.items() if size == length]
-            spare += self._draw.sample(sources, max(_BATCH, self._drawn), lambda new: None)
-            self._drawn += len(spare)
-        for nonword, _ in spare:
+            sources = [word for word in self._lengths if self._lengths[word] == length]
+            # Each batch doubles what was drawn, so that a long list takes few.
+            spares = self._draw.sample(sources, max(_SMALLEST_BATCH, self._n_drawn))
+            self._n_drawn += len(spares)
+        for nonword, _ in spares:
             self._draw.taken.remove(nonword)
-        return bool(spare)
+        return spares

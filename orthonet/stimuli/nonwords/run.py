@@ -1,7 +1,7 @@
 """From a request for nonwords to their table."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -9,25 +9,16 @@ from random import Random
 import numpy as np
 import pandas as pd
 
-from orthonet.core import (
-    Note,
-    OrthonetError,
-    counted,
-    examples,
-    joined,
-    named,
-    public,
-    say,
-    warning,
-)
-from orthonet.lexicon.alphabet import MAX_LETTERS
-from orthonet.lexicon.corpora import load_corpus
+from orthonet.core import OrthonetError, counted, joined, named, public, say, warning
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import COMMON, familiar_words
 from orthonet.lexicon.neighbours import default_words
-from orthonet.lexicon.settings import CorpusDetails, unread
-from orthonet.stimuli import inputs
-from orthonet.stimuli.limits import read_bounds, read_ranges, read_spread
+from orthonet.lexicon.settings import refuse_file_options
+from orthonet.measures.registry import Measurer
+from orthonet.stimuli import inputs, spreading
+from orthonet.stimuli.limits import Bounds, read_ranges, read_spread
+from orthonet.stimuli.nonwords import shortfalls
+from orthonet.stimuli.nonwords.design import Group, groups_of
 from orthonet.stimuli.nonwords.drawing import Draw, Generator
 from orthonet.stimuli.nonwords.replacing import Replacer
 from orthonet.stimuli.nonwords.scrambling import scramble
@@ -38,209 +29,189 @@ from orthonet.stimuli.screens.screen import Screen, read_lists
 from orthonet.stimuli.taken import Taken
 from orthonet.tables.settings import ItemFile
 
-PAPER_LENGTHS, MAX_SPREAD = range(5, 9), 5000
-_POOL = 12
+MAX_SPREAD = 5000
+# A spread is chosen from this many times the nonwords that it needs.
+_POOL_SIZE = 12
 
 
 @public(NonwordSettings)
 def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
-    """Distinct nonwords with their ``source`` and ``length``, and any measure that chose them.
+    """Make distinct nonwords from real words, by substituting or scrambling their letters.
 
-    The default is the paper's design: 150 each of 5 to 8 letters. ``count`` draws from words of
-    all lengths instead. ``words`` (a file, a table or a list) replaces the corpus as the source,
-    and its other columns come back too. ``attrs["notes"]`` reports any shortfall.
+    The default is Sibley and Kello's design: 150 each of 5 to 8 letters, by substitution. A vowel
+    is replaced by a vowel, or a consonant by a consonant, where some word has it in that context.
 
+    Returns
+    -------
+    DataFrame
+        A row for each nonword: ``nonword``, its ``source`` word, ``length``, any measure that chose
+        it, the other columns of a table of ``words``, and ``language``. ``attrs["notes"]`` says
+        what was screened out.
+
+    Notes
+    -----
+    If the request cannot be filled, you get what was made, and a warning. Source words that the
+    corpus's letters cannot spell are named and left out.
+
+    See Also
+    --------
+    match_words : Pseudowords that are matched to your words in OLD20 and N.
+
+    Examples
+    --------
     >>> import orthonet
     >>> table = orthonet.make_nonwords(words=["planet", "river"])
     >>> table["source"].tolist(), list(table)
-    (['planet', 'river'], ['nonword', 'source', 'length'])
+    (['planet', 'river'], ['nonword', 'source', 'length', 'language'])
     """
-    bounds, spread = read_ranges(settings.ranges), read_spread(settings.spread)
-    names = list(dict.fromkeys([*bounds, *([spread, "old20"] if spread else [])]))
-    # The options for reading a file are for the source words, if there are any.
-    how = settings.part(ItemFile) if settings.words is None else {}
-    corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails), **how)
-    notes, own = list(corpus.notes), None
-    if settings.words is not None:
-        own = inputs.read_sources(settings.words, corpus, settings, notes)
-    else:
-        notes += unread(settings.corpus, settings)
-    if settings.natural:
-        corpus.check_spelt(named("natural"))
-    sources = own.words if own else _common(corpus) if settings.natural else corpus.words
-    size = {word: len(corpus.alphabet.split(word)) for word in sources}
-    groups = _groups(size, settings, notes)
-    asked = sum(wanted for _, _, wanted in groups)
-    inputs.check_count("The number of nonwords", asked, MAX_SPREAD if spread else MAX_NONWORDS)
-    measurer = inputs.load_measurer(corpus, settings, names, notes)
-    known = (*size, *measurer.lexicon.words) if own or settings.lexicon is not None else ()
-    shown, random = own.words if own else [], Random(settings.seed)
+    ranges, spread = read_ranges(settings.ranges), read_spread(settings.spread)
+    measures = list(dict.fromkeys([*ranges, spread, "old20"] if spread else ranges))
+    notes: list[str] = []
+    own, corpus = _load(settings, notes)
+    own_words = own.words if own else []
+    sources = own_words or _corpus_sources(corpus, settings)
+    lengths = {word: len(corpus.alphabet.split(word)) for word in sources}
+    groups = groups_of(lengths, settings, notes)
+    n_wanted = sum(group.wanted for group in groups)
+    inputs.check_count("The number of nonwords", n_wanted, MAX_SPREAD if spread else MAX_NONWORDS)
+    measurer = inputs.load_measurer(corpus, settings, measures, notes)
     struck = read_lists(settings.exclude, "exclude", corpus, notes)
-    screen = Screen(corpus, settings, known, Reader(corpus, shown) if settings.natural else None)
-    generate = _generator(corpus, settings, screen.is_nonword, random, notes)
-    passes = screen if settings.natural else bool
-    draw = Draw(generate, measurer, bounds, random, Taken(shown, screen), passes)
 
-    times, done = _POOL if spread else 1, 0
-
-    def advance(new: int) -> None:
-        nonlocal done
-        done += new
-        settings.progress("Nonwords", done, asked * times)
-
-    rows, short = [], []
-    for label, group, wanted in groups:
-        made = (
-            draw.each(group) if settings.one_each else draw.sample(group, wanted * times, advance)
-        )
-        rows += made
-        if len(made) < wanted:
-            served = {source for _, source in made}
-            missed = [word for word in group if word not in served] if settings.one_each else []
-            cause = (
-                f"Made only {len(made):,} of {counted(wanted, 'nonword')}{label}, from "
-                f"{counted(len(group), 'source word')}."
-            )
-            short.append(
-                warning(cause, f"There is none for {examples(missed, 50)}." * bool(missed))
-            )
-    causes = _causes(draw, settings.method == "scramble", bool(short))
-    if not rows:
+    draw = _start_draw(sources, own_words, measurer, ranges, settings)
+    nonwords, short = _draw_groups(draw, groups, settings)
+    causes = shortfalls.causes(draw, scrambling=settings.is_scrambling, is_short=bool(short))
+    if not nonwords:
         raise OrthonetError(" ".join(short), joined(" ", causes))
+    table = pool = _table(nonwords, draw, lengths, measures)
 
-    def tabled(nonwords: list[str]) -> pd.DataFrame:
-        origins = [draw.taken.items[it] for it in nonwords]
-        columns = {"nonword": nonwords, "source": origins, "length": [size[it] for it in origins]}
-        return pd.DataFrame(columns).assign(**measurer(nonwords, names))
-
-    table = pool = tabled([nonword for nonword, _ in rows])
     if spread:
-        table = _spread(pool, spread, bounds.get(spread), settings)
-        if len(table) < asked and not short:
+        table = _spread(pool, spread, ranges.get(spread), settings)
+        if len(table) < n_wanted and not short:
             template = "Only {:,} of {:,} fit an even spread; widen {ranges}."
-            short.append(warning(say(template, len(table), asked)))
+            short.append(say(template, len(table), n_wanted))
     if struck:
-        replacer = Replacer(draw, size, one_each=settings.one_each, pool=pool, spread=spread)
-        kept, changes = replacer.replace(list(table["nonword"]), struck)
-        if not kept:
+        replacer = Replacer(draw, lengths, one_each=settings.one_each, pool=pool, spread=spread)
+        nonwords, replaced = replacer.replace(list(table["nonword"]), struck)
+        if not nonwords:
             raise OrthonetError(say("{exclude} holds every nonword that could be made."))
-        table, notes = tabled(kept), notes + changes
+        table = _table(nonwords, draw, lengths, measures)
+        notes += replaced
     if spread:
-        from orthonet.stimuli.spreading import describe
+        notes.append(_describe_spread(table, spread))
+    notes += draw.taken.screen.notes()
+    notes.append(
+        f"Made {counted(len(table), 'nonword')} by {_method(settings)}, seed {settings.seed}."
+    )
 
-        notes.append(
-            describe(spread, *(table[it].to_numpy() for it in (spread, "old20", "length")))
-        )
-    summary = f"Made {counted(len(table), 'nonword')} by {_method(settings)}, seed {settings.seed}."
-    table = own.carried(table, "source") if own else table
-    table.attrs["notes"] = (*notes, *screen.notes(), summary, *short, *causes)
+    if own:
+        table = own.carried(table, "source")
+    table = inputs.with_language(table, corpus, notes)
+    table.attrs["notes"] = (*notes, *map(warning, short), *causes)
     return table
 
 
-def _common(corpus: Corpus) -> list[str]:
+def _load(settings: NonwordSettings, notes: list[str]) -> tuple[inputs.Sources | None, Corpus]:
+    """The user's source words, if there are any, and the corpus."""
+    own = None
+    if settings.words is not None:
+        own, corpus = inputs.load_sources(settings.words, settings, notes)
+    else:
+        # With no source words, the options for reading a file are for the corpus.
+        refuse_file_options(settings.corpus, settings)
+        corpus = inputs.corpus_for(settings, **settings.part(ItemFile))
+        notes += corpus.notes
+    if settings.natural:
+        corpus.check_spelt(named("natural"))
+    return own, corpus
+
+
+def _corpus_sources(corpus: Corpus, settings: NonwordSettings) -> Sequence[str]:
+    if not settings.natural:
+        return corpus.words
     zipfs = familiar_words(corpus)
-    if common := [word for word in default_words(corpus)[1] if zipfs[word] >= COMMON]:
+    _, words = default_words(corpus)
+    if common := [word for word in words if zipfs[word] >= COMMON]:
         return common
     cause = say("{natural} starts from common words, and {} has none.", corpus.name)
     raise OrthonetError(cause, say("Give the words to start from with {words}."))
 
 
-def _read_lengths(lengths: str | Iterable[int] | None) -> list[int] | None:
-    if lengths is None:
-        return None
-    found: set[int] = set()
-    for part in lengths.split(",") if isinstance(lengths, str) else lengths:
-        low, high = read_bounds(part, named("lengths"), "5-8 or 4,6,8")
-        if not 1 <= low <= high <= MAX_LETTERS or low % 1 or high % 1:
-            template = "{lengths} takes whole numbers from 1 to {}, such as 5-8 or 4,6,8; got {!r}."
-            raise OrthonetError(say(template, MAX_LETTERS, part))
-        found.update(range(int(low), int(high) + 1))
-    return sorted(found)
-
-
-def _groups(
-    size: dict[str, int], settings: NonwordSettings, notes: list[str]
-) -> list[tuple[str, list[str], int]]:
-    """Each part of the request: its name, its source words and the number wanted."""
-    count, per_length, own_words = settings.count, settings.per_length, settings.words is not None
-    lengths = _read_lengths(settings.lengths)
-    if per_length is None and (count is not None or own_words):
-        group = [word for word in size if lengths is None or size[word] in lengths]
-        if not group:
-            raise OrthonetError(
-                "No source word has any of those lengths.", say("Change {lengths}.")
-            )
-        if own_words and len(group) < len(size):
-            number = counted(len(size) - len(group), "word")
-            notes.append(warning(f"Left out {number} of other lengths."))
-        return [("", group, len(group) if count is None else count)]
-    each = PAPER_PER_LENGTH if per_length is None else per_length
-    return [
-        (f" of {counted(length, 'letter')}", [w for w in size if size[w] == length], each)
-        for length in lengths or (sorted(set(size.values())) if own_words else PAPER_LENGTHS)
-    ]
+def _start_draw(
+    sources: Sequence[str],
+    own_words: Sequence[str],
+    measurer: Measurer,
+    ranges: Mapping[str, Bounds],
+    settings: NonwordSettings,
+) -> Draw:
+    corpus, random = measurer.corpus, Random(settings.seed)
+    more_words: tuple[str, ...] = ()
+    if own_words or settings.lexicon is not None:
+        more_words = (*sources, *measurer.lexicon.words)
+    reader = Reader(corpus, own_words) if settings.natural else None
+    screen = Screen(corpus, settings, more_words, reader)
+    generate = _generator(corpus, settings, screen.is_nonword, random)
+    passes = screen if settings.natural else lambda nonword: True
+    return Draw(generate, measurer, ranges, random, Taken(own_words, screen), passes)
 
 
 def _generator(
-    corpus: Corpus,
-    settings: NonwordSettings,
-    allowed: Callable[[str], bool],
-    random: Random,
-    notes: list[str],
+    corpus: Corpus, settings: NonwordSettings, allowed: Callable[[str], bool], random: Random
 ) -> Generator:
-    if settings.method == "substitution":
-        if settings.natural:
-            corpus = replace(corpus, words=default_words(corpus)[1])
-        rule = settings.rule
-        substitution = Substitution(corpus, flank=rule.flank, anchored=rule.anchored)
-        return partial(substitution.apply, rounds=rule.iterations, allowed=allowed, random=random)
-    return lambda words: [
-        scramble(word, corpus.alphabet, allowed=allowed, random=random) for word in words
-    ]
+    if settings.is_scrambling:
+        return lambda words: [
+            scramble(word, corpus.alphabet, allowed=allowed, random=random) for word in words
+        ]
+    if settings.natural:
+        _, words = default_words(corpus)
+        corpus = replace(corpus, words=words)
+    rule = settings.rule
+    substitution = Substitution(corpus, flank=rule.flank, anchored=rule.anchored)
+    return partial(substitution.apply, rounds=rule.iterations, allowed=allowed, random=random)
+
+
+def _draw_groups(
+    draw: Draw, groups: Sequence[Group], settings: NonwordSettings
+) -> tuple[list[str], list[str]]:
+    """The nonwords, and a sentence on each group that fell short."""
+    times = _POOL_SIZE if settings.spread else 1
+    n_done, n_in_all = 0, times * sum(group.wanted for group in groups)
+
+    def advance(n_new: int) -> None:
+        nonlocal n_done
+        n_done += n_new
+        settings.progress("Nonwords", n_done, n_in_all)
+
+    nonwords, short = [], []
+    for group in groups:
+        if settings.one_each:
+            made = draw.each(group.sources)
+        else:
+            made = draw.sample(group.sources, times * group.wanted, advance)
+        nonwords += [nonword for nonword, _ in made]
+        if len(made) < group.wanted:
+            short.append(shortfalls.of_group(group, made, one_each=settings.one_each))
+    return nonwords, short
+
+
+def _table(
+    nonwords: list[str], draw: Draw, lengths: Mapping[str, int], measures: Sequence[str]
+) -> pd.DataFrame:
+    sources = [draw.taken.items[nonword] for nonword in nonwords]
+    table = pd.DataFrame({"nonword": nonwords, "source": sources})
+    table["length"] = [lengths[source] for source in sources]
+    return table.assign(**draw.measurer(nonwords, measures))
 
 
 def _method(settings: NonwordSettings) -> str:
-    if settings.method == "scramble":
+    if settings.is_scrambling:
         return "scrambling"
     return f"{counted(settings.rule.iterations, 'round')} of substitution"
 
 
-def _causes(draw: Draw, scrambling: bool, short: bool) -> list[str]:
-    """The sources that gave nothing and, after a shortfall, the constraints that ran out."""
-    causes: list[str] = []
-    if draw.barren:
-        lack = "no other order that is a nonword" if scrambling else "no substitution"
-        cause = (
-            f"Passed over {counted(len(draw.barren), 'source word')} with {lack} "
-            f"({examples(list(draw.barren))})."
-        )
-        remedy = say("A smaller {flank} allows more.") if short and not scrambling else ""
-        causes.append(Note(cause, remedy))
-    for name, times in (+draw.failures).most_common() if short else ():
-        if name == "repeat":
-            more = "" if scrambling else say("more {iterations}, a smaller {flank} or ")
-            template = "{:,} tries gave a nonword again; {}more words give new ones."
-            causes.append(say(template, times, more))
-        elif name == "screen":
-            template = "{:,} tries were screened out; try more {iterations}, or see {allow}."
-            causes.append(say(template, times))
-        else:
-            causes.append(
-                say("{:,} tries fell outside {}; widen it.", times, named("ranges", name))
-            )
-    if short and not causes:
-        causes.append(say("Choose {lengths} that the source words have."))
-    return causes
-
-
 def _spread(
-    pool: pd.DataFrame,
-    name: str,
-    asked: tuple[float, float] | None,
-    settings: NonwordSettings,
+    pool: pd.DataFrame, name: str, asked: Bounds | None, settings: NonwordSettings
 ) -> pd.DataFrame:
-    from orthonet.stimuli import spreading
-
+    """The rows of the pool that cover a measure evenly."""
     values, old20, lengths = (pool[column].to_numpy() for column in (name, "old20", "length"))
     if settings.count is None:
         wanted = dict.fromkeys(np.unique(lengths).tolist(), settings.per_length or PAPER_PER_LENGTH)
@@ -249,3 +220,8 @@ def _spread(
     span = spreading.common_range(values, lengths, asked)
     chosen = spreading.spread_evenly(values, old20, lengths, wanted, span)
     return pool.iloc[chosen].reset_index(drop=True)
+
+
+def _describe_spread(table: pd.DataFrame, name: str) -> str:
+    values, old20, lengths = (table[column].to_numpy() for column in (name, "old20", "length"))
+    return spreading.describe(name, values, old20, lengths)

@@ -13,8 +13,10 @@ def scramble(
 ) -> str | None:
     """An ``allowed`` order of a normalised word's letters other than its own, or None."""
     letters = list(alphabet.pack(word))
+    if len(set(letters)) < 2:
+        return None
     tried = {word}
-    for _ in range(_TRIES if len(set(letters)) > 1 else 0):
+    for _ in range(_TRIES):
         random.shuffle(letters)
         new = alphabet.unpack("".join(letters))
         if new not in tried and allowed(new):

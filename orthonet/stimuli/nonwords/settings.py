@@ -1,12 +1,12 @@
 """The options of ``make_nonwords``."""
 
 from collections.abc import Iterable
-from typing import Any
+from dataclasses import replace
 
-from orthonet.core import OrthonetError, named, say
+from orthonet.core import OrthonetError, listed, say
+from orthonet.core.errors import CannotApply
 from orthonet.core.settings import Settings, argument, option
 from orthonet.lexicon.settings import CORPUS, CORPUS_OPTION, CorpusSource
-from orthonet.stimuli.screens.settings import Allowances
 from orthonet.stimuli.settings import StimulusSettings
 from orthonet.tables.settings import Words
 
@@ -21,6 +21,10 @@ class SubstitutionRule(Settings):
         FLANK, "Letters on each side of the new one that some word must have too.", low=1, high=20
     )
     anchored: bool = option(False, "Word edges must match too.")
+
+
+# Fewer or narrower rounds than these leave nearly every nonword a slip for its source.
+_NATURAL_RULE = SubstitutionRule(iterations=5, flank=2, anchored=True)
 
 
 class NonwordSettings(SubstitutionRule, StimulusSettings):
@@ -47,25 +51,27 @@ class NonwordSettings(SubstitutionRule, StimulusSettings):
     def check(self) -> None:
         if self.count is not None and self.per_length is not None:
             raise OrthonetError(say("Give {count} or {per_length}, not both."))
-        if self.natural and self.method == "scramble":
-            raise OrthonetError(say("Scrambled strings are not {natural}."), "Leave one out.")
-        if self.method == "scramble":
-            self.refuse(["iterations", "flank", "anchored"], "on scrambling")
-        for name in () if self.natural else self.changed(Allowances):
-            cause = say("{} turns off a screen that only {natural} turns on.", named(name))
-            raise OrthonetError(cause, say("Add {natural}, or leave it out."))
+        if self.is_scrambling:
+            self.refuse(["natural", "iterations", "flank", "anchored"], "on scrambling")
+        if listed(self.allow) and not self.natural:
+            cause = say("{allow} turns off a screen that only {natural} turns on.")
+            raise CannotApply(cause, say("Add {natural}, or leave it out."))
         if self.one_each and self.spread:
             cause = say("{spread} with {words} needs a number.")
             raise OrthonetError(cause, say("Add {count} or {per_length}."))
 
     @property
+    def is_scrambling(self) -> bool:
+        return self.method == "scramble"
+
+    @property
     def rule(self) -> SubstitutionRule:
-        """Fewer or narrower rounds than these leave nearly every nonword a slip for its source."""
-        natural: dict[str, Any]
-        natural = {"iterations": 5, "flank": 2, "anchored": True} if self.natural else {}
-        given = {name: it for name, it in self.part(SubstitutionRule).items() if name in self.given}
-        return SubstitutionRule(**natural | given)
+        """The options of substitution that were given, over the defaults that apply."""
+        values = self.part(SubstitutionRule)
+        given = {name: value for name, value in values.items() if name in self.given}
+        return replace(_NATURAL_RULE if self.natural else SubstitutionRule(), **given)
 
     @property
     def one_each(self) -> bool:
+        """Whether each of the user's words gets one nonword."""
         return self.words is not None and self.count is None and self.per_length is None

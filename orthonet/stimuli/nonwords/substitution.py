@@ -26,51 +26,56 @@ class Substitution:
         self.flank = flank
         self.anchored = anchored
         letters = self.alphabet.letters
+        # Both are indexed by ``to_codes``' numbers, in which the first and the last are no letters.
         self._letters = ["", *map(self.alphabet.pack, letters)]
-        self._banks = np.array([-1, *(letter in self.alphabet.vowels for letter in letters), -1])
-        codes = to_codes(corpus.words, self.alphabet).astype(np.uint64) + np.uint64(1)
-        hashes = np.zeros(len(codes), dtype=np.uint64)
-        windows = []
-        for offset in range(min(2 * flank + (3 if anchored else 1), len(codes))):
-            hashes = hashes[: len(codes) - offset] * _MULTIPLIER + codes[offset:]
-            ordered = np.sort(hashes)
-            windows.append(ordered[np.append(True, ordered[1:] != ordered[:-1])])
-        self._windows = np.sort(np.concatenate(windows))
+        self._classes = np.array([-1, *(letter in self.alphabet.vowels for letter in letters), -1])
+        widest = 2 * flank + (3 if anchored else 1)
+        self._windows = _window_hashes(to_codes(corpus.words, self.alphabet), widest)
 
     def options(self, words: Sequence[str]) -> list[dict[int, list[str]]]:
         """For each normalised word, the legal new letters (packed) at each position."""
         codes = to_codes(words, self.alphabet)
-        edges = np.flatnonzero(codes == EDGE)
-        places = np.flatnonzero(codes != EDGE)
-        owner = np.searchsorted(edges, places) - 1
-        start, end = edges[owner] + 1, edges[owner + 1] - 1
-        first = np.maximum(places - self.flank, start)
-        last = np.minimum(places + self.flank, end)
+        edges, places = np.flatnonzero(codes == EDGE), np.flatnonzero(codes != EDGE)
+        owners = np.searchsorted(edges, places) - 1
+        starts, ends = edges[owners] + 1, edges[owners + 1] - 1
+        hashes, weights = self._contexts(codes, places, starts, ends)
+
+        old, new = codes[places, None], np.arange(len(self._letters))
+        rows, letters = np.nonzero((self._classes[old] == self._classes[new]) & (old != new))
+        windows = hashes[rows] + weights[rows] * (letters + 1).astype(np.uint64)
+        legal = self._in_corpus(windows) & (letters != EDGE)
+        rows, letters = rows[legal], letters[legal]
+
+        found: list[dict[int, list[str]]] = [{} for _ in words]
+        positions = (places - starts)[rows].tolist()
+        for word, position, letter in zip(owners[rows].tolist(), positions, letters, strict=True):
+            found[word].setdefault(position, []).append(self._letters[letter])
+        return found
+
+    def _contexts(
+        self, codes: np.ndarray, places: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The hash of each place's window without its letter, and a letter's weight there."""
+        first = np.maximum(places - self.flank, starts)
+        last = np.minimum(places + self.flank, ends)
         if self.anchored:
-            first, last = first - (first == start), last + (last == end)
+            first, last = first - (first == starts), last + (last == ends)
         hashes = np.zeros(len(places), dtype=np.uint64)
         weights = np.ones(len(places), dtype=np.uint64)
         for offset in range(-self.flank - 1, self.flank + 2):
             inside = (first <= places + offset) & (places + offset <= last)
-            digits = (codes[places[inside] + offset] + 1) * (offset != 0)
-            hashes[inside] = hashes[inside] * _MULTIPLIER + digits.astype(np.uint64)
+            hashes[inside] *= _MULTIPLIER
+            if offset != 0:
+                hashes[inside] += (codes[places[inside] + offset] + 1).astype(np.uint64)
             if offset > 0:
                 weights[inside] *= _MULTIPLIER
-        old = codes[places, None]
-        new = np.arange(len(self._letters))
-        rows, letters = np.nonzero((self._banks[old] == self._banks[new]) & (old != new))
-        wanted = hashes[rows] + weights[rows] * (letters + 1).astype(np.uint64)
-        order = np.argsort(wanted)  # Sorted look-ups stay in the cache.
-        index = np.empty(len(wanted), dtype=np.intp)
-        index[order] = np.searchsorted(self._windows, wanted[order])
-        legal = (self._windows[index % len(self._windows)] == wanted) & (letters != EDGE)
-        rows = rows[legal]
-        found: list[dict[int, list[str]]] = [{} for _ in words]
-        for word, position, letter in zip(
-            owner[rows].tolist(), (places - start)[rows].tolist(), letters[legal], strict=True
-        ):
-            found[word].setdefault(position, []).append(self._letters[letter])
-        return found
+        return hashes, weights
+
+    def _in_corpus(self, windows: np.ndarray) -> np.ndarray:
+        order = np.argsort(windows)  # Sorted look-ups stay in the cache.
+        places = np.empty(len(windows), dtype=np.intp)
+        places[order] = np.searchsorted(self._windows, windows[order])
+        return self._windows[places % len(self._windows)] == windows
 
     def apply(
         self, words: Sequence[str], *, rounds: int, allowed: Callable[[str], bool], random: Random
@@ -108,3 +113,15 @@ class Substitution:
                 if new not in (word, source) and allowed(new):
                     return new
         return None
+
+
+def _window_hashes(codes: np.ndarray, widest: int) -> np.ndarray:
+    """The sorted hashes of all runs of up to ``widest`` symbols."""
+    digits = codes.astype(np.uint64) + np.uint64(1)
+    hashes = np.zeros(len(digits), dtype=np.uint64)
+    distinct = []
+    for offset in range(min(widest, len(digits))):
+        hashes = hashes[: len(digits) - offset] * _MULTIPLIER + digits[offset:]
+        ordered = np.sort(hashes)
+        distinct.append(ordered[np.append(True, ordered[1:] != ordered[:-1])])
+    return np.sort(np.concatenate(distinct))

@@ -1,7 +1,8 @@
 """Each type of prime for one target."""
 
+import operator
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from itertools import product
 from random import Random
@@ -21,9 +22,12 @@ from orthonet.stimuli.screens.screen import Screen
 from orthonet.stimuli.screens.settings import Screens
 from orthonet.stimuli.taken import Taken
 
-_TRIED = 60
-# Letters this rare, as a share of all, would mark a prime out.
-_RAREST = 0.004
+# How many candidates a prime is chosen from, and how many words are sampled to find unrelated ones.
+_TRIED, _WORDS_SAMPLED = 60, 600
+# Letters rarer than this share, in the corpus's first so many words, would mark a prime out.
+_RAREST_LETTER, _WORDS_COUNTED = 0.004, 20_000
+# The Zipf frequency of an unrelated word whose target has none.
+_MIDDLING_ZIPF = 3.5
 
 
 class Prime(NamedTuple):
@@ -35,233 +39,269 @@ class Prime(NamedTuple):
 
 class Forms:
     """Has a method for each type, which gives a prime or None. No prime is another target, but for
-    a word neighbour, and no two targets share an unrelated prime."""
+    a word neighbour, and no two targets share an unrelated prime.
+
+    Each method's ``where`` is one of ``POSITIONS``, or a letter's number.
+    """
 
     def __init__(
         self, measurer: Measurer, targets: Sequence[str], gap: int, random: Random
     ) -> None:
-        self._measurer, self._gap, self._random = measurer, gap, random
-        self._corpus = corpus = measurer.corpus
-        self._split, self._targets = corpus.alphabet.split, set(targets)
-        self.screen = Screen(corpus, Screens(), targets)
-        counts = Counter(it for word in corpus.words[:20_000] for it in self._split(word))
-        self._letters = sorted(it for it in counts if counts[it] >= _RAREST * counts.total())
-        self._swaps: dict[tuple[str, str], Prime | None] = {}
+        self._measurer = measurer
+        self._corpus = measurer.corpus
+        self._split = self._corpus.alphabet.split
+        self._targets = set(targets)
+        self._gap = gap
+        self._random = random
+        self.screen = Screen(self._corpus, Screens(), targets)
+        words = self._corpus.words[:_WORDS_COUNTED]
+        counts = Counter(letter for word in words for letter in self._split(word))
+        least = _RAREST_LETTER * counts.total()
+        self._common_letters = sorted(letter for letter in counts if counts[letter] >= least)
+        self._transpositions: dict[tuple[str, str], Prime | None] = {}
         self._used: set[str] = set()
         self._struck: set[str] = set()
 
     def __call__(self, target: str, kind: str, where: str) -> Prime | None:
-        found = getattr(self, kind.replace("-", "_"))(target, where)
-        return None if found is None or found.string in self._struck else found
+        prime = getattr(self, kind.replace("-", "_"))(target, where)
+        return None if prime is None or prime.string in self._struck else prime
 
-    def strike(self, string: str) -> None:
+    def ban(self, string: str) -> None:
         """Never give this prime again."""
         self._struck.add(string)
         self._used.add(string)
-        self._swaps = {key: it for key, it in self._swaps.items() if not it or it.string != string}
+        for key, prime in list(self._transpositions.items()):
+            if prime and prime.string == string:
+                del self._transpositions[key]
 
     def identity(self, target: str, where: str) -> Prime:
         return Prime(target)
 
     def transposed(self, target: str, where: str) -> Prime | None:
         """Two consonants or two vowels if possible, so that the pattern of those stays too."""
-        if (target, where) not in self._swaps:
-            letters, options = self._split(target), []
-            for place in self._places(len(letters), self._gap + 2, where):
-                swapped, other = list(letters), place + self._gap + 1
-                swapped[place], swapped[other] = letters[other], letters[place]
-                mixed = self._is_vowel(letters[place]) != self._is_vowel(letters[other])
-                options.append((mixed, Prime("".join(swapped), place + 1)))
-            ranked = [prime for _, prime in sorted(options, key=lambda it: it[0])]
-            self._swaps[target, where] = self._nonword(ranked)
-        return self._swaps[target, where]
+        if (target, where) not in self._transpositions:
+            letters, alike, mixed = self._split(target), [], []
+            for first in self._places(len(letters), self._gap + 2, where):
+                second = first + self._gap + 1
+                prime = self._with_pair(letters, first, letters[second], letters[first])
+                if self._is_vowel(letters[first]) == self._is_vowel(letters[second]):
+                    alike.append(prime)
+                else:
+                    mixed.append(prime)
+            self._transpositions[target, where] = self._first_nonword(alike + mixed)
+        return self._transpositions[target, where]
 
     def substituted(self, target: str, where: str) -> Prime | None:
         """Other letters in the transposed prime's two places, with like bigram frequency."""
-        letters, model = self._split(target), self.transposed(target, where)
-        places = (
-            [model.position - 1]
-            if model and model.position
-            else self._places(len(letters), self._gap + 2, where)
-        )
-        for place, lacking in product(places, (True, False)):
-            other, strings = place + self._gap + 1, []
+        letters, transposed = self._split(target), self.transposed(target, where)
+        if transposed and transposed.position:
+            places, baseline = [transposed.position - 1], transposed.string
+        else:
+            places, baseline = self._places(len(letters), self._gap + 2, where), target
+        for first in places:
+            pair = letters[first], letters[first + self._gap + 1]
             # A word such as mountain lacks too few vowels, so some of its own may have to serve.
-            pair = [letters[place], letters[other]]
-            choices = [self._others(letters, place), self._others(letters, other)]
-            choices = choices if lacking else [self._others(pair, 0), self._others(pair, 1)]
-            for first, second in product(*choices):
-                changed = list(letters)
-                changed[place], changed[other] = first, second
-                strings += ["".join(changed)] * (first != second)
-            strings = self._random.sample(strings, min(_TRIED, len(strings)))
-            values = self._measurer([*strings, model.string if model else target], ["bigram"])[
-                "bigram"
-            ]
-            ranked = (
-                strings[it] for it in np.argsort(np.abs(values[:-1] - values[-1]), kind="stable")
-            )
-            if found := self._nonword([Prime(it, place + 1) for it in ranked]):
-                return found
+            for avoided in (letters, pair):
+                choices = [self._same_class(letter, avoided) for letter in pair]
+                primes = [
+                    self._with_pair(letters, first, one, other)
+                    for one, other in product(*choices)
+                    if one != other
+                ]
+                primes = self._random.sample(primes, min(_TRIED, len(primes)))
+                if found := self._first_nonword(self._by_bigram_likeness(primes, baseline)):
+                    return found
         return None
 
     def deleted(self, target: str, where: str) -> Prime | None:
         letters = self._split(target)
-        places = self._places(len(letters), 1, where) if letters[1:] else []
-        return self._nonword(
-            [Prime("".join(letters[:it] + letters[it + 1 :]), it + 1) for it in places]
-        )
+        if len(letters) < 2:
+            return None
+        primes = [
+            Prime("".join(letters[:place] + letters[place + 1 :]), place + 1)
+            for place in self._places(len(letters), 1, where)
+        ]
+        return self._first_nonword(primes)
 
     def inserted(self, target: str, where: str) -> Prime | None:
         """A letter that the target lacks."""
         letters = self._split(target)
-        new = [it for it in self._letters if it not in letters]
-        return self._nonword(
-            [
-                Prime("".join([*letters[:place], letter, *letters[place:]]), place + 1)
-                for place in self._places(len(letters) + 1, 1, where)
-                for letter in self._random.sample(new, len(new))
-            ]
-        )
+        new = [letter for letter in self._common_letters if letter not in letters]
+        primes = [
+            Prime("".join([*letters[:place], letter, *letters[place:]]), place + 1)
+            for place in self._places(len(letters) + 1, 1, where)
+            for letter in self._random.sample(new, len(new))
+        ]
+        return self._first_nonword(primes)
 
     def reversed(self, target: str, where: str) -> Prime | None:
-        return self._nonword([Prime("".join(self._split(target)[::-1]))])
+        return self._first_nonword([Prime("".join(self._split(target)[::-1]))])
 
     def word_neighbour(self, target: str, where: str) -> Prime | None:
-        """The most frequent one."""
-        words, letters = familiar_words(self._corpus), self._corpus.alphabet.letters
-        found = [
-            it
-            for it in self._changed(target, where, lambda *_: letters)
-            if words.get(it.string, 0) >= KNOWN
-        ]
-        fit = decent((it.string for it in found), self._corpus)
-        found = [
-            it for it in found if it.string in fit and it.string not in {target, *self._struck}
-        ]
+        """The most frequent one, and if possible none of the other targets."""
+        zipfs = familiar_words(self._corpus)
+        changed = self._one_changed(target, where, lambda *_: self._corpus.alphabet.letters)
+        words = [prime.string for prime in changed if zipfs.get(prime.string, 0) >= KNOWN]
+        usable = set(decent(words, self._corpus)) - {target} - self._struck
         return max(
-            found, key=lambda it: (it.string not in self._targets, words[it.string]), default=None
+            (prime for prime in changed if prime.string in usable),
+            key=lambda prime: (prime.string not in self._targets, zipfs[prime.string]),
+            default=None,
         )
 
     def nonword_neighbour(self, target: str, where: str) -> Prime | None:
         """The most word-like one."""
-        return self._nonword(self._likeliest(self._changed(target, where, self._others)))
+        changed = self._one_changed(target, where, self._same_class)
+        return self._first_nonword(self._likeliest_first(changed))
 
     def pseudohomophone(self, target: str, where: str) -> Prime | None:
         """The most natural one, of the target's length if possible."""
-        spellings = [it for it in self._speller.ranked(target, {}) if it not in self._struck]
-        return next(map(Prime, sorted(spellings, key=lambda it: len(it) != len(target))), None)
+        spellings = [
+            spelling
+            for spelling in self._pseudohomophones.ranked(target, {})
+            if spelling not in self._struck
+        ]
+        as_long = [spelling for spelling in spellings if len(spelling) == len(target)]
+        return Prime((as_long or spellings)[0]) if spellings else None
 
     def unrelated_word(self, target: str, where: str) -> Prime | None:
         """Of the words that share the fewest letters with it, one of about its frequency."""
-        words, zipf = familiar_words(self._corpus), familiar_words(self._corpus).get(target) or 3.5
-        found = sorted(
-            self._far(target), key=lambda it: (_shared(it, target), abs(words[it] - zipf))
-        )
-        return self._once(Prime(it) for it in found)
+        zipfs = familiar_words(self._corpus)
+        zipf = zipfs.get(target) or _MIDDLING_ZIPF
+        words = self._unrelated_words(target)
+        words.sort(key=lambda word: (_n_shared(word, target), abs(zipfs[word] - zipf)))
+        return self._first_unused(words)
 
     def unrelated(self, target: str, where: str) -> Prime | None:
         """A nonword that is one letter from an unrelated word or, failing such a word, any."""
         letters = self._split(target)
-        bases = sorted(self._far(target), key=lambda it: _shared(it, target))[:_TRIED]
-        for _ in range(_TRIED):
-            drawn = (
-                self._others(letters, it) or [x for x in self._letters if x != letters[it]]
-                for it in range(len(letters))
-            )
-            base = bases.pop(0) if bases else "".join(map(self._random.choice, drawn))
-            near = [
-                it
-                for it in self._changed(base, "any", self._others)
-                if _shared(it.string, target) <= _shared(base, target)
-                and self._is_apart(it.string, letters)
+        words = sorted(self._unrelated_words(target), key=lambda word: _n_shared(word, target))
+        for attempt in range(_TRIED):
+            base = words[attempt] if attempt < len(words) else self._random_string(letters)
+            primes = [
+                prime
+                for prime in self._one_changed(base, "any", self._same_class)
+                if _n_shared(prime.string, target) <= _n_shared(base, target)
+                and self._differs_everywhere(prime.string, letters)
             ]
-            if found := self._once(
-                Prime(it.string) for it in self._likeliest(near) if self.screen(it.string)
-            ):
+            strings = (prime.string for prime in self._likeliest_first(primes))
+            if found := self._first_unused(filter(self.screen, strings)):
                 return found
         return None
 
     def _places(self, length: int, width: int, where: str) -> list[int]:
         """Where a change of this width may start, from 0 and in a random order."""
         last = length - width
-        named = {
+        by_name = {
             "any": range(last + 1),
             "inner": range(1, last),
             "first": [0],
             "last": [last],
             "middle": {last // 2, (last + 1) // 2},
         }
-        wanted = named[where] if where in named else [int(where) - 1]
-        places = sorted(it for it in wanted if 0 <= it <= last)
+        wanted = by_name[where] if where in by_name else [int(where) - 1]
+        places = sorted(place for place in wanted if 0 <= place <= last)
         return self._random.sample(places, len(places))
 
     def _is_vowel(self, letter: str) -> bool:
         return letter in self._corpus.alphabet.vowels
 
-    def _others(self, letters: Sequence[str], place: int) -> list[str]:
-        """Vowels for a vowel and consonants for a consonant, which the string lacks."""
-        vowel = self._is_vowel(letters[place])
+    def _same_class(self, letter: str, avoided: Sequence[str]) -> list[str]:
+        """The common vowels for a vowel, or consonants for a consonant, but for the ``avoided``."""
+        is_vowel = self._is_vowel(letter)
         # Whether y is a vowel depends on its place, so it stands in for neither.
         return [
-            it for it in self._letters if self._is_vowel(it) == vowel and it not in (*letters, "y")
+            other
+            for other in self._common_letters
+            if self._is_vowel(other) == is_vowel and other not in avoided and other != "y"
         ]
 
-    def _changed(
-        self, string: str, where: str, choices: Callable[[Sequence[str], int], Iterable[str]]
-    ) -> Iterator[Prime]:
+    def _with_pair(self, letters: Sequence[str], place: int, first: str, second: str) -> Prime:
+        """The letters with two others in the places of a transposition."""
+        changed = list(letters)
+        changed[place], changed[place + self._gap + 1] = first, second
+        return Prime("".join(changed), place + 1)
+
+    def _one_changed(
+        self, string: str, where: str, choices: Callable[[str, Sequence[str]], Iterable[str]]
+    ) -> list[Prime]:
+        """``choices(letter, letters)`` gives what may stand in for one of the string's letters."""
         letters = self._split(string)
-        for place in self._places(len(letters), 1, where):
-            for letter in choices(letters, place):
-                yield Prime("".join([*letters[:place], letter, *letters[place + 1 :]]), place + 1)
+        return [
+            Prime("".join([*letters[:place], letter, *letters[place + 1 :]]), place + 1)
+            for place in self._places(len(letters), 1, where)
+            for letter in choices(letters[place], letters)
+        ]
 
-    def _likeliest(self, primes: Iterable[Prime]) -> list[Prime]:
-        options = list(primes)
-        values = self._measurer([it.string for it in options], ["ngram"])["ngram"]
-        return [options[it] for it in np.argsort(-values, kind="stable")]
+    def _random_string(self, letters: Sequence[str]) -> str:
+        """With another letter in each place, and if possible the same consonants and vowels."""
+        drawn = []
+        for letter in letters:
+            choices = self._same_class(letter, letters)
+            choices = choices or [other for other in self._common_letters if other != letter]
+            drawn.append(self._random.choice(choices))
+        return "".join(drawn)
 
-    def _nonword(self, primes: Sequence[Prime]) -> Prime | None:
+    def _likeliest_first(self, primes: Sequence[Prime]) -> list[Prime]:
+        values = self._measurer([prime.string for prime in primes], ["ngram"])["ngram"]
+        return [primes[index] for index in np.argsort(-values, kind="stable")]
+
+    def _by_bigram_likeness(self, primes: Sequence[Prime], baseline: str) -> list[Prime]:
+        strings = [prime.string for prime in primes]
+        values = self._measurer([*strings, baseline], ["bigram"])["bigram"]
+        gaps = np.abs(values[:-1] - values[-1])
+        return [primes[index] for index in np.argsort(gaps, kind="stable")]
+
+    def _first_nonword(self, primes: Sequence[Prime]) -> Prime | None:
         """The first that is no word. Failing that, one that is only a surname or a slip on the web,
         as the transpositions of many common words are."""
-        primes = [it for it in primes if it.string not in self._struck]
-        sure = (it for it in primes if self.screen(it.string))
-        rare = (
-            it
-            for it in primes
-            if not self.screen.is_known(it.string) and self.screen(it.string, ["word"])
-        )
-        return next(sure, None) or next(rare, None)
+        primes = [prime for prime in primes if prime.string not in self._struck]
+        for prime in primes:
+            if self.screen(prime.string):
+                return prime
+        for prime in primes:
+            if not self.screen.is_known(prime.string) and self.screen(prime.string, ["word"]):
+                return prime
+        return None
 
-    def _once(self, primes: Iterable[Prime]) -> Prime | None:
-        found = next((it for it in primes if it.string not in self._used), None)
-        self._used.update([found.string] if found else [])
-        return found
+    def _first_unused(self, strings: Iterable[str]) -> Prime | None:
+        for string in strings:
+            if string not in self._used:
+                self._used.add(string)
+                return Prime(string)
+        return None
 
-    def _is_apart(self, string: str, letters: Sequence[str]) -> bool:
+    def _differs_everywhere(self, string: str, letters: Sequence[str]) -> bool:
+        """Whether no place has the same letter in both, with or without an accent."""
         own = map(without_accents, self._split(string))
-        return all(map(str.__ne__, own, map(without_accents, letters)))
+        return all(map(operator.ne, own, map(without_accents, letters)))
 
-    def _far(self, target: str) -> list[str]:
+    def _unrelated_words(self, target: str) -> list[str]:
         """Some common words of its length, with no letter in its place there."""
         letters = self._split(target)
-        words = self._by_length[len(letters)]
-        some = self._random.sample(words, min(10 * _TRIED, len(words)))
-        return [it for it in some if it not in self._targets and self._is_apart(it, letters)]
+        words = self._words_by_length[len(letters)]
+        return [
+            word
+            for word in self._random.sample(words, min(_WORDS_SAMPLED, len(words)))
+            if word not in self._targets and self._differs_everywhere(word, letters)
+        ]
 
     @cached_property
-    def _by_length(self) -> dict[int, list[str]]:
-        found, words = defaultdict(list), familiar_words(self._corpus)
+    def _words_by_length(self) -> dict[int, list[str]]:
+        by_length, zipfs = defaultdict(list), familiar_words(self._corpus)
         for word in common_words(self._corpus):
-            if words[word] >= KNOWN:
-                found[len(self._split(word))].append(word)
-        return found
+            if zipfs[word] >= KNOWN:
+                by_length[len(self._split(word))].append(word)
+        return by_length
 
     @cached_property
-    def _speller(self) -> Pseudohomophones:
-        allowed = Screens(allow=("misspelling", "lookalike", "name", "twin"))
-        screen = Screen(self._corpus, allowed, self._targets, Reader(self._corpus))
-        return Pseudohomophones(Goal(1, {}, {}, None), self._measurer, screen, Taken((), screen))
+    def _pseudohomophones(self) -> Pseudohomophones:
+        settings = Screens(allow=("misspelling", "lookalike", "name", "twin"))
+        screen = Screen(self._corpus, settings, self._targets, Reader(self._corpus))
+        goal = Goal(per_word=1, ranges={}, within={}, spread=None)
+        return Pseudohomophones(goal, self._measurer, screen, Taken((), screen))
 
 
-def _shared(one: str, other: str) -> int:
+def _n_shared(one: str, other: str) -> int:
+    """How many different letters both strings have."""
     return len(set(one) & set(other))

@@ -1,153 +1,147 @@
 """From targets to a prime of each type for each."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
 import pandas as pd
 
-from orthonet.core import (
-    OrthonetError,
-    counted,
-    examples,
-    left_out,
-    listed,
-    named,
-    public,
-    say,
-    warning,
-)
-from orthonet.core.errors import check_choice
-from orthonet.lexicon.corpora import load_corpus
-from orthonet.lexicon.real_words import screen_language
-from orthonet.lexicon.settings import CorpusDetails
+from orthonet.core import OrthonetError, counted, examples, left_out, public, say, warning
+from orthonet.lexicon.corpus import Corpus
 from orthonet.measures import readings
 from orthonet.measures.registry import Measurer
 from orthonet.phonology.pronouncer import why_silent
 from orthonet.stimuli import inputs
-from orthonet.stimuli.labelled import Labelled, read_labelled
+from orthonet.stimuli.labelled import Labelled, load_labelled
 from orthonet.stimuli.primes.forms import Forms, Prime
-from orthonet.stimuli.primes.settings import MAX_TARGETS, PLACED, POSITIONS, TYPES, PrimeSettings
-from orthonet.stimuli.screens.screen import Screen, read_lists
-from orthonet.stimuli.screens.settings import Screens
-from orthonet.stimuli.taken import replacements
+from orthonet.stimuli.primes.settings import MAX_TARGETS, PrimeSettings, PrimeType
+from orthonet.stimuli.screens.screen import read_lists
+from orthonet.stimuli.striking import Replacement, replace_struck
 from orthonet.tables.carrying import carry
-from orthonet.tables.settings import ItemFile
+
+_Place = tuple[Labelled, PrimeType]
+_Primes = dict[_Place, Prime | None]
 
 
 @public(PrimeSettings)
 def make_primes(settings: PrimeSettings) -> pd.DataFrame:
-    """A row for each target and type of prime. ``targets`` is a file, a table or a list, whose
-    other columns come back too. Of a table from ``match_words``, both kinds are targets.
+    """Make form primes of each type for each target, as for masked priming.
 
+    Parameters
+    ----------
+    targets : path, DataFrame or list of str
+        The targets. Of a table from ``match_words``, each word and its first pseudoword are
+        targets. A table's column ``language`` chooses the corpus.
+
+    Returns
+    -------
+    DataFrame
+        A row for each target and type: ``target``, ``type``, ``prime``, the ``position`` of the
+        change, the target's ``lexicality``, the table's other columns, and ``language``.
+        ``attrs["notes"]`` has the notes.
+
+    Notes
+    -----
+    A target that cannot have a type of prime lacks that row, and one that the corpus's letters
+    cannot spell is left out. A warning names each.
+
+    Examples
+    --------
     >>> import orthonet
     >>> orthonet.make_primes(["judge"], types="transposed", position=3)["prime"].tolist()
     ['jugde']
     """
-    corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails))
+    notes: list[str] = []
+    given, others, corpus = load_labelled(settings.targets, settings, notes)
     corpus.check_spelt("primes")
-    notes, alphabet = list(corpus.notes), corpus.alphabet
-    types = _types(settings)
-    if any(kind == "pseudohomophone" for kind, _ in types.values()) and why_silent(corpus):
-        raise OrthonetError(say("There can be no pseudohomophones. {}", why_silent(corpus)))
-    screen = Screen(corpus, Screens())
-    given, others = read_labelled(
-        settings.targets,
-        notes,
-        lambda it: screen.is_known(alphabet.normalise(it)),
-        screen_language(corpus) or "en",
-        **settings.part(ItemFile),
-    )
-    faults = readings.faults([alphabet.normalise(it.item) for it in given], alphabet)
-    unread = [it.item for it in given if alphabet.normalise(it.item) in faults]
-    if len(unread) == len(given):
-        raise readings.refusal(faults, alphabet)
-    notes += map(warning, left_out(unread, f"that {corpus.name}'s letters cannot spell"))
-    targets = {it: word for it in given if (word := alphabet.normalise(it.item)) not in faults}
-    inputs.check_count("The number of targets", len(targets), MAX_TARGETS)
-    notes += inputs.other_language(
-        [targets[it] for it in targets if it.lexicality == "word"], corpus
-    )
+    types = settings.prime_types
+    needs_sound = any(prime_type.kind == "pseudohomophone" for prime_type in types)
+    if needs_sound and (reason := why_silent(corpus)):
+        raise OrthonetError(say("There can be no pseudohomophones. {}", reason))
+    spellings = _spellings(given, corpus, notes)
+    struck = read_lists(settings.exclude, "exclude", corpus, notes)
 
-    forms = Forms(Measurer(corpus), list(targets.values()), settings.gap, Random(settings.seed))
-    primes: dict[tuple[Labelled, str], Prime | None] = {}
-    for done, (target, spelling) in enumerate(targets.items(), 1):
-        primes |= {(target, name): forms(spelling, *how) for name, how in types.items()}
-        settings.progress("Priming", done, len(targets))
-    notes += _strike(
-        primes, read_lists(settings.exclude, "exclude", corpus, notes), forms, targets, types
-    )
-    rows, sources, lacking = [], [], defaultdict(list)
-    for (target, name), prime in primes.items():
-        if prime:
-            rows.append((target.item, name, *prime, target.lexicality))
-            sources.append(target.row)
-        else:
-            lacking[name].append(target.item)
-    short = [
-        warning(f"no {name} prime for {counted(len(its), 'target')}: {examples(its, len(its))}.")
-        for name, its in lacking.items()
-    ]
-    if not rows:
-        raise OrthonetError("No target can have such a prime.", say("Check {position} and {gap}."))
-    table = pd.DataFrame(rows, columns=["target", "type", "prime", "position", "lexicality"])
-    if len({it.row for it in given}) < len(given):
+    forms = Forms(Measurer(corpus), list(spellings.values()), settings.gap, Random(settings.seed))
+    primes: _Primes = {}
+    for done, (target, spelling) in enumerate(spellings.items(), 1):
+        for prime_type in types:
+            primes[target, prime_type] = forms(spelling, prime_type.kind, prime_type.position)
+        settings.progress("Priming", done, len(spellings))
+    notes += _replace(primes, struck, forms, spellings, types)
+
+    has_pairs = len({target.row for target in given}) < len(given)
+    if has_pairs:
         # Beside a prime, the edits between a word and its pseudoword would be taken for its own.
         others = others.rename(columns={"edits": "pseudoword_edits"})
-    table = carry(table.astype({"position": "Int64"}), others, sources)
-    made = f"Made {counted(len(rows), 'prime')} for {counted(table['target'].nunique(), 'target')}"
-    table.attrs["notes"] = (
-        *notes,
-        *forms.screen.warnings,
-        *short,
-        f"{made}, seed {settings.seed}.",
-    )
+    table = inputs.with_language(_table(primes, others, notes), corpus, notes)
+    n_targets = table["target"].nunique()
+    made = f"Made {counted(len(table), 'prime')} for {counted(n_targets, 'target')}"
+    notes += [*forms.screen.caveats, *_shortfalls(primes), f"{made}, seed {settings.seed}."]
+    table.attrs["notes"] = tuple(notes)
     return table
 
 
-def _strike(
-    primes: dict[tuple[Labelled, str], Prime | None],
+def _spellings(given: Sequence[Labelled], corpus: Corpus, notes: list[str]) -> dict[Labelled, str]:
+    """The targets that the corpus's letters can spell, with their normalised spellings."""
+    every = {target: corpus.alphabet.normalise(target.item) for target in given}
+    faults = readings.faults(every.values(), corpus.alphabet)
+    spellings = {target: spelling for target, spelling in every.items() if spelling not in faults}
+    if not spellings:
+        raise readings.refusal(faults, corpus.alphabet)
+    inputs.check_count("The number of targets", len(spellings), MAX_TARGETS)
+    unspelt = [target.item for target in given if target not in spellings]
+    notes += map(warning, left_out(unspelt, f"that {corpus.name}'s letters cannot spell"))
+    words = [spellings[target] for target in spellings if target.lexicality == "word"]
+    notes += inputs.other_language(words, corpus)
+    return spellings
+
+
+def _replace(
+    primes: _Primes,
     struck: Collection[str],
     forms: Forms,
-    targets: Mapping[Labelled, str],
-    types: Mapping[str, tuple[str, str]],
+    spellings: Mapping[Labelled, str],
+    types: Sequence[PrimeType],
 ) -> list[str]:
     """A transposition that is replaced takes its control with it."""
-    changes = {}
-    for string in struck:
-        forms.strike(string)
-        for target, name in [key for key, it in primes.items() if it and it.string == string]:
-            kind, where = types[name]
-            controls = [it for it in types if types[it] == ("substituted", where)]
-            for each in [name, *controls * (kind == "transposed")]:
-                old, new = primes[target, each], forms(targets[target], *types[each])
-                primes[target, each] = new
-                if old and old != new:
-                    changes[old.string] = new.string if new else "", target.item
-    return replacements(struck, changes)
+
+    def places_of(string: str) -> list[_Place]:
+        places = []
+        for (target, prime_type), prime in primes.items():
+            if prime and prime.string == string:
+                controls = [other for other in types if other.is_control_of(prime_type)]
+                places += [(target, each) for each in (prime_type, *controls)]
+        return places
+
+    def refill(place: _Place) -> Replacement:
+        target, prime_type = place
+        old = primes[place]
+        new = primes[place] = forms(spellings[target], prime_type.kind, prime_type.position)
+        return Replacement(old.string if old else "", new.string if new else "", target.item)
+
+    return replace_struck(struck, ban=forms.ban, places_of=places_of, refill=refill)
 
 
-def _types(settings: PrimeSettings) -> dict[str, tuple[str, str]]:
-    """Each type as the table names it, with its kind and its position."""
-    types = {}
-    for text in (it for given in listed(settings.types) for it in given.split(",")):
-        name = text.strip().lower().replace("neighbor", "neighbour").replace("_", "-")
-        kind, _, own = name.partition(":")
-        check_choice("types", kind, TYPES)
-        if own and kind not in PLACED:
-            raise OrthonetError(say("{types}: {} has no position.", kind), "Leave that out.")
-        usual = "any" if kind.endswith("neighbour") else "inner"
-        where = own or str(usual if settings.position is None else settings.position).lower()
-        if where not in POSITIONS and not (where.isdecimal() and int(where)):
-            cause = say(
-                "{} cannot have the position {!r}.", named("types" if own else "position"), where
-            )
-            raise OrthonetError(cause, f"Give {', '.join(POSITIONS)}, or a letter's number from 1.")
-        types[name] = kind, where
-    if not types:
-        raise OrthonetError(say("{types} names no kind of prime."))
-    if not set(types) & set(PLACED):
-        settings.refuse(["position"], "on these types")
-    if not any(kind in PLACED[:2] for kind, _ in types.values()):
-        settings.refuse(["gap"], "on these types")
-    return types
+def _table(primes: _Primes, others: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    rows, input_rows = [], []
+    for (target, prime_type), prime in primes.items():
+        if prime:
+            rows.append((target.item, prime_type.name, *prime, target.lexicality))
+            input_rows.append(target.row)
+    if not rows:
+        raise OrthonetError("No target can have such a prime.", say("Check {position} and {gap}."))
+    table = pd.DataFrame(rows, columns=["target", "type", "prime", "position", "lexicality"])
+    return carry(table.astype({"position": "Int64"}), others, input_rows, notes=notes)
+
+
+def _shortfalls(primes: _Primes) -> list[str]:
+    lacking = defaultdict(list)
+    for (target, prime_type), prime in primes.items():
+        if prime is None:
+            lacking[prime_type.name].append(target.item)
+    return [
+        warning(
+            f"no {name} prime for {counted(len(items), 'target')}: {examples(items, len(items))}."
+        )
+        for name, items in lacking.items()
+    ]

@@ -15,14 +15,16 @@ class Clusters:
     def __init__(self, words: Sequence[str], alphabet: Alphabet, least: int) -> None:
         self._alphabet = alphabet
         vowels = "".join(re.escape(alphabet.pack(vowel)) for vowel in sorted(alphabet.vowels))
+        # < and > mark the start and the end of a word.
         self._runs = re.compile(f"<?(?:[{vowels}]+|[^{vowels}<>]+)>?").findall
         self._rimes = re.compile(f"[{vowels}]+[^{vowels}<>]+>").findall
         text = "".join(f"<{alphabet.pack(word)}>" for word in words)
-        counts = Counter(self._runs(text))
-        self._known = {
-            run for run, times in counts.items() if times >= least and run[0] + run[-1] != "<>"
+        self._known_runs = {
+            run
+            for run, times in Counter(self._runs(text)).items()
+            if times >= least and not (run.startswith("<") and run.endswith(">"))
         }
-        self._endings = set(self._rimes(text))
+        self._known_rimes = set(self._rimes(text))
 
     def __call__(self, string: str) -> str:
         """A run that is not known in its place, or the last two if not known together.
@@ -30,9 +32,11 @@ class Clusters:
         An ellipsis stands for the rest, as in ``cch…``. Nothing means that all is well.
         """
         text = f"<{self._alphabet.pack(string)}>"
-        odd = [run for run in self._runs(text) if run not in self._known]
-        odd += [rime for rime in self._rimes(text) if rime not in self._endings]
-        if not odd:
+        illegal = [run for run in self._runs(text) if run not in self._known_runs]
+        illegal += [rime for rime in self._rimes(text) if rime not in self._known_rimes]
+        if not illegal:
             return "" if stress_is_possible(string, self._alphabet) else "its stress marks"
-        letters = self._alphabet.unpack(odd[0].strip("<>"))
-        return "…" * (odd[0][0] != "<") + letters + "…" * (odd[0][-1] != ">")
+        run = illegal[0]
+        before = "" if run.startswith("<") else "…"
+        after = "" if run.endswith(">") else "…"
+        return before + self._alphabet.unpack(run.strip("<>")) + after

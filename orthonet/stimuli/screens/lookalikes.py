@@ -9,15 +9,23 @@ import numpy as np
 from orthonet.measures.catalogue.neighbours import search
 from orthonet.measures.measure import Sample
 
-_SHORTEST, _LETTERS_AN_EDIT, _CROWD = 5, 4, 5
+# A word shows through only in a string of this length, with this many letters for each edit.
+_SHORTEST, _LETTERS_PER_EDIT = 5, 4
+# From this many equally near words, none stands out.
+_MANY_WORDS = 5
 
 
-def stands_out(letters: np.ndarray | int, edits: np.ndarray | int, words: np.ndarray) -> np.ndarray:
-    """For strings whose nearest ``words`` are so many edits away."""
-    near = letters >= np.maximum(_SHORTEST, _LETTERS_AN_EDIT * edits)
-    return near & (words > 0) & (words < _CROWD)
+def one_word_stands_out(
+    length: np.ndarray | int, edits: np.ndarray | int, n_nearest: np.ndarray
+) -> np.ndarray:
+    """For strings whose ``n_nearest`` nearest words are all so many ``edits`` away."""
+    is_near = length >= np.maximum(_SHORTEST, _LETTERS_PER_EDIT * edits)
+    return is_near & (n_nearest > 0) & (n_nearest < _MANY_WORDS)
 
 
 def are_lookalikes(sample: Sample) -> np.ndarray:
-    distances, lengths = sample.once(search)[0], np.array(list(map(len, sample.strings)))
-    return stands_out(lengths, distances[:, 0], (distances == distances[:, :1]).sum(axis=1))
+    """Which strings are lookalikes, by the search that also gives their OLD20."""
+    distances, _ = sample.once(search)
+    lengths = np.array([len(string) for string in sample.strings])
+    n_nearest = (distances == distances[:, :1]).sum(axis=1)
+    return one_word_stands_out(lengths, distances[:, 0], n_nearest)

@@ -7,35 +7,40 @@ from collections.abc import Collection
 from orthonet.lexicon.ngrams import trigrams
 
 # The odds of a name, in natural logs, from which a string reads as one.
-_ODDS = 2.5
-_FEWEST_NAMES, _SAMPLE, _SMOOTHING = 500, 12_000, 2
+_LEAST_LOG_ODDS = 2.5
+# Fewer names than this say too little of how names are spelt.
+_FEWEST_NAMES = 500
+# More strings than this would add time and no accuracy.
+_SAMPLE = 12_000
+# Added to each count, so that a rare run of letters proves little.
+_SMOOTHING = 2
+# Long words would make every common ending a sign of a word, in strings of any length.
+_LENGTHS = range(4, 10)
 
 
 class NameSpelling:
     """Naive Bayes on runs of three letters, and on the longer ending, which tells most."""
 
     def __init__(self, names: Collection[str], words: Collection[str]) -> None:
-        self._odds: dict[str, float] = {}
-        if len(names) >= _FEWEST_NAMES:
-            ours, theirs = _count(names), _count(words)
-            balance = ours.total() / theirs.total()
-            self._odds = {
-                run: math.log((ours[run] / balance + _SMOOTHING) / (theirs[run] + _SMOOTHING))
-                for run in (*ours, *theirs)
-            }
-
-    def odds(self, string: str) -> float:
-        return sum(self._odds.get(run, 0) for run in _runs(string))
+        self._log_odds: dict[str, float] = {}
+        if len(names) < _FEWEST_NAMES:
+            return
+        in_names, in_words = _count_runs(names), _count_runs(words)
+        size_ratio = in_names.total() / in_words.total()
+        for run in {*in_names, *in_words}:
+            odds = (in_names[run] / size_ratio + _SMOOTHING) / (in_words[run] + _SMOOTHING)
+            self._log_odds[run] = math.log(odds)
 
     def __call__(self, string: str) -> bool:
-        return self.odds(string) >= _ODDS
+        return sum(self._log_odds.get(run, 0) for run in _runs(string)) >= _LEAST_LOG_ODDS
 
 
-def _count(strings: Collection[str]) -> Counter[str]:
-    # Long words would make every common ending a sign of a word, in strings of any length.
-    short = [it for it in strings if 4 <= len(it) <= 9]
-    return Counter(run for it in short[:: 1 + len(short) // _SAMPLE] for run in _runs(it))
+def _count_runs(strings: Collection[str]) -> Counter[str]:
+    usable = [string for string in strings if len(string) in _LENGTHS]
+    sample = usable[:: 1 + len(usable) // _SAMPLE]
+    return Counter(run for string in sample for run in _runs(string))
 
 
 def _runs(string: str) -> list[str]:
-    return [f"<{string}>"[-4:], *trigrams(string)]
+    ending = f"<{string}>"[-4:]
+    return [ending, *trigrams(string)]

@@ -1,4 +1,8 @@
-"""Slurs and obscenities, from glin-profanity's lists, to be found inside longer strings too."""
+"""Slurs and obscenities, from glin-profanity's lists, to be found inside longer strings too.
+
+One term more or less changes the stimuli that a seed gives. So ``setup.cfg`` pins that package to
+one version, and a test holds the lists to a checksum.
+"""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -29,28 +33,37 @@ _ROOTS = {
 STRONGEST = ("cunt", "fuck", "shit", "twat")
 ORDINARY = 0.015
 """A term inside a larger share of the corpus's words, as French con is, counts only by itself."""
+# In a small corpus, that share would be a few coincidences.
+_FEWEST_ORDINARY = 20
+# A shorter term never counts inside a string, and one of the longer length always does.
+_SHORTEST_INSIDE, _ALWAYS_INSIDE = 3, 6
+# English terms of this length count in every language, since all readers know them.
+_SHORTEST_INTERNATIONAL = 4
 
 
 def obscenity_pattern(
     languages: Sequence[str], corpus: Corpus
 ) -> tuple[re.Pattern[str], list[str]]:
     """What no stimulus may hold, and those of the languages that have no list."""
-    whole, inside = ("|".join(it) or "(?!)" for it in obscene_terms(tuple(languages), corpus))
+    alone, inside = obscene_terms(tuple(languages), corpus)
+    whole, part = "|".join(alone) or "(?!)", "|".join(inside) or "(?!)"
     unlisted = [language for language in languages if language not in _LISTS]
-    return re.compile(f"^(?:{whole})$|{inside}"), unlisted
+    return re.compile(f"^(?:{whole})$|{part}"), unlisted
 
 
 @lru_cache(maxsize=2)
 def obscene_terms(languages: tuple[str, ...], corpus: Corpus) -> tuple[list[str], list[str]]:
-    """The terms that count only by themselves, and those that count inside any string.
-
-    The longer English terms always count, since readers of any language know them.
-    """
-    terms = {term for term in _terms("en") if len(term) > 3}
-    terms.update(term for language in languages for term in _terms(language))
+    """The terms that count only by themselves, and those that count inside any string."""
+    terms = {term for term in _terms("en") if len(term) >= _SHORTEST_INTERNATIONAL}
+    for language in languages:
+        terms.update(_terms(language))
     text = "\n".join(corpus.words)
-    most = max(20, ORDINARY * len(corpus.words))
-    alone = {term for term in terms if len(term) < 3 or (len(term) < 6 and text.count(term) > most)}
+    most = max(_FEWEST_ORDINARY, ORDINARY * len(corpus.words))
+    alone = {
+        term
+        for term in terms
+        if len(term) < _SHORTEST_INSIDE or (len(term) < _ALWAYS_INSIDE and text.count(term) > most)
+    }
     return sorted(alone), sorted(terms - alone)
 
 
@@ -58,16 +71,20 @@ def _terms(language: str) -> list[str]:
     from glin_profanity.data.dictionary import dictionary
 
     listed = dictionary.get_words(_LISTS[language]) if language in _LISTS else []
-    terms = [normalise(term, language) for term in (*listed, *_ROOTS.get(language, "").split())]
+    roots = _ROOTS.get(language, "").split()
+    terms = [normalise(term, language) for term in (*listed, *roots)]
     return [term for term in terms if term.isalpha()]
 
 
 def decent(words: Iterable[str], corpus: Corpus) -> list[str]:
     """Real words without the obscene ones. One that merely holds such letters, as night, stays."""
-    languages = tuple(filter(None, [screen_language(corpus)]))
-    terms = {term for part in obscene_terms(languages, corpus) for term in part}
-    return [
-        word
-        for word in words
-        if terms.isdisjoint([word, *derived_from(word)]) and not any(it in word for it in STRONGEST)
-    ]
+    language = screen_language(corpus)
+    alone, inside = obscene_terms((language,) if language else (), corpus)
+    terms = {*alone, *inside}
+
+    def is_obscene(word: str) -> bool:
+        if word in terms or terms.intersection(derived_from(word)):
+            return True
+        return any(term in word for term in STRONGEST)
+
+    return [word for word in words if not is_obscene(word)]

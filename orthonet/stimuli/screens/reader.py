@@ -9,7 +9,7 @@ from orthonet.lexicon.alphabet import without_accents
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import COMMON, EVERYDAY, KNOWN, familiar_names, familiar_words
 from orthonet.lexicon.neighbours import default_words
-from orthonet.lexicon.one_edit import NeighbourIndex
+from orthonet.lexicon.one_edit import NeighbourIndex, shared_index
 from orthonet.lexicon.real_words import screen_language
 from orthonet.phonology.homophones import PLAUSIBLE, Homophones
 from orthonet.phonology.mergers import regional
@@ -24,18 +24,33 @@ from orthonet.stimuli.screens.parts import Affixed, Compounds
 Check = Callable[[str], str]
 """Gives what it has against a normalised string, such as the word that it sounds like."""
 
+BY_SOUND = ("homophone", "rude")
 # The languages most often learnt at school, and the Zipf frequency of what a learner knows.
-_SCHOOL = {"en": 3.01, "fr": 3.7, "es": 3.7, "de": EVERYDAY}
+_SCHOOL_LANGUAGES = {"en": 3.01, "fr": 3.7, "es": 3.7, "de": EVERYDAY}
 # From this Zipf frequency a word shows through any one edit, however many others are as near.
 _SALIENT = 5.0
-BY_SOUND = ("homophone", "rude")
+# A shorter word has too many innocent neighbours to show through an edit.
+_SHORTEST_SALIENT = 5
+# Fewer sounds than these are inside too many strings to be heard as a word.
+_FEWEST_SOUNDS = 3
+# A cluster must occur once more for each so many words. Rarer ones are loans or abbreviations.
+_WORDS_PER_CLUSTER = 8000
 
 
 class Reader:
     """Has a method for each screen, which builds its ``Check``.
 
-    ``words`` are the experiment's own, which its participants are sure to have in mind. A ``wary``
-    reader needs less evidence, for when another candidate costs nothing.
+    Parameters
+    ----------
+    corpus : Corpus
+        It gives the language, and the words that the reader knows.
+    words : iterable of str
+        The experiment's own words, which its participants are sure to have in mind.
+    prefixes, suffixes : collection of str
+        Affixes that the user asked to keep, and that are therefore no fault.
+    strict : bool
+        Whether to refuse on little evidence, as suits a job for which another candidate costs
+        nothing.
     """
 
     def __init__(
@@ -45,91 +60,128 @@ class Reader:
         prefixes: Collection[str] = (),
         suffixes: Collection[str] = (),
         *,
-        wary: bool = True,
+        strict: bool = True,
     ) -> None:
-        self._corpus, self._kept, self._wary = corpus, (prefixes, suffixes), wary
+        self._corpus = corpus
+        self._kept_prefixes, self._kept_suffixes = prefixes, suffixes
+        self._strict = strict
         self._language = screen_language(corpus) or ""
-        self._words, self._own = dict(familiar_words(corpus)), dict.fromkeys(words)
-        self._words |= {word: max(self._words.get(word, 0), EVERYDAY) for word in self._own}
+        self._own_words = dict.fromkeys(words)
+        self._zipfs = dict(familiar_words(corpus))
+        for word in self._own_words:
+            self._zipfs[word] = max(self._zipfs.get(word, 0), EVERYDAY)
         self._speaker = None if why_silent(corpus) else pronouncer(corpus)
-        self._readings = lru_cache(maxsize=1)(self._plausible)
+        # The screens by sound ask for the same string in turn.
+        self._readings = lru_cache(maxsize=1)(self._plausible_readings)
 
     def misspelling(self) -> Check:
+        familiar = frozenset(familiar_words(self._corpus))
+        indexes = [shared_index(familiar), NeighbourIndex(self._own_words.keys() - familiar)]
         forms = dictionaries.word_forms(self._language)
-        slips = Misspellings(self._words, forms, self._corpus.alphabet.vowels, self._speaker)
-        salient = (it for it, zipf in self._words.items() if zipf >= _SALIENT and it[4:])
-        near = NeighbourIndex(it for it in salient if self._wary and it not in self._own)
-        return lambda string: (
-            slips(string)
-            or min(near.neighbours(string, transpositions=True) if string[4:] else "", default="")
+        vowels = self._corpus.alphabet.vowels
+        slip_for = Misspellings(self._zipfs, indexes, forms, vowels, self._speaker)
+        if not self._strict:
+            return slip_for
+        salient = NeighbourIndex(
+            word
+            for word, zipf in self._zipfs.items()
+            if zipf >= _SALIENT and len(word) >= _SHORTEST_SALIENT and word not in self._own_words
         )
+
+        def check(string: str) -> str:
+            word = slip_for(string)
+            if word or len(string) < _SHORTEST_SALIENT:
+                return word
+            return min(salient.neighbours(string, transpositions=True), default="")
+
+        return check
 
     def affixed(self) -> Check:
-        return Affixed(self._words, self._language, *self._kept)
+        return Affixed(self._zipfs, self._language, self._kept_prefixes, self._kept_suffixes)
 
     def compound(self) -> Check:
-        return Compounds(self._words)
+        return Compounds(self._zipfs)
 
     def foreign(self) -> Check:
-        found: dict[str, str] = {}
-        for code, least in reversed(_SCHOOL.items()):
-            if code != self._language:
-                words = list(dictionaries.zipfs(code, least))
-                bare = without_accents("\n".join(words)).split("\n")
-                found |= {key: f"{word} ({code})" for key, word in zip(bare, words, strict=True)}
-        return lambda string: found.get(without_accents(string), "")
+        by_spelling: dict[str, str] = {}
+        for language, least_zipf in reversed(_SCHOOL_LANGUAGES.items()):
+            if language == self._language:
+                continue
+            words = list(dictionaries.zipfs(language, least_zipf))
+            spellings = without_accents("\n".join(words)).split("\n")
+            for spelling, word in zip(spellings, words, strict=True):
+                by_spelling[spelling] = f"{word} ({language})"
+        return lambda string: by_spelling.get(without_accents(string), "")
 
     def unpronounceable(self) -> Check:
-        words, speaker = default_words(self._corpus)[1], self._speaker
-        # In a large corpus, a cluster that only a few words have is a loan or an abbreviation.
-        clusters = Clusters(words, self._corpus.alphabet, 1 + len(words) // 8000)
-        return lambda string: (
-            clusters(string)
-            or (f"{string[:2]}…" if speaker and not speaker.voice.can_say(string) else "")
-        )
+        _, words = default_words(self._corpus)
+        least = 1 + len(words) // _WORDS_PER_CLUSTER
+        illegal_cluster = Clusters(words, self._corpus.alphabet, least)
+
+        def check(string: str) -> str:
+            if cluster := illegal_cluster(string):
+                return cluster
+            if self._speaker and not self._speaker.voice.can_say(string):
+                return f"{string[:2]}…"
+            return ""
+
+        return check
 
     def name(self) -> Check:
         names = familiar_names(self._corpus)
-        spelling = NameSpelling(names, self._words)
-        common = sorted((it for it in names if names[it] >= COMMON), key=lambda it: -names[it])
-        sounds = self._sounds_like(common)
-        return lambda string: "its spelling" if spelling(string) else sounds(string).capitalize()
-
-    def homophone(self) -> Check:
-        least = 0 if self._wary else KNOWN
-        return self._sounds_like(word for word, zipf in self._words.items() if zipf >= least)
-
-    def rude(self) -> Check:
-        if (speaker := self._speaker) is None:
-            return lambda string: ""
-        alone, inside = obscene_terms((self._language,), self._corpus)
-        whole = self._sounds_like(alone + inside)
-        spoken = {_spaced(speaker.of_word(term)[0]): term for term in inside}
-        # Two sounds are inside too many strings to be heard as a word.
-        parts = [re.escape(it) for it in spoken if len(it.split()) > 2]
-        search = re.compile("|".join(parts) or "(?!)").search
-        # Short terms have too many innocent neighbours.
-        near = NeighbourIndex(it for it in (*alone, *inside) if it[4:] or it in STRONGEST)
+        is_spelt_as_name = NameSpelling(names, self._zipfs)
+        common = [name for name, zipf in names.items() if zipf >= COMMON]
+        sounds_like = self._sounds_like(sorted(common, key=lambda name: -names[name]))
 
         def check(string: str) -> str:
-            heard = filter(None, (search(_spaced(it)) for it in self._readings(string)))
-            found = whole(string) or min(near.neighbours(string, transpositions=True), default="")
-            return found or next((spoken[it[0]] for it in heard), "")
+            return "its spelling" if is_spelt_as_name(string) else sounds_like(string).capitalize()
+
+        return check
+
+    def homophone(self) -> Check:
+        least_zipf = 0 if self._strict else KNOWN
+        return self._sounds_like(word for word, zipf in self._zipfs.items() if zipf >= least_zipf)
+
+    def rude(self) -> Check:
+        if self._speaker is None:
+            return lambda string: ""
+        alone, inside = obscene_terms((self._language,), self._corpus)
+        sounds_like = self._sounds_like(alone + inside)
+        by_sound = {_spaced(self._speaker.of_word(term)[0]): term for term in inside}
+        audible = [re.escape(sound) for sound in by_sound if len(sound.split()) >= _FEWEST_SOUNDS]
+        any_audible = re.compile("|".join(audible) or "(?!)")
+        salient = NeighbourIndex(
+            term for term in alone + inside if len(term) >= _SHORTEST_SALIENT or term in STRONGEST
+        )
+
+        def check(string: str) -> str:
+            if term := sounds_like(string):
+                return term
+            if terms := salient.neighbours(string, transpositions=True):
+                return min(terms)
+            for reading in self._readings(string):
+                if heard := any_audible.search(_spaced(reading)):
+                    return by_sound[heard[0]]
+            return ""
 
         return check
 
     def _sounds_like(self, words: Iterable[str]) -> Check:
         if self._speaker is None:
             return lambda string: ""
-        index = Homophones(words, self._speaker)
-        return lambda string: index.among(string, self._readings(string))
+        homophones = Homophones(words, self._speaker)
+        return lambda string: homophones.among(string, self._readings(string))
 
-    def _plausible(self, string: str) -> list[Reading]:
-        readings = self._speaker.readings(string) if self._speaker else []
-        if not self._wary:
-            return [reading for reading, chance in readings if chance >= PLAUSIBLE]
-        possible = [reading for reading, chance in readings if chance >= PLAUSIBLE / 2]
-        return possible + [other for it in possible for other in regional(it, self._language)]
+    def _plausible_readings(self, string: str) -> list[Reading]:
+        if self._speaker is None:
+            return []
+        least = PLAUSIBLE / 2 if self._strict else PLAUSIBLE
+        readings = [
+            reading for reading, chance in self._speaker.readings(string) if chance >= least
+        ]
+        if self._strict:
+            readings += [other for own in readings for other in regional(own, self._language)]
+        return readings
 
 
 def _spaced(reading: Reading) -> str:

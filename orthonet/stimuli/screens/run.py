@@ -1,18 +1,19 @@
 """The screens, run on a user's own list."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from itertools import compress
 
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, public
 from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
-from orthonet.lexicon.corpora import load_corpus
+from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import KNOWN, familiar_words
 from orthonet.lexicon.neighbours import nearest_words
 from orthonet.lexicon.one_edit import NeighbourIndex
-from orthonet.lexicon.settings import CorpusDetails
 from orthonet.measures.registry import Measurer
+from orthonet.stimuli import inputs
 from orthonet.stimuli.screens.reader import Reader
 from orthonet.stimuli.screens.screen import Screen, read_lists
 from orthonet.stimuli.screens.settings import SCREENS, ScreenSettings
@@ -21,16 +22,40 @@ from orthonet.tables.settings import ItemFile
 from orthonet.tables.word_lists import strings_of
 
 MAX_ITEMS = 200_000
-_MOST_TWINS = 5
+_MOST_TWINS_NAMED = 5
 # Every other command would take a column "word" for the stimuli.
 _HEADINGS = {"word": "real_word"}
+
+Findings = dict[str, str]
+"""What each screen found against one string."""
 
 
 @public(ScreenSettings)
 def screen_items(settings: ScreenSettings) -> pd.DataFrame:
-    """A row for each string: whether it ``passed``, the ``reasons`` if not, and what each screen
-    found. ``items`` is a file, a table or a list, whose other columns come back too.
+    """Find the nonwords of a list that a reader would strike out.
 
+    Each string is checked for being a real word or an obscenity, and for reading as a
+    misspelling, an affixed word, a compound, a foreign word, a name or a homophone.
+
+    Parameters
+    ----------
+    items : path, DataFrame or list of str
+        The strings. A table's column ``language`` chooses the corpus.
+
+    Returns
+    -------
+    DataFrame
+        A row for each string, in order: ``item``, whether it ``passed``, the ``reasons`` if not,
+        a column for each screen with what it found, and then the table's other columns.
+        ``attrs["notes"]`` has the counts.
+
+    Notes
+    -----
+    A string with signs that the corpus lacks keeps its row, and fails as ``unreadable``. A missing
+    value in a list is an error.
+
+    Examples
+    --------
     >>> import orthonet
     >>> orthonet.screen_items(["wrent", "plave"])[["passed", "homophone"]].to_numpy().tolist()
     [[False, 'rent'], [True, '']]
@@ -38,76 +63,105 @@ def screen_items(settings: ScreenSettings) -> pd.DataFrame:
     strings = strings_of(settings.items, **settings.part(ItemFile))
     if not 1 <= len(strings.items) <= MAX_ITEMS:
         raise OrthonetError(f"Give 1 to {MAX_ITEMS:,} strings; got {len(strings.items):,}.")
-    corpus = load_corpus(settings.corpus, **settings.part(CorpusDetails))
-    alphabet, notes = corpus.alphabet, [*corpus.notes, *strings.notes]
+    corpus = inputs.corpus_for(settings, strings.items, strings.others)
     corpus.check_spelt("screen")
-    given = read_lists(settings.words, "words", corpus, notes)
-    spellings = list(map(alphabet.normalise, strings))
-    times = Counter(spellings)
-    words = [word for word in given if len(word) <= MAX_LETTERS]
-    screen = Screen(corpus, settings, words, Reader(corpus, words, wary=False))
-    twins = NeighbourIndex(it for it in {*times, *words} if len(it) <= MAX_LETTERS)
-    # As in match, an item may be near the word that it was made from.
-    own = {
-        (string, alphabet.normalise(str(word)))
-        for name in strings.others.columns.intersection(["word", "source"])
-        for string, word in zip(spellings, strings.others[name], strict=True)
-    }
+    notes = [*corpus.notes, *strings.notes]
+    given_words = read_lists(settings.words, "words", corpus, notes)
+    words = [word for word in given_words if len(word) <= MAX_LETTERS]
+    screen = Screen(corpus, settings, words, Reader(corpus, words, strict=False))
 
-    readable, measurer = [it for it in times if not _unreadable(it, alphabet)], Measurer(corpus)
-    alike = set(compress(readable, screen.measured(measurer, readable)["lookalike"]))
+    spellings = [corpus.alphabet.normalise(item) for item in strings.items]
+    sources = _source_words(spellings, strings.others, corpus.alphabet)
+    findings = _findings(spellings, words, sources, screen, corpus, settings)
+    rows = [findings[spelling] for spelling in spellings]
 
-    def findings(string: str) -> dict[str, str]:
-        if cause := _unreadable(string, alphabet):
-            return {"unreadable": cause}
-        found = dict(screen.reasons(string))
-        if "word" in found and not screen.is_known(string):
-            found["word"] += " (a name, or rare)"
-        # The screens ask what a reader would take it for who does not know it.
-        if familiar_words(corpus).get(string, 0) >= KNOWN:
-            found = {name: found[name] for name in found if name not in SCREENS}
-        elif string in alike:
-            found["lookalike"] = nearest_words(string, measurer.lexicon, 1)[0][0]
-        if "twin" in screen.names:
-            near = sorted(
-                it
-                for it in twins.neighbours(string, transpositions=True)
-                if (string, it) not in own
-            )
-            found["twin"] = " ".join(([string] * (times[string] > 1) + near)[:_MOST_TWINS])
-        return {name: text for name, text in found.items() if text}
-
-    found = {}
-    for string in times:
-        found[string] = findings(string)
-        settings.progress("Screening", len(found), len(times))
-    rows = [found[it] for it in spellings]
     names = [*screen.names, "unreadable"]
-    # A near word is worth knowing of, but having one is no fault.
-    faults = [[name for name in row if name != "lookalike"] for row in rows]
-    table = pd.DataFrame(
-        {
-            "item": strings.items,
-            "passed": [not it for it in faults],
-            "reasons": list(map(" ".join, faults)),
-        }
-        | {_HEADINGS.get(name, name): [row.get(name, "") for row in rows] for name in names}
-    )
-    counts = Counter(name for row in faults for name in row)
-    failed = ", ".join(f"{name} {counts[name]:,}" for name in names if counts[name])
-    summary = f"{table['passed'].sum():,} of {counted(len(rows), 'item')} passed."
-    table = carry(table, strings.others)
+    table = carry(_table(strings.items, rows, names), strings.others, notes=notes)
     if strings.index is not None:
         table.index = strings.index
-    table.attrs["notes"] = (
-        *notes,
-        *screen.warnings,
-        summary + f" Reasons: {failed}." * bool(failed),
-    )
+    table.attrs["notes"] = (*notes, *screen.caveats, _summary(rows, names))
     return table
 
 
-def _unreadable(string: str, alphabet: Alphabet) -> str:
+def _source_words(
+    spellings: Sequence[str], others: pd.DataFrame, alphabet: Alphabet
+) -> dict[str, set[str]]:
+    """The words that the table says each string was made from. It may be near those."""
+    sources: dict[str, set[str]] = {spelling: set() for spelling in spellings}
+    for heading in others.columns.intersection(["word", "source"]):
+        for spelling, word in zip(spellings, others[heading], strict=True):
+            sources[spelling].add(alphabet.normalise(str(word)))
+    return sources
+
+
+def _findings(
+    spellings: Sequence[str],
+    words: Sequence[str],
+    sources: Mapping[str, set[str]],
+    screen: Screen,
+    corpus: Corpus,
+    settings: ScreenSettings,
+) -> dict[str, Findings]:
+    """What the screens find against each distinct string."""
+    occurrences = Counter(spellings)
+    findings = {}
+    readable = []
+    for string in occurrences:
+        if cause := _why_unreadable(string, corpus.alphabet):
+            findings[string] = {"unreadable": cause}
+        else:
+            readable.append(string)
+    measurer = Measurer(corpus)
+    lookalikes = set(compress(readable, screen.measured(measurer, readable)["lookalike"]))
+    index = NeighbourIndex(
+        string for string in (*occurrences, *words) if len(string) <= MAX_LETTERS
+    )
+    zipfs = familiar_words(corpus)
+
+    for string in readable:
+        found = dict(screen.reasons(string))
+        if "word" in found and not screen.is_known(string):
+            found["word"] += " (a name, or rare)"
+        if zipfs.get(string, 0) >= KNOWN:
+            # The other screens ask what it would be taken for by a reader who does not know it.
+            found = {name: finding for name, finding in found.items() if name not in SCREENS}
+        elif string in lookalikes:
+            found["lookalike"], _ = nearest_words(string, measurer.lexicon, 1)[0]
+        if "twin" in screen.names:
+            twins = sorted(index.neighbours(string, transpositions=True) - sources[string])
+            if occurrences[string] > 1:
+                twins.insert(0, string)
+            if twins:
+                found["twin"] = " ".join(twins[:_MOST_TWINS_NAMED])
+        findings[string] = found
+        settings.progress("Screening", len(findings), len(occurrences))
+    return findings
+
+
+def _why_unreadable(string: str, alphabet: Alphabet) -> str:
     if not 1 <= len(string) <= MAX_LETTERS:
         return f"{len(string)} letters"
     return " ".join(map(repr, alphabet.foreign(string)))
+
+
+def _reasons(findings: Findings) -> list[str]:
+    """A near word is worth knowing of, but having one is no fault."""
+    return [name for name in findings if name != "lookalike"]
+
+
+def _table(items: Sequence[str], rows: Sequence[Findings], names: Sequence[str]) -> pd.DataFrame:
+    reasons = [" ".join(_reasons(row)) for row in rows]
+    columns = {"item": items, "passed": [not text for text in reasons], "reasons": reasons}
+    for name in names:
+        columns[_HEADINGS.get(name, name)] = [row.get(name, "") for row in rows]
+    return pd.DataFrame(columns)
+
+
+def _summary(rows: Sequence[Findings], names: Sequence[str]) -> str:
+    n_passed = sum(not _reasons(row) for row in rows)
+    summary = f"{n_passed:,} of {counted(len(rows), 'item')} passed."
+    counts = Counter(name for row in rows for name in _reasons(row))
+    if not counts:
+        return summary
+    reasons = ", ".join(f"{name} {counts[name]:,}" for name in names if counts[name])
+    return f"{summary} Reasons: {reasons}."

@@ -18,13 +18,10 @@ BY_THE_BATCH = ("lookalike", "twin")
 """Those that whoever chooses the set applies, since they need its measures or its other items."""
 
 
-class Allowances(Settings):
+class Screens(Settings):
     allow: str | Iterable[str] = option(
         (), "Turn off a screen.", "SCREEN", choices=(*SCREENS, "all"), many=True
     )
-
-
-class Screens(Allowances):
     screen: Lists = option(
         (), "Also keep out the words of a language (such as nl) or list.", "CODE|FILE", many=True
     )
