@@ -1,4 +1,10 @@
+import hashlib
+import json
+from importlib.metadata import version
+from pathlib import Path
+
 import pytest
+from glin_profanity.data.dictionary import dictionary
 
 from orthonet.core.errors import OrthonetError
 from orthonet.lexicon.corpora import load_corpus
@@ -45,3 +51,13 @@ def test_a_language_without_a_dictionary_is_flagged():
     notes = " ".join(screen_of(corpus).notes())
     assert "No dictionary" in notes
     assert "no list of obscenities" in notes
+
+
+def test_the_lists_of_obscenities_are_those_that_seeded_stimuli_were_made_with():
+    """One term more or less changes what a seed gives, so a new pin needs a changelog entry."""
+    names = sorted(dictionary.available_languages)
+    lists = json.dumps({name: sorted(dictionary.get_words(name)) for name in names})
+    expected = "8540f25353e203f0b780cbaf555a1af4357e71cbd71e894ed2aa32b0742f4598"
+    assert hashlib.sha256(lists.encode()).hexdigest() == expected
+    setup = (Path(__file__).parents[2] / "setup.cfg").read_text("utf-8")
+    assert f"glin-profanity=={version('glin-profanity')}" in setup.split()

@@ -176,8 +176,12 @@ def test_natural_nonwords_come_from_common_words_and_pass():
     ("make", "options", "message"),
     [
         (make_nonwords, {"allow": "name"}, "turns off a screen"),
-        (make_nonwords, {"natural": True, "method": "scramble"}, "Scrambled strings"),
-        (match_words, {"words": WORDS, "kind": "pseudohomophone", "keep": 0}, "does not apply"),
+        (make_nonwords, {"natural": True, "method": "scramble"}, "no effect on scrambling"),
+        (
+            match_words,
+            {"words": WORDS, "kind": "pseudohomophone", "keep": 0},
+            "no effect on pseudo",
+        ),
     ],
 )
 def test_options_that_contradict_each_other(make, options, message):

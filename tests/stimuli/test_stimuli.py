@@ -44,7 +44,7 @@ def test_corpus_prints_a_word_a_line(run):
 
 def test_the_papers_design(run):
     table = table_of(run("nonwords", "--iterations", 5))
-    assert list(table) == ["nonword", "source", "length"]
+    assert list(table) == ["nonword", "source", "length", "language"]
     assert table["nonword"].is_unique and table["source"].is_unique
     assert table["nonword"].str.len().value_counts().to_dict() == dict.fromkeys(range(5, 9), 150)
     assert set(map(Hamming.distance, table["nonword"], table["source"])) == {1, 2, 3, 4, 5}
@@ -222,6 +222,9 @@ def test_what_a_study_records_can_be_read_back(matches, tmp_path):
         ("nonwords --lengths 8-5", "", "lower end first"),
         ("nonwords --lengths 40", "", "Made only 0 of 150"),
         ("nonwords --count 5 --range ngram=1:", "", "outside --range ngram"),
+        ("nonwords --method scramble --flank 2", "", "--flank has no effect on scrambling"),
+        ("primes - --type identity --gap 1", "table\n", "--gap has no effect"),
+        ("primes - --type deleted:first --position last", "table\n", "--position has no effect"),
         ("nonwords --model x", "", "--range P=2:3"),
         ("nonwords --spread old20", "", "--spread cannot take"),
         ("match missing.txt", "", "missing.txt"),
