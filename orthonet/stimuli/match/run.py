@@ -95,7 +95,7 @@ def match_words(settings: MatchSettings) -> Matches:
     inputs.check_count("The number of words", len(words), MAX_WORDS)
     inputs.check_count(say("Words times {per_word}"), len(words) * goal.per_word, MAX_PSEUDOWORDS)
     templates = Templates(corpus.alphabet, settings)
-    goal = replace(goal, cells=_cells(sources, settings.cell, notes))
+    goal = replace(goal, cells=_cells(sources, settings, notes))
     notes += inputs.other_language(words, corpus)
     measurer = inputs.load_measurer(corpus, settings, goal.measures, notes)
     struck = read_lists(settings.exclude, "exclude", corpus, notes)
@@ -213,10 +213,10 @@ def _balance_by_cell(table: pd.DataFrame, goal: Goal) -> pd.DataFrame | None:
     return pd.concat(balances, names=["cell"]).reset_index(0).reset_index(drop=True)
 
 
-def _cells(sources: inputs.Sources, option: str | None, notes: list[str]) -> Mapping[str, str]:
+def _cells(sources: inputs.Sources, settings: MatchSettings, notes: list[str]) -> Mapping[str, str]:
     """Each word's condition, or nothing if the words have none."""
-    if option:
-        column: str | None = column_for(sources.others, option, "cell")
+    if settings.cell:
+        column: str | None = column_for(sources.others, settings.cell, "cell")
     else:
         column = heading_for("cell", sources.others.columns)
     if column is None:
@@ -224,10 +224,12 @@ def _cells(sources: inputs.Sources, option: str | None, notes: list[str]) -> Map
     cells = one_case(as_cells(sources.others[column]), "conditions", notes)
     n_cells = cells.nunique()
     if 1 < n_cells <= min(MAX_CELLS, len(cells) / 2):
-        notes.append(f"Balanced within each of the {n_cells} conditions of the column {column}.")
+        # A word has too few pseudohomophones to choose them by their means.
+        done = "Compared" if settings.kind == "pseudohomophone" else "Balanced"
+        notes.append(f"{done} within each of the {n_cells} conditions of the column {column}.")
         return dict(zip(sources.words, cells, strict=True))
     cause = f"The column {column} has {counted(n_cells, 'value')} in all"
-    if option:
+    if settings.cell:
         remedy = f"Conditions are 2 to {MAX_CELLS}, with several words each."
         raise OrthonetError(f"{cause}.", remedy)
     notes.append(f"{cause}, so the list is balanced as a whole.")
