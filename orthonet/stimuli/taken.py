@@ -1,8 +1,7 @@
 """The items of a set while it is being chosen."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable
 
-from orthonet.core import counted, examples, say, warning
 from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.stimuli.screens.screen import Screen
 from orthonet.stimuli.striking import Replacement, replace_struck
@@ -79,18 +78,3 @@ class Taken:
             return Replacement(item, another(item, word), word)
 
         return replace_struck(struck, ban=self.struck.add, places_of=places_of, refill=refill)
-
-
-def replacements(strings: Collection[str], changes: Mapping[str, tuple[str, str]]) -> list[str]:
-    """Notes on the struck strings. ``changes`` has each one's replacement and its source."""
-    notes: list[str] = []
-    if idle := [string for string in strings if string not in changes]:
-        template = "{} of {exclude} never came up. Check their spelling: {}."
-        notes.append(warning(say(template, counted(len(idle), "string"), examples(idle, 20))))
-    if pairs := [f"{old} by {new}" for old, (new, _) in changes.items() if new]:
-        template = "Replaced {} of {exclude}, and kept the rest: {}."
-        notes.append(warning(say(template, counted(len(pairs), "item"), examples(pairs, 20))))
-    if lost := [f"{old} (from {word})" for old, (new, word) in changes.items() if not new]:
-        template = "nothing could replace {} of {exclude}, so the set is short: {}."
-        notes.append(warning(say(template, counted(len(lost), "item"), examples(lost, len(lost)))))
-    return notes

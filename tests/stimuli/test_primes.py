@@ -22,7 +22,9 @@ def pattern(string):
 
 @pytest.fixture(scope="module")
 def table():
-    return make_primes([*WORDS, "trial", "blorft"], types=TYPES)
+    targets = pd.DataFrame({"target": [*WORDS, "trial", "blorft"], "lexicality": "word"})
+    targets.loc[targets["target"] == "blorft", "lexicality"] = "pseudoword"
+    return make_primes(targets, types=TYPES)
 
 
 def test_each_type_is_what_it_says(table):

@@ -109,7 +109,7 @@ def match_words(settings: MatchSettings) -> Matches:
         made = _make_pseudowords(words, goal, templates, measurer, taken, struck, settings)
     notes += made.replaced + screen.notes(taken.items) + _summary(made.table, goal, settings)
 
-    table = inputs.with_language(sources.carried(made.table, "word"), corpus, notes)
+    table = inputs.with_language(sources.carried(made.table, "word", notes), corpus, notes)
     notes += map(warning, made.faults)
     first = made.table.drop_duplicates("word")
     packed = [list(corpus.alphabet.pack_all(first[kind])) for kind in ("word", "pseudoword")]

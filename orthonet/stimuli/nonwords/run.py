@@ -104,7 +104,7 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
     )
 
     if own:
-        table = own.carried(table, "source")
+        table = own.carried(table, "source", notes)
     table = inputs.with_language(table, corpus, notes)
     table.attrs["notes"] = (*notes, *map(warning, short), *causes)
     return table
