@@ -9,7 +9,7 @@ from dataclasses import MISSING
 
 from orthonet.core.notes import as_keywords, say, worded
 from orthonet.core.settings import Declared
-from orthonet.core.wording import capital
+from orthonet.core.wording import capital, in_words
 
 _HEADING = re.compile(r"^([A-Z][A-Za-z ]+)\n-{3,}\n", re.MULTILINE)
 _WIDTH = 88
@@ -39,7 +39,7 @@ def with_parameters(
     written = _entries(sections.pop("Parameters", ""))
     declared = {option.name: option for option in options}
     entries = []
-    for parameter in parameters:
+    for parameter in _most_useful_first(parameters, list(declared)):
         if parameter.name in written:
             entries.append(written.pop(parameter.name))
         elif parameter.name in declared:
@@ -51,6 +51,15 @@ def with_parameters(
     sections = {"Parameters": "\n".join(dict.fromkeys(entries))} | sections
     parts = [f"{title}\n{'-' * len(title)}\n{body.rstrip()}" for title, body in sections.items()]
     return "\n\n".join([introduction.rstrip(), *parts])
+
+
+def _most_useful_first(
+    parameters: Sequence[inspect.Parameter], options: list[str]
+) -> list[inspect.Parameter]:
+    """Those that have a position, then the options in the order of the help, then the others."""
+    by_name = {parameter.name: parameter for parameter in parameters}
+    positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+    return [by_name[name] for name in dict.fromkeys([*positional, *options, *by_name])]
 
 
 def _entries(section: str) -> dict[str, str]:
@@ -93,7 +102,9 @@ def _type(declared: Declared, annotation: object) -> str:
     for pattern, words in _TYPE_NAMES.items():
         text = re.sub(pattern, words, text)
     names = [name.strip() for name in text.split("|") if name.strip() != "None"]
-    return " or ".join(dict.fromkeys(names))
+    if "path" in names and option.shape != "NAME|FILE":
+        names = [name for name in names if name != "str"]
+    return in_words(list(dict.fromkeys(names)), "or")
 
 
 def _literal(value: object) -> str:

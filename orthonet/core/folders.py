@@ -62,10 +62,6 @@ class Folder:
         with together():
             _REPLACEMENT.get().draft(self, contents)
 
-    def adopt(self, name: str) -> None:
-        """Make a file that the job has written by other means the whole of this part."""
-        _record(self, {name: [_digest(self.path / name)]})
-
     @property
     def notice(self) -> str:
         """The name of the file that stands in the folder while this part is incomplete."""
@@ -214,14 +210,6 @@ def _record_both_runs(folder: Folder, new: _Digests) -> None:
     for name, added in (new | notice).items():
         digests[name] = list(dict.fromkeys([*digests.get(name, ()), *added]))
     _record(folder, digests)
-
-
-def text_of(path: Path) -> str:
-    """What a file holds, for recognising it. One that cannot be read holds nothing."""
-    try:
-        return path.read_text("utf-8", "replace") if path.is_file() else ""
-    except OSError:
-        return ""
 
 
 def _inside(digests: _Digests) -> _Digests:

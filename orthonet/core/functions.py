@@ -25,7 +25,7 @@ _EXTRA_NOTES: ContextVar[list[Note]] = ContextVar("extra_notes")
 
 
 def public(
-    settings: Callable[_Arguments, _Settings], *, rest: str | None = None
+    settings: Callable[_Arguments, _Settings],
 ) -> Callable[[Callable[[_Settings], _Result]], Callable[_Arguments, _Result]]:
     """Make a function of ``settings`` into one that takes their fields, with their types and help.
 

@@ -153,12 +153,6 @@ class Settings:
                 cause = say("{} has no effect {}.", named(name), reason)
                 raise CannotApply(cause, "Leave it out.")
 
-    def idle(self, names: Iterable[str], reason: str) -> list[str]:
-        """A warning for each of these options that was given a value which cannot apply."""
-        defaults = {it.name: it.default for it in fields(cast(Any, self))}
-        found = [name for name in names if listed(vars(self)[name]) != listed(defaults[name])]
-        return [say("{} has no effect {}.", named(name), reason) for name in found]
-
     @property
     def given(self) -> tuple[str, ...]:
         """The keywords that the caller gave, even if with their default values."""

@@ -1,18 +1,16 @@
 """A document as one HTML page with its files beside it."""
 
 import base64
-import re
 from collections.abc import Iterable, Mapping
 from importlib import resources
 from pathlib import Path
-from urllib.parse import unquote
 
 import jinja2
 import pandas as pd
 
 from orthonet.core import PathLike
 from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
-from orthonet.core.folders import Folder, text_of
+from orthonet.core.folders import Folder
 from orthonet.report.figures import render
 from orthonet.report.tables import columns
 from orthonet.tables.workbook import Sheet, to_xlsx
@@ -36,13 +34,6 @@ def reserve_page(
     names = [f"{name}.csv" for name in tables]
     names += [f"{name}.{suffix}" for name in plots for suffix in ("png", "pdf")]
     _folder(out, kind, option).reserve([*names, *others, WORKBOOK, PAGE])
-
-
-def page_files(folder: Path) -> list[str]:
-    """The page that orthonet wrote in a folder, if it did, and the files that it links to."""
-    page = text_of(folder / PAGE)
-    links = re.findall(r'<a href="([^"#]+\.(?:csv|png|pdf|R|xlsx))">', page)
-    return [PAGE, *map(unquote, links)] if "<footer>Made by orthonet " in page else []
 
 
 def write_page(document: Document, out: PathLike, kind: str, option: str = "out") -> Path:

@@ -28,7 +28,6 @@ from orthonet.exclusions import preview
 from orthonet.measures import language
 from orthonet.report import pictures
 from orthonet.report.page import write_page
-from orthonet.stimuli.inputs import IdleModel
 from orthonet.tables.writing import to_csv, to_records
 from orthonet.web import forms
 from orthonet.web.messages import message
@@ -143,7 +142,7 @@ def run(tool: str, given: dict[str, Any], out: str) -> None:
 
     try:
         outcome = attempt(given)
-    except (CannotApply, IdleModel) as error:
+    except CannotApply as error:
         # The page gives its model to every tool, though many runs have no use for one.
         if error.option != "model" or "model" not in given:
             raise
