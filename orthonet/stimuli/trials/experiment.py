@@ -1,140 +1,156 @@
-"""experiment.html: the lists, the texts and jsPsych in one file."""
+"""An experiment: its trials, its settings, and the columns of the data that it saves."""
 
-import tomllib
-from importlib import resources
+import unicodedata
+from dataclasses import dataclass
 
-import jinja2
 import pandas as pd
 
-from orthonet.core import OrthonetError, examples, say, warning
+from orthonet.core import OrthonetError, examples, listed, warning
+from orthonet.lexicon.corpora import language_code
+from orthonet.stimuli.trials.keys import Key
 from orthonet.stimuli.trials.settings import TrialSettings
 from orthonet.tables.carrying import SUFFIX
 from orthonet.tables.keys import heading_for, key
-from orthonet.tables.text import read_text
 from orthonet.tables.variables import as_cells
-from orthonet.tables.word_lists import read_table
-from orthonet.version import __version__
 
-RECORDED = (
+BLANK_MS = 250
+FEEDBACK_MS = 900
+MISSES_BEFORE_PAUSE = 3
+"""Two misses in a row can be hard items. Three suggest the wrong keys, or nobody there."""
+_DECISION_TIMEOUT_MS = 3000
+
+_RECORDED = (
     "participant", "orthonet_task", "phase", "list_number", "block_number", "trial_number",
-    "word_key", "response", "correct", "rating", "rt", "shown_prime_ms", "frame_ms",
+    "word_key", "response", "correct", "rating", "rt", "shown_prime_ms", "frame_ms", "prime_ms",
+    "scale_points", "focus_lost", "answered_with", "device", "factors", "timeout_ms",
+    "planned_trials", "assignment", "run_id", "start_time", "prolific_pid", "prolific_study_id",
+    "prolific_session_id", "sona_id", "jatos_worker_id", "jatos_result_id",
 )  # fmt: skip
-"""What the page adds to a trial's own columns."""
-_IDLE = {
-    "lexical-decision": ("mask_ms", "prime_ms", "prime_case", "points"),
-    "priming": ("points",),
-    "rating": ("mask_ms", "prime_ms", "prime_case", "fixed_keys"),
-}
-_NAMED_KEYS = ("left", "right", "up", "down", "space", "return")
-_FILES = resources.files(__package__).joinpath("page")
+"""What the page adds to a trial's own columns (page/run.js)."""
 
 
+@dataclass(frozen=True)
 class Experiment:
-    """``trials`` has the columns that the data file will repeat. ``plan`` has each one's list,
-    block, phase, and the ``kind`` of trial that may take its place for another participant."""
+    """What the page, the simulated data and the methods paragraph are made from.
 
-    def __init__(
-        self,
-        settings: TrialSettings,
-        task: str,
-        table: pd.DataFrame,
-        own: pd.DataFrame,
-        practice: pd.DataFrame | None,
-        keys: dict[str, str],
-        notes: list[str],
-    ) -> None:
-        self.task, self._settings, self._keys = task, settings, keys
-        settings.refuse(_IDLE[task], f"in the task {task}")
-        if (
-            task == "priming"
-            and abs((shown := max(round(settings.prime_ms * 0.06), 1) / 0.06) - settings.prime_ms)
-            > 1
-        ):
-            notes.append(f"On a screen of 60 Hz, the prime will be shown for {shown:.0f} ms.")
-        unknown = [it for it in keys.values() if it[1:] and it.lower() not in _NAMED_KEYS]
-        if unknown and task != "rating":
-            cause = f"a browser has no key {unknown[0]}, so the page cannot be answered."
-            notes.append(warning(cause, say("For it, give {keys} letters, digits or left,right.")))
-        self._texts = _texts(settings, task, notes)
-        ours = [
-            "correct_key",
-            "list_number",
-            "trial_number",
-            *["block_number"] * (settings.blocks > 1),
-        ]
-        ours += ["filler"] * (settings.fillers is not None)
-        trials, taken = table.drop(columns=ours, errors="ignore"), set(map(key, RECORDED))
-        self.trials = trials.rename(columns=lambda it: f"{it}{SUFFIX}" if key(it) in taken else it)
-        self.plan = pd.DataFrame(
-            {
-                "list_number": table["list_number"],
-                "block_number": own["block_number"],
-                "phase": own["filler"].map({0: "main", 1: "filler"}),
-                "kind": own.groupby([table["lexicality"], "condition"]).ngroup(),
-            }
-        )
-        self._practice = practice
+    ``trials`` has every list's trials, with the columns that the data file repeats. ``plan`` has
+    each one's ``list_number``, ``block_number``, ``phase`` and ``kind``: trials of one kind may
+    change places for another participant. ``keys`` are those for a word and for a pseudoword.
+    """
 
-    def page(self) -> str:
-        settings, primed = self._settings, self.task == "priming"
-        usual = 0 if self.task == "rating" else 3000
-        study = {
-            "task": self.task,
-            "texts": self._texts,
-            "keys": self._keys,
-            "swapKeys": not settings.fixed_keys,
-            "points": settings.points,
-            "fixation": settings.fixation_ms,
-            "mask": settings.mask_ms,
-            "prime": settings.prime_ms,
-            "timeout": usual if settings.timeout_ms is None else settings.timeout_ms,
-            "primeCase": settings.prime_case,
-            "targetCase": settings.target_case or ("upper" if primed else "as-is"),
-            "columns": list(map(str, self.trials.columns)),
-            "primeColumn": heading_for("prime", self.trials.columns) if primed else None,
-            "rows": self._rows(self.trials),
-            "plan": self.plan.to_numpy().tolist(),
-            "practice": [] if self._practice is None else self._rows(self._practice),
-        }
-        parts = {
-            it: _FILES.joinpath(f"{it}.js").read_text("utf-8") for it in ("jspsych", "experiment")
-        }
-        template = jinja2.Template(
-            _FILES.joinpath("experiment.html").read_text("utf-8"), autoescape=True
-        )
-        licence = _FILES.joinpath("jspsych-licence.txt").read_text("utf-8")
-        return template.render(
-            study=study, language=settings.language, licence=licence, version=__version__, **parts
-        )
+    settings: TrialSettings
+    task: str
+    language: str
+    keys: tuple[Key, Key]
+    trials: pd.DataFrame
+    plan: pd.DataFrame
+    practice: pd.DataFrame | None
 
-    def _rows(self, table: pd.DataFrame) -> list[list[str]]:
-        """Its cells as text, under the trials' columns."""
-        names = {it: heading_for(str(it), table.columns) for it in self.trials.columns}
-        cells = {it: as_cells(table[name]) if name else "" for it, name in names.items()}
-        return pd.DataFrame(cells).to_numpy().tolist()
+    @property
+    def main_trials(self) -> pd.DataFrame:
+        """The trials without the fillers."""
+        return self.trials[self.plan["phase"] == "main"]
+
+    @property
+    def page_language(self) -> str:
+        return self.settings.page_language or language_code(self.language)
+
+    @property
+    def timeout_ms(self) -> int:
+        """The deadline, or 0 for none."""
+        if self.settings.timeout_ms is not None:
+            return self.settings.timeout_ms
+        return 0 if self.task == "rating" else _DECISION_TIMEOUT_MS
+
+    @property
+    def target_case(self) -> str:
+        return self.settings.target_case or ("upper" if self.task == "priming" else "as-is")
+
+    @property
+    def prime_column(self) -> str | None:
+        return heading_for("prime", self.trials.columns) if self.task == "priming" else None
+
+    @property
+    def mask_length(self) -> int:
+        """Enough marks to cover any prime or target, so that the mask tells nothing of either."""
+        if self.task != "priming":
+            return 0
+        strings: set[str] = set()
+        for table in (self.trials, self.practice):
+            if table is not None:
+                strings.update(table["item"])
+                strings.update(as_cells(table[heading_for("prime", table.columns)]))
+        return max(map(_width, strings))
+
+    @property
+    def rotated(self) -> list[str]:
+        """The columns of the Latin square."""
+        return self._headings(listed(self.settings.rotate))
+
+    @property
+    def between_items(self) -> list[str]:
+        """The conditions that the user named, or else those that ``select`` made."""
+        if named := self._headings(listed(self.settings.balance)):
+            return named
+        if "cell" not in self.trials:
+            return []
+        levels = [name for name in self.trials.columns if str(name).endswith("_level")]
+        return levels or ["cell"]
+
+    @property
+    def factors(self) -> str:
+        """The data's column ``factors``."""
+        return ";".join(dict.fromkeys([*self.rotated, *self.between_items]))
+
+    def _headings(self, names: list[str]) -> list[str]:
+        """The user's columns under the names that they have in the data."""
+        headings = []
+        for name in names:
+            heading = heading_for(name, self.trials.columns)
+            heading = heading or heading_for(name + SUFFIX, self.trials.columns)
+            if heading:
+                headings.append(heading)
+        return headings
 
 
-def _texts(settings: TrialSettings, task: str, notes: list[str]) -> dict[str, str]:
-    known = tomllib.loads(_FILES.joinpath("texts.toml").read_text("utf-8"))
-    texts = dict(known.get(settings.language.lower(), known["en"]), consent="")
-    own = texts.pop("rating"), texts.pop("decision")
-    texts["instructions"] = own[task != "rating"]
-    if settings.texts is not None:
-        found = read_table(settings.texts)
-        if not all(names := [heading_for(it, found.others.columns) for it in ("key", "text")]):
-            raise OrthonetError(say("{texts} needs the columns key and text."))
-        given = dict(zip(*(as_cells(found.others[it]) for it in names), strict=True))
-        if unknown := [it for it in given if it.lower() not in texts]:
-            cause = say("{texts}: the page has no text called {}.", examples(unknown))
-            raise OrthonetError(cause, f"It has {', '.join(texts)}.")
-        texts |= {name.lower(): text for name, text in given.items()}
-        notes += found.notes
-    elif settings.language.lower() not in known:
-        lack = f"The page's own words are in English, as it has only {', '.join(known)}."
-        notes.append(warning(lack, say("{texts} replaces them.")))
-    for name in ("consent", "instructions"):
-        if (path := getattr(settings, name)) is not None:
-            texts[name] = read_text(path).strip()
-    if not texts["consent"]:
-        notes.append(say("The page asks for no consent until {consent} gives it your form."))
-    return texts
+def recorded_apart(trials: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """The trials, with a suffix on each of the user's columns whose name the page needs."""
+    taken = set(map(key, _RECORDED))
+    renamed = {}
+    for name in trials.columns:
+        if key(str(name)) in taken:
+            renamed[name] = f"{name}{SUFFIX}"
+            while renamed[name] in trials:
+                renamed[name] += SUFFIX
+            cause = (
+                f"your column {name} is {renamed[name]} in the data, as the page needs its name."
+            )
+            notes.append(warning(cause))
+    return trials.rename(columns=renamed)
+
+
+def refuse_missing_primes(experiment: Experiment) -> None:
+    """A blank is shown in a prime's place only where it is a condition, such as ``type`` none."""
+    if experiment.prime_column is None:
+        return
+    trials = experiment.main_trials
+    is_blank = as_cells(trials[experiment.prime_column]) == ""
+    if not is_blank.any():
+        return
+    blank, primed = trials[is_blank], trials[~is_blank]
+    if len(blank) > 1 and set(blank["lexicality"]) <= set(primed["lexicality"]):
+        for name in trials.columns.drop(experiment.prime_column):
+            levels = set(as_cells(blank[name]))
+            if len(levels) == 1 and levels.isdisjoint({"", *as_cells(primed[name])}):
+                return
+    raise OrthonetError(
+        f"These targets have no prime: {examples(blank['item'].unique())}.",
+        f"Fill in the column {experiment.prime_column}. A baseline with no prime needs a level "
+        "of its own, and other levels that have primes.",
+    )
+
+
+def _width(string: str) -> int:
+    """How many places a string takes in a font of fixed width."""
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in string)
+    return len(string) + wide

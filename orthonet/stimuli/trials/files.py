@@ -1,4 +1,4 @@
-"""Each list as the files that PsychoPy and jsPsych load."""
+"""The folder of ``trials``, with each list as the files that PsychoPy and jsPsych load."""
 
 import json
 import re
@@ -12,37 +12,41 @@ from orthonet.core.folders import Folder
 from orthonet.core.wording import in_words
 from orthonet.tables.writing import to_csv, to_records
 
-PAGE = "experiment.html"
+PAGE, JATOS_STUDY, METHODS = "experiment.html", "experiment.jzip", "methods.txt"
+
+_PART = "lists"
+_PSYCHOPY_HEADING = re.compile(r"[A-Za-z_]\w*", re.ASCII)
+_LIST_FILE = re.compile(r"list(\d+)\.(csv|js|json)")
 
 
-def reserve_lists(folder: Path) -> None:
+def reserve_folder(folder: Path) -> None:
     """Refuse early what every run would fail on. The other names are known only at the end."""
-    Folder(folder, "lists", lambda _: ()).reserve(["list1.csv", PAGE])
+    Folder(folder, _PART).reserve(["list1.csv", PAGE, JATOS_STUDY, METHODS])
 
 
-def write_lists(
-    table: pd.DataFrame, folder: Path, others: Mapping[str, str], notes: list[str]
+def write_folder(
+    folder: Path, table: pd.DataFrame, others: Mapping[str, str | bytes], notes: list[str]
 ) -> None:
+    """Write the lists and the ``others`` together."""
     files = dict(others)
     for number, trials in table.groupby("list_number"):
-        name, records = f"list{number}", json.dumps(to_records(trials), indent=1)
-        files[f"{name}.csv"], files[f"{name}.json"] = to_csv(trials), f"{records}\n"
-        files[f"{name}.js"] = _script(name, records)
-    Folder(folder, "lists", lambda _: ()).write(files)
-    last = table["list_number"].max()
+        name = f"list{number}"
+        records = json.dumps(to_records(trials), indent=1)
+        files[f"{name}.csv"] = to_csv(trials)
+        files[f"{name}.json"] = f"{records}\n"
+        files[f"{name}.js"] = f"var {name} = {records};\n"
+    Folder(folder, _PART).write(files)
+
     notes.append(f"Wrote each list to {folder}: .csv for PsychoPy, and .js and .json for jsPsych.")
-    notes.append(f"Wrote {in_words(list(others))} there too. The page runs in a browser, offline.")
-    if unfit := [
-        name for name in table.columns if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII)
-    ]:
+    notes.append(
+        f"Wrote {in_words(list(others))} there too. "
+        "The page runs in a browser, offline, and JATOS imports the .jzip."
+    )
+    if unfit := [name for name in table.columns if not _PSYCHOPY_HEADING.fullmatch(name)]:
         notes.append(
             "PsychoPy loads only headings made of letters, digits and _, with no digit first. "
             f"For it, rename your columns {examples(unfit)}."
         )
-    found = (re.fullmatch(r"list(\d+)\.(csv|js|json)", path.name) for path in folder.iterdir())
-    if stale := sorted(name[0] for name in found if name and int(name[1]) > last):
-        notes.append(f"These are not of this run, and were left alone: {examples(stale)}.")
-
-
-def _script(name: str, records: str) -> str:
-    return f"var {name} = {records};\n"
+    names = sorted(path.name for path in folder.iterdir())
+    if foreign := [name for name in names if _LIST_FILE.fullmatch(name) and name not in files]:
+        notes.append(f"These are not of this run, and were left alone: {examples(foreign)}.")

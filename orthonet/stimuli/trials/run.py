@@ -1,187 +1,269 @@
 """From stimuli to every list's trials, in order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from pathlib import Path
 from random import Random
+from typing import NamedTuple
 
 import pandas as pd
 
-from orthonet.core import OrthonetError, counted, examples, public, say, warning
+from orthonet.core import OrthonetError, counted, examples, listed, public, say, warning
+from orthonet.lexicon.corpora import language_code
 from orthonet.lexicon.scripts import is_letter
+from orthonet.measures import language
 from orthonet.stimuli.inputs import check_count
-from orthonet.stimuli.labelled import KINDS
-from orthonet.stimuli.trials import counterbalancing, extras, ordering
-from orthonet.stimuli.trials.counterbalancing import Dealt, Stimulus
-from orthonet.stimuli.trials.experiment import Experiment
-from orthonet.stimuli.trials.files import PAGE, reserve_lists, write_lists
+from orthonet.stimuli.lexicality import KINDS
+from orthonet.stimuli.trials import extras, files, ordering
+from orthonet.stimuli.trials.counterbalancing import CounterbalancedLists, Stimulus, counterbalance
+from orthonet.stimuli.trials.experiment import Experiment, recorded_apart, refuse_missing_primes
+from orthonet.stimuli.trials.jatos import study_archive
+from orthonet.stimuli.trials.keys import Key, key_notes, read_keys
+from orthonet.stimuli.trials.methods import methods_paragraph
+from orthonet.stimuli.trials.own_measures import with_own_measures
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
-from orthonet.stimuli.trials.simulation import simulate
+from orthonet.stimuli.trials.simulation import shown_ms, simulate
+from orthonet.stimuli.trials.texts import page_texts
+from orthonet.stimuli.trials.web_page import render_page
 from orthonet.tables.carrying import carry
 from orthonet.tables.keys import heading_for
 from orthonet.tables.writing import to_csv
 
 # PsychoPy reads its conditions with pandas, which takes these for missing values.
 _LOST_IN_PSYCHOPY = {"null", "NULL", "nan", "NaN", "NA", "None"}
+_NOT_IN_TASK = {
+    "lexical-decision": ("mask_ms", "prime_ms", "prime_case", "points"),
+    "priming": ("points",),
+    "rating": ("mask_ms", "prime_ms", "prime_case", "fixed_keys"),
+}
+# The lists' columns that the page works out for each participant.
+_PER_PARTICIPANT = ("correct_key", "list_number", "trial_number", "block_number", "filler")
+
+
+class _Trial(NamedTuple):
+    number: int
+    block: int
+    stimulus: Stimulus
 
 
 @public(TrialSettings)
 def make_trials(settings: TrialSettings) -> pd.DataFrame:
-    """Every list's trials in order, with the other columns of their stimuli.
+    """Make counterbalanced lists and, with ``out``, an experiment that runs in a browser.
 
-    ``stimuli`` is a table with the columns ``word`` and ``pseudoword``, whose pairs are parted
-    over two lists by default, or any list of strings. A column ``lexicality`` says which of
-    those are words. For a Latin square it has a row for each item and level of ``rotate``.
+    Parameters
+    ----------
+    stimuli : path, DataFrame or list of str
+        A table with the columns ``word`` and ``pseudoword``, whose pairs are divided over two
+        lists by default, or any list of strings. A column ``lexicality`` says which of those are
+        words. For a Latin square it has a row for each item and each level of ``rotate``.
 
+    Returns
+    -------
+    DataFrame
+        Every list's trials in order: ``item``, ``lexicality``, ``correct_key``, ``list_number``,
+        ``trial_number``, the other columns of their stimuli, and ``language``. Its
+        ``attrs["notes"]`` say what was done.
+
+    Notes
+    -----
+    Missing data: an item that lacks a level of the Latin square is left out, and named in a
+    warning. A measure of a word alone, such as ``zipf``, is missing in its pseudoword's row.
+
+    Examples
+    --------
     >>> import orthonet
     >>> trials = orthonet.make_trials(["blark", "plim"], words=["table", "frog"])
     >>> trials.sort_values("item")["correct_key"].tolist()
     ['f', 'j', 'f', 'j']
     """
-    answers, notes, random = _read_keys(settings.keys), list[str](), Random(settings.seed)
+    keys = read_keys(settings.keys)
+    notes: list[str] = []
+    random = Random(settings.seed)
     if settings.out is not None:
-        reserve_lists(Path(settings.out))
-    dealt = (counterbalancing.rotate if settings.rotate else counterbalancing.share)(
-        settings, random, notes
-    )
-    _check(dealt, bool(settings.rotate), notes)
-    _add_fillers(dealt, settings, notes)
-    task, by_list = _task(settings, dealt, notes), defaultdict(list)
-    for stimulus in dealt.stimuli:
-        by_list[stimulus.list_index].append(stimulus)
-    trials = [
-        (turn, *trial)
-        for _, own in sorted(by_list.items())
-        for turn, trial in enumerate(
-            ordering.order(own, settings.blocks, settings.max_run, random, notes), 1
-        )
-    ]
-    rows = [
-        (
-            it.item,
-            it.lexicality,
-            answers[it.lexicality],
-            it.pair_number,
-            it.list_index + 1,
-            turn,
-            block,
-            int(it.filler),
-        )
-        for turn, block, it in trials
-    ]
-    names = ["item", "lexicality", "correct_key", "pair_number", "list_number", "trial_number"]
-    table = pd.DataFrame(rows, columns=[*names, "block_number", "filler"]).astype(
-        {"pair_number": "Int64"}
-    )
-    paired, one_kind = table["pair_number"].notna().any(), table["lexicality"].nunique() == 1
-    idle = {
-        "pair_number": not paired,
-        "correct_key": task == "rating" and one_kind,
-        "block_number": settings.blocks == 1,
-        "filler": settings.fillers is None,
-    }
-    if idle["correct_key"]:
-        unused = ["keys", *["max_run"] * (not any(map(ordering.condition, dealt.stimuli)))]
-        settings.refuse(unused, "unless there are both words and pseudowords")
-    notes.append(_summary(table, settings))
-    own = table[["block_number", "filler"]].assign(
-        condition=[ordering.condition(it[2]) for it in trials]
-    )
-    table = table.drop(columns=[name for name, spare in idle.items() if spare])
-    table = carry(table, dealt.others, [it.row for *_, it in trials])
-    if "correct" in table:
-        notes.append("The column correct comes with the stimuli. It is not participants' accuracy.")
-    if paired and {"control", "old20_control"} <= set(table):
-        notes.append(
-            "The strings of the column control are not among the trials. To show them, give a "
-            "table that has them and the pseudohomophones in one column."
-        )
+        files.reserve_folder(Path(settings.out))
+    lists = counterbalance(settings, random, notes)
+    _check_stimuli(lists, bool(settings.rotate), notes)
+    extras.add_fillers(lists, settings, notes)
+    task = _choose_task(settings, lists, notes)
+    _refuse_unused_options(settings, task, lists)
+
+    trials = _in_order(lists, settings, random, notes)
+    ours = _our_columns(trials, settings, task, keys)
+    notes.append(_summary(ours, lists.stimuli, settings))
+    table = _with_users_columns(ours, trials, lists, settings, notes)
+
     if settings.out is not None:
-        practice = extras.practice(settings, dealt.stimuli, task, random, notes)
-        if practice is not None and "correct_key" in table:
-            practice["correct_key"] = practice["lexicality"].map(answers)
-        experiment = Experiment(settings, task, table, own, practice, answers, notes)
-        files = {PAGE: experiment.page()}
-        files |= {} if practice is None else {"practice.csv": to_csv(practice)}
-        if settings.simulate:
-            files["simulated.csv"] = to_csv(simulate(experiment, settings))
-        write_lists(table, Path(settings.out), files, notes)
+        practice = extras.practice(settings, lists, task, random, notes)
+        if practice is not None and "correct_key" in ours:
+            practice["correct_key"] = practice["lexicality"].map(_key_names(keys))
+        repeated = table.drop(columns=[name for name in _PER_PARTICIPANT if name in ours])
+        recorded = recorded_apart(repeated, notes)
+        experiment = Experiment(
+            settings, task, lists.language, keys, recorded, _plan(trials), practice
+        )
+        files.write_folder(Path(settings.out), table, _experiment_files(experiment, notes), notes)
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     return table
 
 
-def _read_keys(keys: str | Sequence[str]) -> dict[str, str]:
-    names = [key.strip() for key in (keys.split(",") if isinstance(keys, str) else keys)]
-    if len(names) != 2 or names[0].lower() == names[1].lower() or not all(map(str.isalnum, names)):
-        template = "{keys} takes the keys for a word and for a pseudoword, as in j,f; got {!r}."
-        raise OrthonetError(say(template, keys))
-    return dict(zip(KINDS, names, strict=True))
-
-
-def _check(dealt: Dealt, rotated: bool, notes: list[str]) -> None:
-    stimuli = dealt.stimuli
+def _check_stimuli(lists: CounterbalancedLists, is_rotated: bool, notes: list[str]) -> None:
+    stimuli = lists.stimuli
     check_count("The number of stimuli", len(stimuli), MAX_TRIALS)
-    times = Counter((it.item.lower(), it.list_index * rotated) for it in stimuli)
-    if twice := list(dict.fromkeys(item for (item, _), count in times.items() if count > 1)):
+    # In a Latin square an item is in every list. Otherwise it is in one.
+    occurrences = Counter(
+        (stimulus.item.lower(), stimulus.list_index if is_rotated else None) for stimulus in stimuli
+    )
+    if twice := dict.fromkeys(item for (item, _), count in occurrences.items() if count > 1):
         raise OrthonetError(f"These stimuli occur twice: {examples(twice)}. Keep one of each.")
-    if len({stimulus.list_index for stimulus in stimuli}) < dealt.lists:
-        raise OrthonetError(
-            f"There are too few stimuli for {dealt.lists} lists.", say("Lower {lists}.")
-        )
-    items = dict.fromkeys(it.item for it in stimuli)
-    if odd := [it for it in items if not all(map(is_letter, it))]:
+    if len({stimulus.list_index for stimulus in stimuli}) < lists.lists:
+        cause = f"There are too few stimuli for {lists.lists} lists."
+        raise OrthonetError(cause, say("Lower {lists}."))
+
+    items = dict.fromkeys(stimulus.item for stimulus in stimuli)
+    if odd := [item for item in items if not all(map(is_letter, item))]:
         notes.append(f"Check these, which hold more than letters: {examples(odd)}.")
     if lost := sorted(_LOST_IN_PSYCHOPY.intersection(items)):
         notes.append(f"PsychoPy may read {examples(lost)} as an empty cell: check those trials.")
-    cases = {kind: {it.item.islower() for it in stimuli if it.lexicality == kind} for kind in KINDS}
-    if all(cases.values()) and cases["word"] != cases["pseudoword"]:
-        notes.append(warning("Only one of the two sets has capitals, which gives the answer away."))
+    cases = defaultdict(set)
+    for stimulus in stimuli:
+        cases[stimulus.lexicality].add(stimulus.item.islower())
+    if len(cases) == len(KINDS) and cases["word"] != cases["pseudoword"]:
+        notes.append(warning("only one of the two sets has capitals, which gives the answer away."))
 
 
-def _add_fillers(dealt: Dealt, settings: TrialSettings, notes: list[str]) -> None:
-    if settings.fillers is None:
-        return
-    used, start = {it.item.lower() for it in dealt.stimuli}, len(dealt.others)
-    found, others = extras.read_extras(settings.fillers, "fillers", settings.language, used, notes)
-    check_count("The number of trials", len(dealt.stimuli) + len(found) * dealt.lists, MAX_TRIALS)
-    if prime := heading_for("prime", dealt.others.columns):
-        if own := heading_for("prime", others.columns):
-            others = others.rename(columns={own: prime})
-        else:
-            primes = extras.unrelated([it.item for it in found], settings)
-            # A pair's two strings share a row, and each needs a prime of its own.
-            others = others.iloc[[it.row for it in found]].assign(**{prime: primes})
-            found = [it._replace(row=row) for row, it in enumerate(found)]
-            notes.append("The fillers had no primes, so they got unrelated ones.")
-    dealt.others = counterbalancing.stacked(dealt.others, others)
-    dealt.stimuli += [
-        Stimulus(it.item, it.lexicality, start + it.row, index, filler=True)
-        for index in range(dealt.lists)
-        for it in found
-    ]
+def _has_both_kinds(lists: CounterbalancedLists) -> bool:
+    return len({stimulus.lexicality for stimulus in lists.stimuli}) == len(KINDS)
 
 
-def _task(settings: TrialSettings, dealt: Dealt, notes: list[str]) -> str:
-    primed = heading_for("prime", dealt.others.columns) is not None
-    both = len({it.lexicality for it in dealt.stimuli}) == 2
-    usual = "lexical-decision" if both else "rating"
-    task = settings.task or ("priming" if primed and (both or settings.rotate) else usual)
-    if task == "priming" and not primed:
+def _choose_task(settings: TrialSettings, lists: CounterbalancedLists, notes: list[str]) -> str:
+    has_primes = heading_for("prime", lists.others.columns) is not None
+    has_both = _has_both_kinds(lists)
+    if settings.task is not None:
+        task = settings.task
+    elif has_primes and (has_both or settings.rotate):
+        task = "priming"
+    else:
+        task = "lexical-decision" if has_both else "rating"
+    if task == "priming" and not has_primes:
         raise OrthonetError(say("{task:priming} needs a column called prime."), "primes makes one.")
-    if task != "rating" and not both:
-        cause = f"every item is a {dealt.stimuli[0].lexicality}, so one key is always right."
+    if task != "rating" and not has_both:
+        cause = f"every item is a {lists.stimuli[0].lexicality}, so one key is always right."
         notes.append(warning(cause, say("Add the other kind, with match or as {fillers}.")))
     return task
 
 
-def _summary(table: pd.DataFrame, settings: TrialSettings) -> str:
-    sizes = table["list_number"].value_counts()
+def _refuse_unused_options(settings: TrialSettings, task: str, lists: CounterbalancedLists) -> None:
+    settings.refuse(_NOT_IN_TASK[task], f"in the task {task}")
+    if task == "rating" and not _has_both_kinds(lists):
+        reason = "unless there are both words and pseudowords"
+        settings.refuse(["keys"], reason)
+        if not any(map(ordering.condition, lists.stimuli)):
+            settings.refuse(["max_run"], reason)
+    if lists.lists == 1 and (task == "rating" or settings.fixed_keys):
+        settings.refuse(["dropout_minutes"], "when everyone gets the same list and keys")
+
+
+def _in_order(
+    lists: CounterbalancedLists, settings: TrialSettings, random: Random, notes: list[str]
+) -> list[_Trial]:
+    by_list = defaultdict(list)
+    for stimulus in lists.stimuli:
+        by_list[stimulus.list_index].append(stimulus)
+    trials = []
+    for _, stimuli in sorted(by_list.items()):
+        ordered = ordering.order(stimuli, settings.blocks, settings.max_run, random, notes)
+        for number, (block, stimulus) in enumerate(ordered, 1):
+            trials.append(_Trial(number, block, stimulus))
+    return trials
+
+
+def _key_names(keys: tuple[Key, Key]) -> dict[str, str]:
+    return {kind: key.name for kind, key in zip(KINDS, keys, strict=True)}
+
+
+def _our_columns(
+    trials: list[_Trial], settings: TrialSettings, task: str, keys: tuple[Key, Key]
+) -> pd.DataFrame:
+    stimuli = [trial.stimulus for trial in trials]
+    table = pd.DataFrame({"item": [stimulus.item for stimulus in stimuli]})
+    table["lexicality"] = [stimulus.lexicality for stimulus in stimuli]
+    if task != "rating" or table["lexicality"].nunique() > 1:
+        table["correct_key"] = table["lexicality"].map(_key_names(keys))
+    pair_numbers = pd.Series([stimulus.pair_number for stimulus in stimuli], dtype="Int64")
+    if pair_numbers.notna().any():
+        table["pair_number"] = pair_numbers
+    table["list_number"] = [stimulus.list_index + 1 for stimulus in stimuli]
+    table["trial_number"] = [trial.number for trial in trials]
+    if settings.blocks > 1:
+        table["block_number"] = [trial.block for trial in trials]
+    if settings.fillers is not None:
+        table["filler"] = [int(stimulus.filler) for stimulus in stimuli]
+    return table
+
+
+def _with_users_columns(
+    ours: pd.DataFrame,
+    trials: list[_Trial],
+    lists: CounterbalancedLists,
+    settings: TrialSettings,
+    notes: list[str],
+) -> pd.DataFrame:
+    table = carry(ours, lists.others, [trial.stimulus.row for trial in trials], notes=notes)
+    if "correct" in table:
+        notes.append("The column correct comes with the stimuli. It is not participants' accuracy.")
+    if "pair_number" in ours and {"control", "old20_control"} <= set(table):
+        notes.append(
+            "The strings of the column control are not among the trials. To show them, give a "
+            "table that has them and the pseudohomophones in one column."
+        )
+    carried = [name for name in table.columns if name not in ours]
+    named = [*listed(settings.rotate), *listed(settings.balance), *listed(settings.by)]
+    design = [heading for name in named if (heading := heading_for(name, carried))]
+    table = with_own_measures(table, carried, design, notes)
+    return language.with_column(table, language_code(lists.language), notes)
+
+
+def _summary(ours: pd.DataFrame, stimuli: list[Stimulus], settings: TrialSettings) -> str:
+    sizes = ours["list_number"].value_counts()
     each = " to ".join(f"{size:,}" for size in sorted({sizes.min(), sizes.max()}))
-    kinds = table.drop_duplicates("item")["lexicality"].value_counts()
-    shared = " and ".join(counted(kinds[kind], kind) for kind in KINDS if kind in kinds)
-    text = (
-        f"Made {counted(len(sizes), 'list')} of {each} trials from {shared}, seed {settings.seed}."
-    )
-    if table["pair_number"].notna().any() and len(sizes) > 1:
+    kinds = ours.drop_duplicates("item")["lexicality"].value_counts()
+    strings = " and ".join(counted(kinds[kind], kind) for kind in KINDS if kind in kinds)
+    lists = counted(len(sizes), "list")
+    text = f"Made {lists} of {each} trials from {strings}, seed {settings.seed}."
+    if "pair_number" in ours and len(sizes) > 1:
         return f"{text} No list has both a word and its pseudoword."
-    return text + " Each list has each item once, and at another level." * bool(settings.rotate)
+    if settings.rotate:
+        uses_of_rows = Counter(stimulus.row for stimulus in stimuli if not stimulus.filler)
+        if max(uses_of_rows.values()) < len(sizes):
+            return f"{text} Each list has each item once, and at another level."
+        return f"{text} Each list has each item once."
+    return text
+
+
+def _plan(trials: list[_Trial]) -> pd.DataFrame:
+    kinds: dict[tuple[str, str], int] = {}
+    rows = []
+    for _, block, stimulus in trials:
+        kind = kinds.setdefault((stimulus.lexicality, ordering.condition(stimulus)), len(kinds))
+        rows.append((stimulus.list_index + 1, block, "filler" if stimulus.filler else "main", kind))
+    return pd.DataFrame(rows, columns=["list_number", "block_number", "phase", "kind"])
+
+
+def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str | bytes]:
+    settings, task = experiment.settings, experiment.task
+    refuse_missing_primes(experiment)
+    if task != "rating":
+        notes += key_notes(experiment.keys, experiment.language)
+    if task == "priming" and abs(shown_ms(settings.prime_ms) - settings.prime_ms) > 1:
+        shown = shown_ms(settings.prime_ms)
+        notes.append(f"On a screen of 60 Hz, the prime will be shown for {shown:.0f} ms.")
+    page = render_page(experiment, page_texts(experiment, notes))
+    contents: dict[str, str | bytes] = {
+        files.PAGE: page,
+        files.JATOS_STUDY: study_archive(page, task),
+        files.METHODS: methods_paragraph(experiment),
+    }
+    if experiment.practice is not None:
+        contents["practice.csv"] = to_csv(experiment.practice)
+    if settings.simulate:
+        contents["simulated.csv"] = to_csv(simulate(experiment, settings.simulate))
+    return contents

@@ -1,14 +1,18 @@
 """The options of ``make_trials``."""
 
+import re
 from collections.abc import Sequence
 
 from orthonet.core import OrthonetError, PathLike, say
 from orthonet.core.settings import Seeded, Settings, argument, option
+from orthonet.stimuli.settings import WithLexicality
 from orthonet.tables.settings import ItemFile, Words
 
 MAX_TRIALS = 200_000
 TASKS, CASES = ("lexical-decision", "priming", "rating"), ("lower", "upper", "as-is")
+PAGE_LANGUAGES = ("en", "fr", "de", "es", "nl")
 _MOST_MS = 600_000
+_ADDRESS = re.compile(r"https?://[\w.-]+(:\d{1,5})?([/?#]\S*)?", re.IGNORECASE)
 
 
 class Page(Settings):
@@ -18,6 +22,11 @@ class Page(Settings):
     instructions: PathLike | None = option(None, "Your instructions, as plain text.", "FILE")
     texts: PathLike | None = option(
         None, "A table of key and text, for the page's other words.", "FILE"
+    )
+    page_language: str | None = option(
+        None,
+        "The language of the page's words. Default: that of the stimuli.",
+        choices=PAGE_LANGUAGES,
     )
     fixed_keys: bool = option(False, "Do not swap the two keys for half of the participants.")
     fixation_ms: int = option(500, "How long the cross is shown.", low=0, high=_MOST_MS)
@@ -34,6 +43,13 @@ class Page(Settings):
         None, "The items' letter case. Default: upper after a prime, else as-is.", choices=CASES
     )
     points: int = option(7, "The points of the rating scale.", low=2, high=9)
+    keyboard_only: bool = option(False, "Turn phones and tablets away, instead of giving buttons.")
+    completion_url: str | None = option(
+        None, "Where participants go once their data are safe, as Prolific or SONA gives it.", "URL"
+    )
+    dropout_minutes: int = option(
+        30, "On JATOS, a list's place is freed after this long with no answer.", low=1, high=10_000
+    )
 
 
 class Extras(Settings):
@@ -48,7 +64,7 @@ class Extras(Settings):
     )
 
 
-class TrialSettings(Page, Extras, ItemFile, Seeded):
+class TrialSettings(Page, Extras, WithLexicality, ItemFile, Seeded):
     stimuli: Words = argument(kw_only=False)
     task: str | None = option(
         None,
@@ -69,11 +85,6 @@ class TrialSettings(Page, Extras, ItemFile, Seeded):
     )
     words: "Words | None" = option(None, "Real words to mix in, which have no pair.", "FILE")
     fillers: "Words | None" = option(None, "Items that every list gets, and no analysis.", "FILE")
-    lexicality: str | None = option(
-        None,
-        "What says which strings are words: a column, dictionary, word or pseudoword.",
-        "COLUMN",
-    )
     lists: int | None = option(
         None,
         "Lists to share the stimuli among. Default: one a rotated level, 2 for pairs, else 1.",
@@ -88,11 +99,17 @@ class TrialSettings(Page, Extras, ItemFile, Seeded):
         high=MAX_TRIALS,
     )
     keys: str | Sequence[str] = option(
-        "j,f", "The right keys for a word and for a pseudoword.", "YES,NO"
+        "j,f",
+        "The keys for a word and for a pseudoword, by their places on a US keyboard.",
+        "YES,NO",
     )
-    language: str = option("en", "The language of the page and of its practice items.", "CODE")
+    language: str | None = option(
+        None,
+        "The language of the stimuli, and so of the page. Default: the table's, else en.",
+        "CODE",
+    )
     out: PathLike | None = option(
-        None, "Write the lists and experiment.html here.", writes="folder"
+        None, "Write the lists, the experiment and its methods here.", writes="folder"
     )
 
     def check(self) -> None:
@@ -103,3 +120,6 @@ class TrialSettings(Page, Extras, ItemFile, Seeded):
         if self.out is None:
             unused = [*self.changed(Page), *self.changed(Extras)]
             self.refuse(unused, "without a folder for the experiment")
+        if self.completion_url is not None and not _ADDRESS.fullmatch(self.completion_url):
+            cause = say("{completion_url} is not a web address: {!r}.", self.completion_url)
+            raise OrthonetError(cause, "Give the whole of it, from https:// on.")

@@ -1,0 +1,102 @@
+"""Giving each trial the measures of its own string.
+
+A row of ``match`` describes a word and its pseudoword, and becomes a trial for each.
+"""
+
+from collections.abc import Collection
+
+import pandas as pd
+
+from orthonet.core import examples
+from orthonet.measures.registry import NUMERIC
+from orthonet.tables.numbers import is_number
+from orthonet.tables.variables import as_cells
+
+# Numbers that describe a pair as a whole, or the design.
+_OF_THE_PAIR = {"length", "edits", "pseudoword_edits", "position", "set", "cell"}
+# A column with so few numbers codes a condition, which a pseudoword shares with its word.
+_MOST_CODES = 2
+
+
+def with_own_measures(
+    trials: pd.DataFrame, carried: Collection[str], design: Collection[str], notes: list[str]
+) -> pd.DataFrame:
+    """The trials, in which no pseudoword has a measure of its word's under a plain name.
+
+    ``carried`` are the columns that came with the stimuli, and ``design`` those of them that an
+    option names. ``old20_word`` and ``old20_pseudoword`` give a column ``old20``. A measure of the
+    word alone, such as ``zipf``, is empty for pseudowords, and both have it as ``zipf_word``.
+    """
+    trials = trials.copy()
+    is_word = trials["lexicality"] == "word"
+    matched = [name for name in NUMERIC if {f"{name}_word", f"{name}_pseudoword"} <= set(carried)]
+    pairs = _pairs(trials, matched)
+    has_word = pairs.notna() & ~is_word
+    if "source" in carried and "zipf" in carried and _all_positive(trials["zipf"][~is_word]):
+        # The nonwords that were made from a list of words have those words' columns.
+        has_word, of_words = ~is_word, ["zipf"]
+    else:
+        candidates = [name for name in carried if name not in {*_OF_THE_PAIR, *design}]
+        # Other columns than ours are known to be the words' only where match carried them.
+        of_words = [
+            name
+            for name in candidates
+            if (name in NUMERIC or (matched and _is_a_users_measure(name, trials[name])))
+            and _is_shared(trials[name], pairs)
+        ]
+
+    if not has_word.any():
+        of_words = []
+    for name in of_words:
+        if f"{name}_word" not in trials:
+            trials[f"{name}_word"] = trials[name]
+        trials[name] = trials[name].mask(has_word)
+    for name in matched:
+        own = trials[f"{name}_word"].where(is_word, trials[f"{name}_pseudoword"])
+        if name not in trials:
+            trials[name] = own
+        elif name in of_words:
+            trials[name] = trials[name].mask(has_word, own)
+    if emptied := [name for name in of_words if name not in matched]:
+        notes.append(
+            f"These describe the words, so they are empty for pseudowords: {examples(emptied)}. "
+            f"{emptied[0]}_word has the word's value in both rows."
+        )
+    if "length" in carried:
+        trials["length"] = _own_lengths(trials, pairs)
+    return trials
+
+
+def _pairs(trials: pd.DataFrame, matched: list[str]) -> pd.Series:
+    """A number that a word and its pseudoword share, and that other trials lack."""
+    if matched:
+        # A table of primes has no pair's number, but both strings still have all of its measures.
+        names = [f"{name}_{kind}" for name in matched for kind in ("word", "pseudoword")]
+        measures = trials[names].apply(as_cells)
+        numbers = measures.groupby(names).ngroup()
+        return numbers.where((measures != "").any(axis=1))
+    return trials.get("pair_number", pd.Series(pd.NA, trials.index))
+
+
+def _is_shared(column: pd.Series, pairs: pd.Series) -> bool:
+    """Whether each pair has one value, so that it cannot be each string's own."""
+    return bool((as_cells(column).groupby(pairs).nunique() == 1).all())
+
+
+def _is_a_users_measure(name: str, column: pd.Series) -> bool:
+    if str(name).endswith(("_word", "_pseudoword", "_control", "_level")):
+        return False
+    values = set(as_cells(column)) - {"", "NA"}
+    return len(values) > _MOST_CODES and all(map(is_number, values))
+
+
+def _all_positive(column: pd.Series) -> bool:
+    return bool((pd.to_numeric(column, errors="coerce") > 0).all())
+
+
+def _own_lengths(trials: pd.DataFrame, pairs: pd.Series) -> pd.Series:
+    """A pseudohomophone need not be as long as its word."""
+    lengths, given = trials["item"].str.len(), trials["length"]
+    differs = lengths.groupby(pairs).transform("nunique").reindex(trials.index) > 1
+    differs &= pd.to_numeric(given, errors="coerce").notna()
+    return given.mask(differs, lengths.astype(str) if given.dtype == object else lengths)
