@@ -151,15 +151,17 @@ def read_words(source: "CorpusSource | pd.DataFrame", *, option: str) -> tuple[s
             raise
         if error.option == "item" and error.choices and not isinstance(source, pd.DataFrame):
             choices = [
-                Choice({option: f"{source}::{it.settings['item']}"}, it.hint)
-                for it in error.choices
+                Choice({option: f"{source}::{choice.settings['item']}"}, choice.hint)
+                for choice in error.choices
             ]
             raise OrthonetError(error.cause, error.remedy, choices) from error
         if item and error.option == "item":
             raise OrthonetError(f"{source} has no column {item!r}.", error.remedy) from error
         remedy = "Give {} a UTF-8 list with one word a line, or a table with a column called word."
         raise OrthonetError(error.cause, say(remedy, named(option))) from error
-    notes = tuple(it.cause if it.option in reading else it for it in map(Note, strings.notes))
+    notes = tuple(
+        note.cause if note.option in reading else note for note in map(Note, strings.notes)
+    )
     return _file_name(source), replace(strings, notes=notes)
 
 

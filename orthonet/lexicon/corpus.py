@@ -8,10 +8,22 @@ from orthonet.lexicon.alphabet import Alphabet
 
 @dataclass(frozen=True)
 class Corpus:
-    """Distinct normalised words, the most frequent first where frequency is known.
+    """A word list with its alphabet.
 
-    ``notes`` say where the words came from and what was left out. A corpus of pairs also has
-    ``targets``, one for each word, written in ``target_alphabet``.
+    Attributes
+    ----------
+    name : str
+        Such as ``cmu_wsj``, or the name of its file.
+    words : tuple of str
+        Distinct words in lower case, the most frequent first where frequency is known.
+    alphabet : Alphabet
+        Its ``letters``, its ``vowels``, and the code of its ``language`` if that is known.
+    notes : tuple of str
+        Where the words came from, and what was left out.
+    targets : tuple of str or None
+        In a corpus of pairs, the target of each word.
+    target_alphabet : Alphabet or None
+        The symbols of those targets.
     """
 
     name: str

@@ -33,12 +33,14 @@ def ends_first(prime: Sequence[str], target: Sequence[str]) -> float:
 
 
 def _from_the_ends(letters: Sequence[str]) -> list[str]:
-    return [letters[~(at // 2) if at % 2 else at // 2] for at in range(len(letters))]
+    from_both_ends = zip(letters, reversed(letters), strict=True)
+    return [letter for pair in from_both_ends for letter in pair][: len(letters)]
 
 
 def vowel_centred(prime: Sequence[str], target: Sequence[str], *, from_right: bool) -> float:
     """The share of the target's slots around its first vowel that the prime fills alike."""
-    offered, wanted = (vowel_slots(it, from_right=from_right) for it in (prime, target))
+    offered = vowel_slots(prime, from_right=from_right)
+    wanted = vowel_slots(target, from_right=from_right)
     return len(offered & wanted) / len(wanted)
 
 
@@ -81,7 +83,7 @@ def _weighted_match(
     prime: Sequence[str], target: Sequence[str], weight: Callable[[int, int], float]
 ) -> float:
     """The dot product of the two codes over the target's with itself, and at most 1."""
-    offered, wanted = (_weighted_bigrams(it, weight) for it in (prime, target))
+    offered, wanted = _weighted_bigrams(prime, weight), _weighted_bigrams(target, weight)
     if not wanted:
         return float(tuple(prime) == tuple(target))
     product = math.fsum(value * offered.get(pair, 0.0) for pair, value in wanted.items())

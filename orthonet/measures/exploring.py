@@ -29,10 +29,11 @@ class Explorer:
     def __call__(self, items: Sequence[str]) -> list[dict[str, Any]]:
         """For each string its measures, ``letters`` and ``neighbours``, or else its ``fault``."""
         measurer, alphabet = self._measurer, self._measurer.corpus.alphabet
-        spelt = {item: alphabet.normalise(item) for item in items}
-        faults = readings.faults(spelt.values(), alphabet)
-        found: dict[str, dict[str, Any]] = {it: {"fault": why} for it, why in faults.items()}
-        if strings := [it for it in dict.fromkeys(spelt.values()) if it not in faults]:
+        spelling_of = {item: alphabet.normalise(item) for item in items}
+        faults = readings.faults(spelling_of.values(), alphabet)
+        found: dict[str, dict[str, Any]] = {string: {"fault": faults[string]} for string in faults}
+        strings = [string for string in dict.fromkeys(spelling_of.values()) if string not in faults]
+        if strings:
             letters = self._explain(strings).groupby("item")
             rows = to_records(pd.DataFrame(measurer(strings, self.names)))
             for string, row in zip(strings, rows, strict=True):
@@ -40,4 +41,4 @@ class Explorer:
                     "letters": to_records(letters.get_group(string)[["letter", "oddness"]]),
                     "neighbours": nearest_words(string, measurer.lexicon, _NEAREST),
                 }
-        return [{"item": item} | found[spelling] for item, spelling in spelt.items()]
+        return [{"item": item} | found[spelling] for item, spelling in spelling_of.items()]

@@ -11,9 +11,11 @@ from typing import Protocol
 import pandas as pd
 
 from orthonet.core import Choice, Note, OrthonetError, examples, listed, named, say, warning
+from orthonet.core.flags import Flags
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.corpora import (
     built_in_corpus,
+    corpus_name,
     has_corpus,
     language_code,
     load_corpus,
@@ -150,10 +152,12 @@ def ask_unless_english(items: Iterable[str], *, needs_model: bool = False) -> No
 def how_to_train(language: str) -> Note:
     """A sentence on getting a model of a language."""
     if has_corpus(language):
-        corpus = f"wordfreq:{dictionaries.frequency_code(language)}"
+        options = {"corpus": corpus_name(language)}
+    elif language == UNKNOWN:
+        options = {"corpus": "WORDS.txt"}
     else:
-        corpus = "WORDS.txt" if language == UNKNOWN else f"WORDS.txt --language {language}"
-    command = f"orthonet train --corpus {corpus} --out {language}.safetensors"
+        options = {"corpus": "WORDS.txt", "language": language}
+    command = "orthonet train " + Flags({})(options | {"out": f"{language}.safetensors"})
     return say("Train one with `{}`, and give that file as {model}.", command)
 
 
@@ -165,7 +169,8 @@ def check_language_of(model: Model, language: str) -> None:
     wanted = "your own corpus" if language == UNKNOWN else language_name(language)
     cause = f"This needs a model of {wanted}, and {model.name} has learnt {learnt}."
     if language == "en":
-        raise OrthonetError(cause, say("For English, give {model:reference}."))
+        remedy = say("For English, give {model:reference}. Otherwise name the {language}.")
+        raise OrthonetError(cause, remedy)
     if language == UNKNOWN:
         remedy = say("{} Or name the language, as in {language:en}.", how_to_train(language))
         raise OrthonetError(cause, remedy)

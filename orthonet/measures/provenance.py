@@ -10,7 +10,9 @@ from orthonet.models.model import Model
 
 
 def definitions(names: Collection[str]) -> list[str]:
-    return [f"{title(it, first=True)} was {MEASURES[it].meaning}." for it in dict.fromkeys(names)]
+    """A sentence that defines each measure."""
+    distinct = dict.fromkeys(names)
+    return [f"{title(name, first=True)} was {MEASURES[name].meaning}." for name in distinct]
 
 
 def measured_by(measurer: Measurer, names: Collection[str]) -> list[str]:

@@ -15,7 +15,7 @@ from orthonet.models.model import Model
 # The columns of score, and the controls of rate-compare. A new measure leaves these as they are.
 DEFAULT = ("correct", "output", "P", "wordlikeness", "ngram", "old20", "n", "length", "bigram")
 
-_found = {it.name: it for it in declared("orthonet.measures.catalogue", Measure)}
+_found = {measure.name: measure for measure in declared("orthonet.measures.catalogue", Measure)}
 MEASURES = {name: _found[name] for name in DEFAULT} | _found
 NUMERIC = [name for name, measure in MEASURES.items() if measure.kind != "text"]
 
@@ -75,7 +75,8 @@ def check_model(names: Iterable[str], model: Model) -> None:
 
 def covariates(model: Model) -> list[str]:
     """The measures peculiar to this kind of model, which every result of it has."""
-    return [it for it in MEASURES if MEASURES[it].needs == "tokenizer" and not lack(it, model)]
+    of_tokens = [name for name, measure in MEASURES.items() if measure.needs == "tokenizer"]
+    return [name for name in of_tokens if not lack(name, model)]
 
 
 def usual(model: Model) -> list[str]:

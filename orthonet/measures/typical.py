@@ -1,5 +1,7 @@
 """The sample of a corpus's words against which other strings are measured."""
 
+import math
+
 import numpy as np
 
 from orthonet.lexicon.alphabet import MAX_LETTERS
@@ -15,7 +17,8 @@ class Typical:
     """Words from evenly spaced places in the corpus."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.words = list(corpus.words[:: -(-len(corpus.words) // MOST_WORDS)])
+        step = math.ceil(len(corpus.words) / MOST_WORDS)
+        self.words = list(corpus.words[::step])
         self.lengths = count_letters(self.words, corpus.alphabet)
 
     def means_by_length(self, values: np.ndarray) -> np.ndarray:

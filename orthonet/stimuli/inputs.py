@@ -1,4 +1,4 @@
-"""What ``nonwords`` and ``match`` both start from: source words, a lexicon and perhaps a model."""
+"""What the makers of stimuli start from: a corpus, source words, a lexicon and perhaps a model."""
 
 import os
 import unicodedata
@@ -9,7 +9,6 @@ from typing import Any, Protocol
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, PathLike, counted, examples, left_out, say, warning
-from orthonet.core.errors import CannotApply
 from orthonet.lexicon.alphabet import MAX_LETTERS
 from orthonet.lexicon.corpora import corpus_name, has_corpus, load_corpus
 from orthonet.lexicon.corpus import Corpus
@@ -22,6 +21,9 @@ from orthonet.stimuli.settings import Measuring
 from orthonet.tables.carrying import carry, merge_rows
 from orthonet.tables.settings import ItemFile, Words
 from orthonet.tables.word_lists import Strings, strings_of
+
+# A list of at least this many words, of which no more than this share are known, gets a warning.
+_FEWEST_TO_JUDGE, _TOO_FEW_KNOWN = 5, 1 / 3
 
 
 class WithCorpus(Protocol):
@@ -119,12 +121,26 @@ def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[s
 
 def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:
     notes.extend(strings.notes)
-    alphabet = corpus.alphabet
-    given = [alphabet.normalise(word) for word in strings]
+    given = [corpus.alphabet.normalise(word) for word in strings]
     if not any(given):
         raise OrthonetError("The list of words is empty.")
-    usable, respelt, foreign, too_long = {}, [], [], []
-    for word in dict.fromkeys(given):
+    spelling_of = _usable_spellings(given, corpus, notes)
+    rows = [row for row, word in enumerate(given) if word in spelling_of]
+    spellings = [spelling_of[given[row]] for row in rows]
+    distinct = list(dict.fromkeys(spellings))
+    if repeats := len(spellings) - len(distinct):
+        notes.append(f"Merged {counted(repeats, 'repeated word')}.")
+    others, differing = merge_rows(strings.others.reindex(rows), spellings)
+    if differing:
+        notes.append(f"The rows of {examples(differing)} differ, so your columns list each value.")
+    return Sources(distinct, others)
+
+
+def _usable_spellings(words: Iterable[str], corpus: Corpus, notes: list[str]) -> dict[str, str]:
+    """Each word that the corpus's letters can spell, if need be without its accents."""
+    alphabet, spelling_of = corpus.alphabet, {}
+    foreign, too_long = [], []
+    for word in dict.fromkeys(words):
         spelling = word
         for letter in alphabet.foreign(word):
             spelling = spelling.replace(letter, unicodedata.normalize("NFD", letter)[0])
@@ -133,39 +149,30 @@ def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:
         elif len(alphabet.split(word)) > MAX_LETTERS:
             too_long.append(word)
         else:
-            usable[word] = spelling
-            respelt += [f"{word} as {spelling}"] * (spelling != word)
-    distinct = list(dict.fromkeys(usable.values()))
-    problems = [
+            spelling_of[word] = spelling
+    losses = [
         *left_out(foreign, f"with signs that are not letters of {corpus.name}"),
         *left_out(too_long, f"of more than {MAX_LETTERS} letters"),
     ]
-    if not distinct:
+    if not spelling_of:
         raise OrthonetError(
-            f"No word can be used. {' '.join(problems)}",
+            f"No word can be used. {' '.join(losses)}",
             say("Give one word a line, and for another language its corpus: {corpus:wordfreq:ru}."),
         )
-    notes += map(warning, problems)
-    if respelt:
+    notes += map(warning, losses)
+    if respelt := [f"{old} as {new}" for old, new in spelling_of.items() if old != new]:
         notes.append(f"{corpus.name} lacks some of these accents. Read {examples(respelt)}.")
-    if repeats := len(given) - len(foreign) - len(too_long) - len(distinct):
-        notes.append(f"Merged {counted(repeats, 'repeated word')}.")
-    rows = [row for row, word in enumerate(given) if word in usable]
-    others, differing = merge_rows(strings.others.reindex(rows), [usable[given[it]] for it in rows])
-    if differing:
-        notes.append(f"The rows of {examples(differing)} differ, so your columns list each value.")
-    return Sources(distinct, others)
+    return spelling_of
 
 
 def other_language(words: Collection[str], corpus: Corpus) -> list[str]:
     """A warning if few of the user's words are in the corpus's language."""
     known = sum(word in familiar_words(corpus) for word in words)
-    if len(words) < 5 or 3 * known > len(words):
+    if len(words) < _FEWEST_TO_JUDGE or known / len(words) > _TOO_FEW_KNOWN:
         return []
-    cause = f"Only {known:,} of your {len(words):,} words are words of {corpus.name}."
-    return [
-        warning(cause, say("For another language, give its corpus, as in {corpus:wordfreq:de}."))
-    ]
+    cause = f"only {known:,} of your {len(words):,} words are words of {corpus.name}."
+    remedy = say("For another language, give its corpus, as in {corpus:wordfreq:de}.")
+    return [warning(cause, remedy)]
 
 
 def load_measurer(
@@ -200,6 +207,3 @@ def check_count(what: str, count: int, most: int) -> None:
     """Refuse a size that is not between 1 and a stated limit."""
     if not 1 <= count <= most:
         raise OrthonetError(say("{} must be between 1 and {:,}; got {:,}.", what, most, count))
-
-
-IdleModel = CannotApply

@@ -62,10 +62,9 @@ class Cues:
     def affixes(self) -> list[str]:
         """The commonest few, as a note shows them."""
         unpack = self._alphabet.unpack
-        suffixes, prefixes = (list(it.reliability) for it in (self._suffixes, self._prefixes))
-        return [f"-{unpack(it)}" for it in suffixes[:5]] + [
-            f"{unpack(it[::-1])}-" for it in prefixes[:3]
-        ]
+        suffixes = [f"-{unpack(suffix)}" for suffix in self._suffixes.reliability]
+        prefixes = [f"{unpack(backwards[::-1])}-" for backwards in self._prefixes.reliability]
+        return suffixes[:5] + prefixes[:3]
 
 
 def _cues(materials: Materials) -> Cues:

@@ -82,7 +82,11 @@ def _notes(materials: Materials) -> list[str]:
 
 _SPOKEN: dict[str, Any] = {"notes": _notes, "refusal": why_silent}
 IPA = Measure(
-    "ipa", "the pronunciation", _each(lambda it: "".join(unstressed(it))), kind="text", **_SPOKEN
+    "ipa",
+    "the pronunciation",
+    _each(lambda reading: "".join(unstressed(reading))),
+    kind="text",
+    **_SPOKEN,
 )
 ARPABET = replace(IPA, name="arpabet", compute=_each(to_cmudict), refusal=_only_english)
 PHONEMES = Measure(
