@@ -11,7 +11,10 @@ import pytest
 
 import orthonet
 from orthonet.cli.main import main
+from orthonet.core.flags import flag_of
 from orthonet.core.folders import MANIFEST, Folder
+from orthonet.core.settings import options_of
+from orthonet.exclusions.settings import RatingsFile
 
 NARROW = "--hidden 8 --bridge 8 --steps 2"
 # A small run of each command. A new command fails the first test until it has one.
@@ -237,19 +240,47 @@ VALUES = {
     "--prefix": "mark,hous,wat",
     "--suffix": "arket,ouse,ater",
     "--max-p": "1e-9",
+    "--width": "64",
 }
-# What a small run says of an option that it cannot take.
-REFUSALS = {}
+# What a small run says of an option that it cannot take: for one command, or for any.
+REFUSALS = {
+    ("train", "--resume"): "There is no checkpoint",
+    ("nonwords", "--method"): "--flank has no effect on scrambling",
+    ("nonwords", "--per-length"): "Give --count or --per-length, not both",
+    ("nonwords", "--allow"): "--allow .*--natural",
+    ("match", "--pattern"): "No pseudoword could be made",
+    ("primes", "--gap"): "No target can have such a prime",
+    ("trials", "--by"): "--by .*--rotate",
+    ("score", "--explain"): "--measure has no effect with --explain",
+    ("similarity", "--code"): "--model has no effect on the code seriol",
+    ("analyse", "--formula"): "--covariate has no effect beside --formula",
+    ("analyse", "--family"): "A logistic model needs a response of two values",
+    ("sweep", "--splits"): "A probe sweep has no setting 'corpus'",
+    ("bee pretrain", "--tokenizer"): "--vocabulary has no effect with --tokenizer",
+    ("bee probe", "--filter"): "The lemma filter leaves too few tokens",
+    ("bee probe", "--max-tokens"): "too few tokens to probe: 3",
+    "--device": "PyTorch finds no mps device",
+    "--scale": "--scale matches none of the ratings",
+    "--min-participant-accuracy": "has no column of accuracy",
+    "--min-item-accuracy": "has no column of accuracy",
+}
+for flag in ("--filter", "--probe", "--train-size", "--test-size"):
+    REFUSALS["sweep", flag] = rf"A training sweep .* has no setting '{flag[2:].replace('-', '_')}'"
+for declared in options_of(RatingsFile):
+    for name in ("replicate", "sweep"):
+        if declared.name != "items":  # It has its ratings from NEEDS.
+            REFUSALS[name, flag_of(declared)] = f"^{flag_of(declared)} .*--ratings"
 _BASELINES = {}
 
 
 def expected_error(name, flag, value):
-    """A pattern for the one way in which the run may fail."""
-    if (name, flag) in REFUSALS or flag in REFUSALS:
-        return REFUSALS.get((name, flag)) or REFUSALS[flag]
+    """A pattern for the way in which the run may fail."""
+    if pattern := REFUSALS.get((name, flag)) or REFUSALS.get(flag):
+        return pattern
     cannot_apply = rf"^{flag}( \S+)? has no effect"
-    names_nothing = isinstance(value, str) and re.search("nosuch|no/such", value)
-    return f"{cannot_apply}|nosuch|no/such" if names_nothing else cannot_apply
+    if re.search("nosuch|no/such", str(value)):
+        return f"{cannot_apply}|nosuch|no/such"
+    return cannot_apply
 
 
 @pytest.mark.parametrize(("name", "flag"), [key for key in OPTIONS if key[1] not in HARMLESS])
