@@ -1,11 +1,11 @@
-"""Which column of a table holds the letter strings."""
+"""Which column of a table holds the letter strings, or which two hold the pairs."""
 
 import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from orthonet.core import Choice, OrthonetError
+from orthonet.core import Choice, OrthonetError, counted
 from orthonet.tables.keys import key, matching, words_of
 from orthonet.tables.numbers import is_number
 from orthonet.tables.own_tables import own_stimuli
@@ -27,8 +27,9 @@ _HEADINGS = (
     r"(?!.*(type|cond|class|status|categ|file|list|source)).*(item|word|stim|string|target).*",
     FORM,
 )
-_LEXICALITY = rf"{NONWORD}|(real)?words?|wort|mot"
-_LABEL = re.compile(rf"{_LEXICALITY}|[np]?w|yes|no|y|n|true|false")
+_OUTPUT = r"output|sounds?|phon(es|emes|ology)?|pronunciation|arpa|ipa"
+_PAIR = rf"{_OUTPUT}|first|second|left|right|[abxy]|source|base|cue|input|letters|(un)?related"
+_LABEL = re.compile(rf"{NONWORD}|(real)?words?|wort|mot|[np]?w|yes|no|y|n|true|false")
 _STRESS = re.compile(r"(?<=\b[A-Z]{2})[012](?= )|(?<= [A-Z]{2})[012]")
 # A design seldom has more levels of one factor.
 _MOST_LEVELS = 4
@@ -60,17 +61,10 @@ def _only(table: Table, columns: list[int]) -> int:
     for other in others:
         pairs = zip(table[first], table[other], strict=True)
         if any(left.casefold() != right.casefold() for left, right in pairs):
-            every = Choice(
-                {"item": ",".join(_name(table, each) for each in columns)}, "all of them"
-            )
+            every = Choice({"item": ",".join(str(each + 1) for each in columns)}, "all of them")
             cause = f"In {table.name}, several columns could hold the items."
             raise OrthonetError(cause, "Choose one", [*table.offer("item", columns), every])
     return first
-
-
-def _name(table: Table, column: int) -> str:
-    """What a list of columns calls one of them."""
-    return str(column + 1) if "," in table.title(column) else table.title(column)
 
 
 def named_columns(table: Table, item: str) -> list[int]:
@@ -103,16 +97,42 @@ def are_labels(cells: Sequence[str] | np.ndarray) -> bool:
     return len(filled) > 1 and all(_LABEL.fullmatch(key(cell)) for cell in filled)
 
 
-def says_lexicality(cell: str) -> bool:
-    return bool(re.fullmatch(_LEXICALITY, key(cell)))
-
-
 def is_factor(cells: np.ndarray) -> bool:
     """Whether a column has a few values that come again and again, as conditions do."""
     levels = len(distinct(cells))
     return levels <= _MOST_LEVELS and 2 * levels <= (cells != "").sum()
 
 
-def names_items(cell: str) -> bool:
-    """Whether a cell could head the items, alone or as in "Target word" and 1_ortho."""
-    return any(re.fullmatch(f"{ITEM}|{FORM}", word) for word in (key(cell), *words_of(cell)))
+def is_heading(cell: str, of_pairs: bool) -> bool:
+    """Whether a cell could head a column of strings, alone or as in "Target word" and 1_ortho."""
+    pattern = f"{ITEM}|{FORM}|{_PAIR}" if of_pairs else f"{ITEM}|{FORM}"
+    return any(re.fullmatch(pattern, word) for word in (key(cell), *words_of(cell)))
+
+
+def pair_columns(table: Table) -> tuple[int, int]:
+    """The prime's and the target's column, or else the first two of text."""
+    if len(own_stimuli(table.header)) == 2:
+        return 0, 1
+    text = [column for column in range(len(table.header)) if is_text(table[column])]
+    if len(text) < 2:
+        raise NothingToRead(
+            f"{table.name} has {counted(len(text), 'column')} of strings, and pairs need two. "
+            "Write one pair a line, as in: judge,jugde"
+        )
+    # A code's match is a share of the target, so it matters which is which.
+    primes, targets = _with_role(table, text, "prime"), _with_role(table, text, "target")
+    is_pronunciation = re.fullmatch(_OUTPUT, table.keys[text[1]])
+    if not primes and (not targets or is_pronunciation):
+        return text[0], text[1]
+    first = primes[0] if primes else next(column for column in text if column != targets[0])
+    return first, next(column for column in (*targets, *text) if column != first)
+
+
+def _with_role(table: Table, columns: list[int], role: str) -> list[int]:
+    """The columns headed by the role or else with it, as "TL prime" is and "prime type" is not."""
+    found = []
+    for column in columns:
+        words = {word.removesuffix("s") for word in words_of(table.header[column])}
+        if words & {"prime", "target", "type", "condition"} == {role}:
+            found.append(column)
+    return [column for column in found if table.keys[column] == role] or found

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from orthonet.core import OrthonetError
+from orthonet.core import OrthonetError, counted
 from orthonet.tables.numbers import is_number
 from orthonet.tables.shapes import names_numbers
 from orthonet.tables.table import Table
@@ -17,11 +17,13 @@ _FIRST_COLUMNS = 10
 
 def sections(grid: Table, notes: list[str]) -> list[Table]:
     """A table for each order of columns in a grid that starts with headings."""
-    grid = _split_glued_rows(grid)
+    grid = _less_glued_headings(grid)
     heading_rows = _heading_rows(grid)
     repeated = np.zeros(len(grid), dtype=bool)
     repeated[heading_rows] = True
-    grid.tell(repeated, "repeating the headings", notes)
+    if heading_rows:
+        count = counted(len(heading_rows), "row")
+        notes.append(f"Left out {count} repeating the headings ({grid.places(repeated)}).")
     starts = [0]
     for row in heading_rows:
         if (grid.cells[row] != grid.cells[starts[-1]]).any():
@@ -89,39 +91,25 @@ def _is_data(grid: Table, row: int) -> bool:
     )
 
 
-def _split_glued_rows(grid: Table) -> Table:
+def _less_glued_headings(grid: Table) -> Table:
     """A file that ends with no line break has the next file's headings in its last row."""
     headings = grid.cells[0]
     width = np.flatnonzero(headings != "")[-1] + 1
-    if width == len(headings) or width == 1:
+    if width in (1, len(headings)):
         return grid
-    glued, lasts, new_rows = [], [], []
+    cells = grid.cells.copy()
     for row in np.flatnonzero(grid[width] != ""):
-        last, *rest = grid.cells[row, width - 1 :]
-        names = _names(np.array(rest, dtype=object))
-        runs_on = 2 * len(names.intersection(headings)) > len(names)
+        beyond = [cell for cell in cells[row, width:] if cell]
+        seam = re.fullmatch(rf'(.*?)"?{re.escape(headings[0])}"?', cells[row, width - 1], re.DOTALL)
+        if seam and beyond == headings[1:width].tolist():
+            cells[row, width - 1], cells[row, width:] = seam[1], ""
         # A wider file's own headings also reach beyond the first file's.
-        if not runs_on or repeats_headings(grid.cells[row, :width], headings):
-            continue
-        missing = "|".join(re.escape(name) for name in headings[:width] if name not in names)
-        seam = re.fullmatch(rf'(.*?)"?({missing})"?', last, re.DOTALL)
-        if not missing or seam is None:
+        elif beyond[0] in _names(headings) and not repeats_headings(cells[row, :width], headings):
             raise OrthonetError(
-                f"{grid.place(row)}, runs on into the headings of another file.",
+                f"{grid.place(row)}, runs on into the headings of a file with other columns.",
                 "Put a line break before them.",
             )
-        glued.append(row)
-        lasts.append(seam[1])
-        new_rows.append([seam[2], *rest] + [""] * (width - 1))
-    if not glued:
-        return grid
-    copies = np.ones(len(grid), dtype=int)
-    copies[glued] = 2
-    grid = grid.take(np.repeat(np.arange(len(grid)), copies))
-    rows = np.array(glued) + np.arange(len(glued))
-    grid.cells[rows, width - 1], grid.cells[rows, width:] = lasts, ""
-    grid.cells[rows + 1] = new_rows
-    return grid
+    return replace(grid, cells=cells)
 
 
 def _less_padding(table: Table) -> Table:

@@ -1,36 +1,35 @@
 """Whether a list or a table of stimuli starts with headings, where its shape leaves that open."""
 
 import re
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from orthonet.core import Choice, Note, OrthonetError, named, say, warning
-from orthonet.tables import headings, item_columns
-from orthonet.tables.item_columns import ITEM, NONWORD, is_factor, names_items, says_lexicality
+from orthonet.tables import headings
+from orthonet.tables.item_columns import ITEM, NONWORD, is_factor, is_heading, string_columns
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number
 from orthonet.tables.own_tables import own_stimuli
-from orthonet.tables.shapes import is_string, looks_like, names_numbers, number_columns, rows_below
+from orthonet.tables.shapes import looks_like, names_numbers, rows_below
 from orthonet.tables.table import Table
 
 # Headings of a lone column. The second kind are common words, and may well start a plain list.
 _SURE_HEADING = rf"{NONWORD}|stim|v1|letterstrings?|(item|word|stimulus)(list|name|form)"
 _LIKELY_HEADING = r"items?|words?|strings?|stimul(us|i)|x|wort|mot|palabra|kelime|слово"
+_LEXICALITY = re.compile(rf"{NONWORD}|(real)?words?|wort|mot|")
 
 
 class UnclearRow(OrthonetError):
-    """The first row of a table may be further headings, or data."""
+    """The first row of a table may be headings, or data."""
 
     def __init__(self, table: Table) -> None:
         row = table.cells[0]
-        columns = item_columns.string_columns(table)
-        columns = [column for column in columns if not is_factor(table[column])] or columns
         choices = []
-        for column in columns[:6]:
-            choices.append(Choice({"item": row[column]}, "if it is headings"))
-            choices.append(Choice({"item": table.title(column)}, "if it is data"))
+        for column in string_columns(table)[:6]:
+            if not is_factor(table[column]):
+                choices.append(Choice({"item": row[column]}, "if it is headings"))
+                choices.append(Choice({"item": table.title(column)}, "if it is data"))
         cause = f"{table.place(0)} ({', '.join(filter(None, row[:6]))}) may be headings or data."
         super().__init__(cause, "Choose one", choices)
 
@@ -61,50 +60,52 @@ def plain_list(grid: Table, item: str | None, tabular: bool, notes: list[str]) -
     return _less_second_headings(headings.with_headings(grid, headed, notes), item, notes)
 
 
-def as_table(
-    grid: Table, is_headed: Callable[[Table, list[str]], bool], item: str | None, notes: list[str]
-) -> Table:
-    """The table in a grid. ``is_headed`` says whether a grid starts with headings."""
+def as_table(grid: Table, item: str | None, names_needed: int, notes: list[str]) -> Table:
+    """The table in a grid. A first row of text with that many usual headings is its headings."""
     start = headings.first_full_row(grid)
-    ours = bool(own_stimuli(grid.cells[start].tolist()))
-    headed = ours or (start > 0 and is_headed(grid.take(slice(start, None)), []))
+    top = grid.take(slice(start, None))
+    ours = bool(own_stimuli(top.cells[0].tolist()))
+    headed = ours or _is_headed(top, item, names_needed)
     if headed:
         grid = grid.without(np.arange(len(grid)) < start, "above the table", notes)
     else:
         grid = headings.without_titles(grid, notes)
-        headed = is_headed(grid, notes)
+        headed = _is_headed(grid, item, names_needed)
+    if not headed and headings.has_headings(grid) is None:
+        cause = f"{grid.place(0)} was read as data."
+        notes.append(Note(cause, "If it has headings, use names such as item, prime and target."))
     table = headings.with_headings(grid, headed, notes, ours=ours)
     return table if ours else _less_second_headings(table, item, notes)
 
 
-def stimuli_are_headed(grid: Table, notes: list[str], item: str | None) -> bool:
-    """Whether a table of stimuli starts with headings. An ``item`` that is a name says so."""
-    if item and not re.fullmatch(r"[\d, ]+", item):
+def _is_headed(grid: Table, item: str | None, names_needed: int) -> bool:
+    if not names_needed or (item and not re.fullmatch(r"[\d, ]+", item)):
         return True
     by_shape = headings.has_headings(grid)
     if by_shape is not None:
         return by_shape
     first = grid.cells[0]
-    levels, unlike = compare_first_row(grid)
-    has_name = any(names_items(cell) for cell in first if cell not in levels)
-    if not levels and (has_name or not first[0] or len(unlike) == len(first)):
+    levels, unlike = _compare_first_row(grid)
+    names = {cell for cell in first if is_heading(cell, names_needed > 1) and cell not in levels}
+    # Such as "list A" and A1, which no one would take for words.
+    are_titles = len(unlike) == len(first) and not any(map(str.isalpha, first))
+    is_named = len(names) >= names_needed or (names and unlike)
+    if not levels and (is_named or are_titles or not first[0]):
         return True
-    if not item and (has_name or (unlike and not levels)):
+    if not item and (is_named or (unlike and not levels)):
         raise UnclearRow(replace(grid, header=[""] * len(first)))
-    cause = f"{grid.place(0)} was read as data."
-    notes.append(Note(cause, say("If it has headings, name one by {item}.")))
     return False
 
 
-def compare_first_row(grid: Table) -> tuple[list[str], list[str]]:
+def _compare_first_row(grid: Table) -> tuple[list[str], list[str]]:
     """The first row's cells that are levels of a factor, and those unlike the cells below them."""
     levels, unlike = [], []
     for cell, others in zip(grid.cells[0], rows_below(grid).T, strict=True):
         if not cell or is_number(cell) or not others.any():
             continue
         # A word such as "target" may head its column and be an item in it too.
-        is_level = cell in others and is_factor(others) and not names_items(cell)
-        if is_level or all(map(says_lexicality, filter(None, [cell, *others]))):
+        is_level = cell in others and is_factor(others) and not re.fullmatch(ITEM, key(cell))
+        if is_level or all(_LEXICALITY.fullmatch(key(each)) for each in (cell, *others)):
             levels.append(cell)
         elif len(others) > 1 and (is_factor(others) or not looks_like(cell, others)):
             unlike.append(cell)
@@ -116,7 +117,10 @@ def _less_second_headings(table: Table, item: str | None, notes: list[str]) -> T
     if not any(table.header) or len(table) < 2:
         return table
     row = table.cells[0]
-    by_shape = _may_be_units(table)
+    # A row with no string goes anyway, and one with a number or an id is data.
+    has_string = any(row[column] for column in string_columns(table))
+    by_shape = has_string and names_numbers(row, rows_below(table))
+    by_shape = by_shape and not any(re.fullmatch(r"\S*\d", cell) for cell in row)
     by_name = re.fullmatch(NONWORD, key(row[0]))
     if not (by_shape or (by_name and len(row) == 1)):
         return table
@@ -129,14 +133,3 @@ def _less_second_headings(table: Table, item: str | None, notes: list[str]) -> T
         notes.append(warning(cause, "If it is, delete it."))
         return table
     return table.without(np.arange(len(table)) == 0, "of further headings", notes)
-
-
-def _may_be_units(table: Table) -> bool:
-    """Whether the first row has text above columns of numbers, and no number or id of its own."""
-    row, below = table.cells[0], rows_below(table)
-    numeric = number_columns(below)
-    texts = {column: cell for column, cell in enumerate(row) if cell and column not in numeric}
-    has_id = any(
-        not is_string(cell) and looks_like(cell, below[:, column]) for column, cell in texts.items()
-    )
-    return names_numbers(row, below) and bool(texts) and not (has_id or any(map(is_number, row)))

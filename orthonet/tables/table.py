@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core import Choice, OrthonetError, counted, examples, named, say
-from orthonet.core.notes import Exclusion
 from orthonet.tables.keys import key
 
 
@@ -53,19 +52,12 @@ class Table:
     def take(self, rows: np.ndarray | slice) -> "Table":
         return replace(self, cells=self.cells[rows], files=self.files[rows], lines=self.lines[rows])
 
-    def without(self, rows: np.ndarray, what: str, notes: list[str], reason: str = "") -> "Table":
-        """The table less the marked rows, with a note."""
-        self.tell(rows, what, notes, reason)
-        return self.take(~rows) if rows.any() else self
-
-    def tell(self, rows: np.ndarray, what: str, notes: list[str], reason: str = "") -> None:
-        """Note that the marked rows are left out, how many they are and where.
-
-        Rows that are trials have a ``reason``, as a paper would give it.
-        """
-        if count := int(rows.sum()):
-            text = f"Left out {counted(count, 'row')} {what} ({self.places(rows)})."
-            notes.append(Exclusion(text, count, reason) if reason else text)
+    def without(self, rows: np.ndarray, what: str, notes: list[str]) -> "Table":
+        """The table less the marked rows, with a note of how many they are and where."""
+        if not rows.any():
+            return self
+        notes.append(f"Left out {counted(int(rows.sum()), 'row')} {what} ({self.places(rows)}).")
+        return self.take(~rows)
 
     def place(self, row: int | np.integer) -> str:
         return f"{self.files[row]}, {self.unit} {self.lines[row]}"

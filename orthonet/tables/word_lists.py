@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -16,10 +15,9 @@ from orthonet.core.errors import CannotApply
 from orthonet.tables import headings, list_headings
 from orthonet.tables.carrying import other_columns
 from orthonet.tables.formats import from_frame, read_grids, with_index
-from orthonet.tables.item_columns import ITEM, are_labels, item_column, named_columns
+from orthonet.tables.item_columns import ITEM, are_labels, item_column, named_columns, pair_columns
 from orthonet.tables.keys import key
 from orthonet.tables.own_tables import own_stimuli
-from orthonet.tables.pair_columns import find_pairs
 from orthonet.tables.settings import Words
 from orthonet.tables.shapes import is_string
 from orthonet.tables.sheets import readable
@@ -29,8 +27,6 @@ from orthonet.tables.writing import unguarded
 Source: TypeAlias = PathLike | pd.DataFrame
 #: A table, and the column that has each kind of string.
 _Found: TypeAlias = tuple[Table, dict[str, int]]
-_CSV = (".csv", ".tsv")
-_EDIT_THE_ROW = "If it is headings, delete it. If it is data, write NA for its missing numbers."
 
 
 @dataclass(frozen=True)
@@ -114,7 +110,10 @@ def read_columns(
 
     With ``item``, or none of the columns, the kind ``""`` has what `read_strings` would give.
     """
-    is_csv = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() in _CSV
+    is_csv = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() in (
+        ".csv",
+        ".tsv",
+    )
 
     def find(grid: Table, notes: list[str]) -> _Found:
         table = _stimuli(grid, item, is_csv or grid.unit != "line", notes)
@@ -128,23 +127,40 @@ def read_columns(
 
 def read_table(source: Source, **how: str | None) -> Columns:
     """A table that has headings, all of it as ``others``."""
-
-    def find(grid: Table, notes: list[str]) -> _Found:
-        table = grid if grid.header else list_headings.as_table(grid, lambda *_: True, None, notes)
-        return table, {}
-
-    try:
-        return _read(source, find, **how)
-    except list_headings.UnclearRow as error:
-        raise OrthonetError(error.cause, _EDIT_THE_ROW) from error
+    return _read(source, lambda grid, notes: (_table(grid, 0, notes), {}), **how)
 
 
 def read_pairs(source: Source, **how: str | None) -> Pairs:
     """The columns headed prime and target, or else the first two of text, headed or not."""
+    return Pairs(**vars(_read(source, _pairs, **how)))
+
+
+def _table(grid: Table, names_needed: int, notes: list[str]) -> Table:
+    """The table in a grid, for a reader with no option that could answer a question about it."""
     try:
-        return Pairs(**vars(_read(source, find_pairs, **how)))
+        return grid if grid.header else list_headings.as_table(grid, None, names_needed, notes)
     except list_headings.UnclearRow as error:
-        raise OrthonetError(error.cause, _EDIT_THE_ROW) from error
+        raise OrthonetError(
+            error.cause,
+            "Start the file with one row of headings, such as prime and target, and write NA for "
+            "a missing number.",
+        ) from error
+
+
+def _pairs(grid: Table, notes: list[str]) -> _Found:
+    if grid.cells.shape[1] == 1 and all(len(cell.split()) == 2 for cell in grid[0]):
+        grid = replace(grid, cells=np.array([cell.split() for cell in grid[0]], dtype=object))
+    # One heading's word may be a stimulus, but hardly two in the first pair.
+    table = _table(grid, 2, notes)
+    first, second = pair_columns(table)
+    if any(table.header) or (first, second) != (0, 1):
+        titles = f"{table.title(first)} and {table.title(second)}"
+        notes.append(f"Read the pairs in columns {titles} of {table.name}.")
+    table = table.without((table[first] == "") & (table[second] == ""), "with no strings", notes)
+    halves = np.flatnonzero((table[first] == "") | (table[second] == ""))
+    if len(halves):
+        raise OrthonetError(f"{table.place(halves[0])}, has half a pair. Complete it or delete it.")
+    return table, {"first": first, "second": second}
 
 
 def _read(
@@ -194,8 +210,7 @@ def _stimuli(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> 
     has_heading = any(re.fullmatch(ITEM, key(cell)) for cell in cells)
     if len(grid) == 1 and not item and not has_heading and all(map(is_string, cells)):
         return replace(grid.take(np.zeros(len(cells), int)), header=[""], cells=cells[:, None])
-    is_headed = partial(list_headings.stimuli_are_headed, item=item)
-    return list_headings.as_table(grid, is_headed, item, notes)
+    return list_headings.as_table(grid, item, 1, notes)
 
 
 def _wanted_columns(table: Table, wanted: Sequence[str]) -> dict[str, int]:

@@ -9,8 +9,10 @@ import pandas as pd
 import pytest
 
 import orthonet
+from orthonet.core.errors import CannotApply
 from orthonet.exclusions.ratings import read_ratings
 from orthonet.tables.carrying import carry
+from orthonet.tables.word_lists import strings_of
 
 HEADER = ["id", "word", "note", "length", "z"]
 ROWS = [
@@ -157,3 +159,33 @@ def test_a_column_that_took_two_ways_into_the_lists_is_one_column_with_its_own_t
     assert found == [("long", "-ing")] * 2 + [("short", "+A")] * 2
     recorded = pd.read_csv("lists/list1.csv").assign(participant="p", rating=[1, 2, 3, 4])
     assert len(read_ratings(recorded, where="code=-ing").trials) == 2
+
+
+def test_a_renamed_column_is_announced_and_an_equal_language_is_not_repeated():
+    ours = pd.DataFrame({"length": [5, 3], "language": "de"})
+    notes = []
+    found = carry(ours, pd.DataFrame({"length": ["long", "short"], "language": "DE"}), notes=notes)
+    assert list(found) == ["length", "language", "length_input"]
+    assert [note.level for note in notes] == ["warning"]
+    assert "length is now length_input" in notes[0]
+    assert "language_input" in carry(ours, pd.DataFrame({"language": ["de", "L1"]}))
+
+
+@pytest.mark.parametrize(
+    "command", ["score --measure length", "nonwords --from", "match", "trials --item word"]
+)
+def test_each_command_says_which_columns_it_renamed(run, save, command):
+    save("word,length,item,lexicality\ngarden,long,1,word\nplanet,short,2,word\n")
+    result = run(*command.split(), "data.csv")
+    renamed = [name for name in rows_of(result)[0] if name.endswith("_input")]
+    assert renamed
+    assert all(f"is now {name}" in result.stderr for name in renamed)
+
+
+@pytest.mark.parametrize("option", [{"sheet": "Pilot"}, {"encoding": "cp1252"}])
+def test_an_option_for_another_kind_of_file_is_refused(save, option):
+    rows = [["word"], ["cat"]]
+    path = save(rows) if "sheet" in option else save({"Pilot": rows}, "book.xlsx")
+    for source in (path, pd.DataFrame({"word": ["cat"]}), ["cat"]):
+        with pytest.raises(CannotApply):
+            strings_of(source, **option)

@@ -62,23 +62,29 @@ def test_headings_may_have_a_gap_and_the_first_row_of_data_too(read, save):
 
 
 @pytest.mark.parametrize("quote", ["", '"'])
-@pytest.mark.parametrize("seam", ["\n", ""])
-@pytest.mark.parametrize("order", [(0, 1, 2), (0, 2, 1), (2, 0, 1)])
+@pytest.mark.parametrize(
+    ("seam", "order"), [("", (0, 1, 2)), ("\n", (0, 1, 2)), ("\n", (0, 2, 1)), ("\n", (2, 0, 1))]
+)
 def test_joined_files_are_matched_by_their_own_headings(read, quote, seam, order):
     first = text([HEADER, *ROWS], quote=quote)
     second = text([[row[column] for column in order] for row in [HEADER, *ROWS]], quote=quote)
     assert read(seam.join([first, second, first])) == records(ROWS * 3)
 
 
-@pytest.mark.parametrize("seam", ["\n", ""])
+@pytest.mark.parametrize("second", ["rt,word,n", "word,rt,n", "word,n,rt,hand"])
+def test_other_headings_with_no_line_break_before_them_are_refused(read, second):
+    with pytest.raises(OrthonetError, match="line 4, runs on into the headings"):
+        read(text([HEADER, *ROWS]) + f"{second}\n" + text(ROWS))
+
+
 @pytest.mark.parametrize("narrow_first", [True, False])
-def test_a_joined_file_may_have_more_columns(read, seam, narrow_first):
+def test_a_joined_file_may_have_more_columns(read, narrow_first):
     wide_rows = [[*row, "left"] for row in ROWS * 2]
     parts = [text([HEADER, *ROWS]), text([[*HEADER, "hand"], *wide_rows])]
     expected = [[[*row, ""] for row in ROWS], wide_rows]
     if not narrow_first:
         parts, expected = parts[::-1], expected[::-1]
-    assert read(seam.join(parts)) == records(expected[0] + expected[1], [*HEADER, "hand"])
+    assert read("\n".join(parts)) == records(expected[0] + expected[1], [*HEADER, "hand"])
 
 
 def test_a_row_of_the_headings_words_is_data_or_a_question(read):

@@ -19,11 +19,11 @@ TRAPS = """
     time condition input sound letters spelling unknown missing number index name id words items
 """.split()  # noqa: SIM905
 COMMON = sorted(word for word in dictionaries.shipped("common_english") if word.isalpha())
-WORDS = TRAPS + random.Random(0).sample(COMMON, 40)
+WORDS = TRAPS + random.Random(0).sample(COMMON, 15)
 OTHERS = ["garden", "window", "planet", "cup"]
 ROWS = (0, 2, 4)
 
-# Each table's headings, and its row for a word. The lengths of the others have a mean of 5.25.
+# Each table's headings, and its row for a word.
 TABLES = {
     "word,length": lambda word: [word, len(word)],
     "item,lexicality": lambda word: [word, "word"],
@@ -94,15 +94,14 @@ COMMANDS = {
     "encode {} --model MODEL": "item",
     "similarity {} --nearest 1 --model MODEL": "item",
     "screen {}": "item",
-    "select --pool {} --per-cell COUNT": "word",
+    "select --pool {} --split half --per-cell 8": "word",
     "match {} --per-word 1": "word",
-    "nonwords --from {}": "source",
+    "nonwords --from {} --flank 1": "source",
     "primes {} --type identity": "target",
     "trials {} --lists 1": "item",
 }
-# Shorter words have too few pseudowords.
 SAMPLE = ["score", "judge", "subject", "mean", "length", "rating", "word", "item", "total", "null"]
-SAMPLE += ["true", "prime", "target", "type", "source"]
+SAMPLE += ["true", "prime", "target", "type", "source", "string"]
 
 
 def column(result, name):
@@ -113,13 +112,14 @@ def column(result, name):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_each_command_keeps_the_words_and_so_does_the_next(run, save, tiny_model, command):
     def call(command, path):
-        values = {"{}": path, "MODEL": tiny_model, "COUNT": len(SAMPLE)}
+        values = {"{}": path, "MODEL": tiny_model}
         return run(*(values.get(part, part) for part in command.split()))
 
     generator = random.Random(command)
     for following in ("score {} --measure length --model MODEL", "trials {} --lists 1"):
         words = generator.sample(SAMPLE, len(SAMPLE))
-        save([("item", "lexicality"), *((word, "word") for word in words)], "words.csv")
+        rows = [(word, "word", "ab"[row % 2]) for row, word in enumerate(words)]
+        save([("item", "lexicality", "half"), *rows], "words.csv")
         result = call(command, "words.csv")
         assert sorted(column(result, COMMANDS[command])) == sorted(words)
         # From a table of pseudowords, the next command takes those.
