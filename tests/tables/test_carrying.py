@@ -47,7 +47,8 @@ def test_other_columns_follow_ours_unchanged(run, save, tiny_model, command, key
     save([HEADER, *ROWS[:2], ["gap", "", "x", "x", "x"], ROWS[2]])
     found = rows_of(run(*command.split(), *model))
     theirs = ["id", "note", "length_input" if clash else "length", "z"]
-    assert list(found[0]) == [*alone[0], *theirs]
+    ours = [name for name in alone[0] if name != "language"]
+    assert list(found[0]) == [*ours, *theirs, *(alone[0].keys() & {"language"})]
     assert [{name: row[name] for name in alone[0]} for row in found] == alone
     expected = {row[1].lower(): [row[0], *row[2:]] for row in ROWS}
     assert [[row[it] for it in theirs] for row in found] == [
