@@ -1,4 +1,4 @@
-"""A simulated study, and what R gives for it. The calls are in data/reference.R."""
+"""A simulated study, and what R gives for it. The calls are in the scripts in data/."""
 
 from pathlib import Path
 
@@ -10,7 +10,8 @@ DATA = Path(__file__).parent / "data"
 
 @pytest.fixture(scope="session")
 def from_r():
-    lines = (DATA / "reference.csv").read_text().splitlines()[1:]
+    texts = [(DATA / name).read_text() for name in ("reference.csv", "slopes.csv")]
+    lines = [line for text in texts for line in text.splitlines()[1:]]
     pairs = (line.split(",") for line in lines)
     return {name: [float(value) for value in values.split()] for name, values in pairs}
 

@@ -14,7 +14,7 @@ from orthonet.report import methods
 # What a report may hold, which must be known before there is one.
 TABLES = (
     "exclusions", "excluded", "cell_means", "coefficients", "tests", "random_effects", "contrasts",
-    "anovas", "trials",
+    "anovas", "trials", "drop_log",
 )  # fmt: skip
 PLOTS, SCRIPT = ("interaction", "residuals"), "analysis.R"
 # No table of an analysis is cut short on the page, unless it has more rows than this.
@@ -168,13 +168,14 @@ def _appendix(analysis: Analysis) -> list[Section]:
         else "Residuals should be evenly spread (left), and lie along the line (right)."
     )
     trials, script = for_r(analysis)
+    records = [
+        Table("trials", trials, "Every trial analysed:", rows=0),
+        Table("drop_log", analysis.drop_log, "Every row read, and why any was left out:", rows=0),
+    ]
     return [
         Section("Residuals", [Plot("residuals", partial(figures.residuals, analysis), caption)]),
         methods.section(sentences.methods(analysis)),
-        Section(
-            "What was read",
-            [Bullets(analysis.notes), Table("trials", trials, "Every trial analysed:", rows=0)],
-        ),
+        Section("What was read", [Bullets(analysis.notes), *records]),
         Section(
             "In R", ["This script gives the same numbers from trials.csv.", Code(script, SCRIPT)]
         ),

@@ -161,6 +161,11 @@ class Analysis:
         share = table["excluded"] / (remaining + table["excluded"])
         return table.assign(percent=100 * share, remaining=remaining)
 
+    @property
+    def drop_log(self) -> pd.DataFrame:
+        """Every row that was read, with its role and the reason if it was left out."""
+        return self.data.drop_log
+
     def to_dict(self) -> dict[str, Any]:
         """The whole result, as plain values for JSON."""
         factors = self.design.variables.select_dtypes("category")

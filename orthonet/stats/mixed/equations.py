@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 from scipy import linalg, sparse
 
-from orthonet.stats.mixed.structure import Structure, block_diagonal, summed_over_groups
+from orthonet.stats.mixed.structure import Lambda, Structure, summed_over_groups
 
 # A multiplication in a sparse product takes about as long as this many in a dense one.
 _SPARSE_COST = 150
@@ -47,12 +47,11 @@ class CrossProducts:
 class Equations:
     """A at one θ, factorised. A LinAlgError means that θ is too large for the arithmetic."""
 
-    def __init__(self, products: CrossProducts, theta: np.ndarray) -> None:
+    def __init__(self, products: CrossProducts, lambda_: Lambda) -> None:
         self._products, self._structure = products, products.structure
         self._split = self._structure.largest.span.start
-        self.lambda_matrix = self._structure.lambda_matrix(theta)
-        self._others_lambda = self.lambda_matrix[: self._split, : self._split]
-        self._template = template = self._structure.largest.template(theta)
+        self.lambda_ = lambda_
+        self._template = template = lambda_.templates[-1]
 
         # The largest factor's part of A, group by group.
         roots = np.linalg.cholesky(template.T @ products.blocks @ template + np.eye(len(template)))
@@ -60,11 +59,9 @@ class Equations:
         self._block_inverses = inverse_roots.swapaxes(1, 2) @ inverse_roots
 
         # What it leaves of the other factors' part: the Schur complement.
-        absorbed = block_diagonal(inverse_roots @ template.T) @ products.crossing
-        remaining = products.others.toarray()
-        remaining -= _dense(absorbed.T @ absorbed)
-        self._remaining_lambda = (self._others_lambda.T @ remaining).T
-        schur = self._others_lambda.T @ self._remaining_lambda
+        self._remaining = products.others.toarray()
+        self._remaining -= _blockwise_squares(inverse_roots @ template.T, products.crossing)
+        schur = lambda_.transposed_times(lambda_.transposed_times(self._remaining).T)
         schur[np.diag_indices_from(schur)] += 1
         self._root = linalg.cholesky(schur.T, lower=True, overwrite_a=True, check_finite=False)
 
@@ -77,9 +74,9 @@ class Equations:
         crossing, width = self._products.crossing, columns.shape[1]
         largest = self._block_inverses @ self._structure.largest.by_group(columns)
         passed_on = crossing.T @ (self._template @ largest).reshape(-1, width)
-        remainder = columns[: self._split] - self._others_lambda.T @ passed_on
+        remainder = columns[: self._split] - self.lambda_.transposed_times(passed_on)
         others = linalg.cho_solve((self._root, True), remainder, check_finite=False)
-        passed_back = (crossing @ (self._others_lambda @ others)).reshape(largest.shape)
+        passed_back = (crossing @ self.lambda_.times(others)).reshape(largest.shape)
         largest -= self._block_inverses @ self._template.T @ passed_back
         return np.vstack([others, largest.reshape(-1, width)]).reshape(right.shape)
 
@@ -93,10 +90,12 @@ class Equations:
 
     def log_determinant_gradient(self) -> np.ndarray:
         """The derivatives by θ: twice the diagonal blocks of Z′WZΛA⁻¹, summed over groups."""
+        scaled_inverse = self.lambda_.times(self._schur_inverse)
         by_template = [
-            summed_over_groups(factor, self._remaining_lambda, self._schur_inverse)
+            summed_over_groups(factor, self._remaining, scaled_inverse.T)
             for factor in self._structure.others
         ]
+        del scaled_inverse  # It can be large, and the next step needs two more of its size.
         blocks, shared = self._products.blocks, self._shared_covariances
         unexplained = blocks - shared + blocks @ self._group_covariances @ shared
         by_template.append((unexplained @ self._template @ self._block_inverses).sum(axis=0))
@@ -139,7 +138,7 @@ class Equations:
     @cached_property
     def _others_covariance(self) -> np.ndarray:
         """Of the other factors' effects, given the data."""
-        return self._others_lambda @ (self._others_lambda @ self._schur_inverse).T
+        return self.lambda_.times(self.lambda_.times(self._schur_inverse).T)
 
     @cached_property
     def _shared_covariances(self) -> np.ndarray:
@@ -161,6 +160,17 @@ class Equations:
                 _dense(rows).reshape(shape),
                 (rows @ self._others_covariance).reshape(shape),
             )
+
+
+def _blockwise_squares(blocks: np.ndarray, matrix: np.ndarray | sparse.csr_array) -> np.ndarray:
+    """M′M, where M is the matrix with each group's rows multiplied by that group's block."""
+    if isinstance(matrix, np.ndarray):
+        by_group = matrix.reshape(*blocks.shape[:2], matrix.shape[1])
+        scaled = (blocks @ by_group).reshape(matrix.shape)
+        return scaled.T @ scaled
+    places = np.arange(len(blocks) + 1)
+    scaled = sparse.bsr_array((blocks, places[:-1], places)).tocsr() @ matrix
+    return (scaled.T @ scaled).toarray()
 
 
 def _dense(matrix: np.ndarray | sparse.csr_array) -> np.ndarray:

@@ -17,7 +17,7 @@ from orthonet.stats.mixed.search import (
     Optimum,
     inverse_where_curved,
 )
-from orthonet.stats.mixed.structure import Structure
+from orthonet.stats.mixed.structure import Lambda, Structure
 
 # The search starts from SDs between these multiples of the residual's. At 0 it has no slope.
 _LOWEST_START, _HIGHEST_START = 0.1, 20
@@ -71,7 +71,7 @@ class LinearDeviance(Deviance):
         # The deviance depends on θ through A's determinant and through the squares, data′V⁻¹data.
         by_squares = np.outer(weights, weights) / found.residual_variance
         by_squares[:-1, :-1] += found.unscaled_vcov
-        fitted_sums = equations.cross_product(equations.lambda_matrix @ found.modes)
+        fitted_sums = equations.cross_product(equations.lambda_.times(found.modes))
         residual_sums = self._group_sums - fitted_sums
         gradient = equations.log_determinant_gradient()
         gradient -= 2 * self.structure.product_gradient(residual_sums @ by_squares, found.modes)
@@ -80,7 +80,7 @@ class LinearDeviance(Deviance):
     def estimates(self, optimum: Optimum) -> Estimates:
         found = self._solve(optimum.parameters)
         coefficients = -found.residual_weights[:-1]
-        random_effects = found.equations.lambda_matrix @ (found.modes @ found.residual_weights)
+        random_effects = found.equations.lambda_.times(found.modes @ found.residual_weights)
         theta_vcov = 2 * inverse_where_curved(optimum.hessian)
         return Estimates(
             coefficients,
@@ -91,8 +91,8 @@ class LinearDeviance(Deviance):
         )
 
     def _solve(self, theta: np.ndarray) -> _Solution:
-        equations = Equations(self._products, theta)
-        scaled_sums = equations.lambda_matrix.T @ self._group_sums
+        equations = Equations(self._products, Lambda(self.structure, theta))
+        scaled_sums = equations.lambda_.transposed_times(self._group_sums)
         modes = equations.solve(scaled_sums)
         squares = self._squares - scaled_sums.T @ modes
         pivots = np.diag(np.linalg.cholesky(squares))

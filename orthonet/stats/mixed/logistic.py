@@ -11,7 +11,7 @@ from orthonet.stats.mixed.search import (
     Optimum,
     inverse_where_curved,
 )
-from orthonet.stats.mixed.structure import Structure
+from orthonet.stats.mixed.structure import Lambda, Structure
 
 # The SD, in log odds, from which the search starts.
 _START = 0.5
@@ -34,15 +34,15 @@ class LogisticDeviance(Deviance):
 
     def __call__(self, parameters: np.ndarray) -> Evaluation:
         equations, log_odds = self._find_modes(parameters)
-        z, lambda_matrix, modes = self.structure.z, equations.lambda_matrix, self._modes
+        z, lambda_, modes = self.structure.z, equations.lambda_, self._modes
         fitted = special.expit(log_odds)
         residuals, weights = self.response - fitted, fitted * (1 - fitted)
         deviance = self._penalised(log_odds, modes) + equations.log_determinant
 
         # The determinant depends on the weights, so on the log odds, and so on the modes too.
         through_weights = weights * (1 - 2 * fitted) * equations.trial_variances()
-        through_modes = equations.solve(lambda_matrix.T @ (z.T @ through_weights))
-        by_log_odds = through_weights - weights * (z @ (lambda_matrix @ through_modes))
+        through_modes = equations.solve(lambda_.transposed_times(z.T @ through_weights))
+        by_log_odds = through_weights - weights * (z @ lambda_.times(through_modes))
         by_log_odds -= 2 * residuals
         by_theta = (
             equations.log_determinant_gradient()
@@ -67,11 +67,11 @@ class LogisticDeviance(Deviance):
     def _find_modes(self, parameters: np.ndarray) -> tuple[Equations, np.ndarray]:
         """Move the modes to the likeliest random effects. Returns A and the log odds there."""
         theta, coefficients = np.split(parameters, [self.structure.theta_count])
-        z, lambda_matrix = self.structure.z, self.structure.lambda_matrix(theta)
+        z, lambda_ = self.structure.z, Lambda(self.structure, theta)
         fixed_part = self.fixed @ coefficients
 
         def log_odds(modes: np.ndarray) -> np.ndarray:
-            return fixed_part + z @ (lambda_matrix @ modes)
+            return fixed_part + z @ lambda_.times(modes)
 
         def penalised(modes: np.ndarray) -> float:
             return self._penalised(log_odds(modes), modes)
@@ -79,8 +79,9 @@ class LogisticDeviance(Deviance):
         modes = min(self._modes, np.zeros(len(self._modes)), key=penalised)
         for _ in range(_MOST_STEPS):
             fitted = special.expit(log_odds(modes))
-            equations = Equations(CrossProducts(self.structure, fitted * (1 - fitted)), theta)
-            step = equations.solve(lambda_matrix.T @ (z.T @ (self.response - fitted)) - modes)
+            equations = Equations(CrossProducts(self.structure, fitted * (1 - fitted)), lambda_)
+            downhill = lambda_.transposed_times(z.T @ (self.response - fitted)) - modes
+            step = equations.solve(downhill)
             if not np.isfinite(step).all():
                 break
             if np.abs(step).max() < _CLOSE:

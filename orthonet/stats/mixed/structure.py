@@ -85,18 +85,6 @@ class Structure:
             self.size = span.stop
         *self.others, self.largest = self.factors
         self.z = self._z()
-        # Λ's pattern, with each entry's place in θ counted from 1.
-        patterns = [
-            sparse.kron(sparse.eye_array(factor.group_count), factor.theta_places + 1)
-            for factor in self.factors
-        ]
-        self._pattern = sparse.csr_array(sparse.block_diag(patterns), dtype=np.int32)
-        self._pattern.eliminate_zeros()
-
-    def lambda_matrix(self, theta: np.ndarray) -> sparse.csr_array:
-        pattern = self._pattern
-        entries = theta[pattern.data - 1]
-        return sparse.csr_array((entries, pattern.indices, pattern.indptr), pattern.shape)
 
     def theta_gradient(self, by_template: Sequence[np.ndarray]) -> np.ndarray:
         """The derivatives by θ, from those by every entry of each factor's template."""
@@ -120,15 +108,30 @@ class Structure:
         return sparse.csr_array((values.ravel(), places.ravel(), row_starts), (trials, self.size))
 
 
+class Lambda:
+    """Λ at one θ. Given only the other factors' rows, it is their part of Λ."""
+
+    def __init__(self, structure: Structure, theta: np.ndarray) -> None:
+        self._factors = structure.factors
+        self.templates = [factor.template(theta) for factor in structure.factors]
+
+    def times(self, rows: np.ndarray) -> np.ndarray:
+        return self._apply(self.templates, rows)
+
+    def transposed_times(self, rows: np.ndarray) -> np.ndarray:
+        return self._apply([template.T for template in self.templates], rows)
+
+    def _apply(self, templates: Sequence[np.ndarray], rows: np.ndarray) -> np.ndarray:
+        product = np.empty(rows.shape)
+        for factor, template in zip(self._factors, templates, strict=True):
+            if factor.span.stop <= len(rows):
+                np.matmul(template, factor.by_group(rows), out=factor.by_group(product))
+        return product
+
+
 def summed_over_groups(factor: GroupingFactor, left: np.ndarray, right: np.ndarray) -> np.ndarray:
     """The sum of a factor's diagonal blocks of left right′."""
-    return (factor.by_group(left) @ factor.by_group(right).swapaxes(1, 2)).sum(axis=0)
-
-
-def block_diagonal(blocks: np.ndarray) -> sparse.csr_array:
-    """A matrix with these square blocks along its diagonal."""
-    places = np.arange(len(blocks) + 1, dtype=np.int32)
-    return sparse.bsr_array((blocks, places[:-1], places)).tocsr()
+    return np.einsum("gac,gbc->ab", factor.by_group(left), factor.by_group(right))
 
 
 def _theta_places(random: Sequence[RandomEffects]) -> list[np.ndarray]:
