@@ -52,11 +52,6 @@ def refuse_file_options(source: CorpusSource, settings: Settings) -> None:
     settings.refuse(names, f"on the built-in corpus {source}")
 
 
-def unread(source: CorpusSource, settings: Settings) -> list[str]:
-    refuse_file_options(source, settings)
-    return []
-
-
 class WithLexicon(Settings):
     lexicon: CorpusSource | None = option(
         None, "The words that are neighbours. Default: common English, or the corpus.", "FILE"

@@ -47,9 +47,7 @@ class Sources:
     words: list[str]
     others: pd.DataFrame
 
-    def carried(
-        self, table: pd.DataFrame, column: str, notes: list[str] | None = None
-    ) -> pd.DataFrame:
+    def carried(self, table: pd.DataFrame, column: str, notes: list[str]) -> pd.DataFrame:
         """The table with the user's other columns, for the source word that ``column`` names."""
         rows = self.others.index.get_indexer(pd.Index(table[column]))
         return carry(table, self.others, rows, notes=notes)
@@ -113,10 +111,6 @@ def load_sources(words: Words, settings: WithCorpus, notes: list[str]) -> tuple[
     corpus = corpus_for(settings, strings.items, strings.others)
     notes.extend(corpus.notes)
     return _sources(strings, corpus, notes), corpus
-
-
-def read_sources(words: Words, corpus: Corpus, settings: ItemFile, notes: list[str]) -> Sources:
-    return _sources(strings_of(words, **settings.part(ItemFile)), corpus, notes)
 
 
 def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:

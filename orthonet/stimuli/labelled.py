@@ -79,17 +79,6 @@ def load_labelled(
     return labelled(table, settings.lexicality, corpus, notes), table.others, corpus
 
 
-def read_labelled(
-    source: Words,
-    notes: list[str],
-    is_known: Callable[[str], bool],
-    language: str,
-    **how: str | None,
-) -> tuple[list[Labelled], pd.DataFrame]:
-    table = read_stimuli(source, notes, **how)
-    return labelled(table, None, language, notes), table.others
-
-
 def labelled(
     table: StimulusTable, option: str | None, language: str | Corpus, notes: list[str]
 ) -> list[Labelled]:

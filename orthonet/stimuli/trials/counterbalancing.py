@@ -64,9 +64,6 @@ def counterbalance(
     return _separate_lists(settings, random, notes)
 
 
-Dealt, share, rotate = CounterbalancedLists, counterbalance, counterbalance
-
-
 def stacked(others: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
     """Two tables' other columns as one."""
     # If the nonwords were made from these words, their table has already renamed some columns.
@@ -105,6 +102,7 @@ def _separate_lists(
     if table.paired_words is not None:
         pair_rows = labelled.first_pairs(table, settings.lexicality, code, notes)
     else:
+        _ask_about_unused_pseudowords(table, settings)
         _ask_about_repeats(table, settings)
         is_word = lexicality.label(
             table.strings, table.others, settings.lexicality, code, notes, table.heading
@@ -159,6 +157,17 @@ def _allocate_pairs(
             Stimulus(table.strings[row], "pseudoword", row, next_list, number, cells[row]),
         ]
     return stimuli
+
+
+def _ask_about_unused_pseudowords(table: StimulusTable, settings: TrialSettings) -> None:
+    """A table of ``select`` has words alone, but a user may have added pseudowords to it."""
+    unused = table.others.columns.intersection(["pseudoword", "nonword"])
+    if table.heading == "word" and len(unused) and settings.lexicality is None:
+        raise OrthonetError(
+            f"The column {unused[0]} was read as describing the words, and would not be shown.",
+            "To show both, move it next to the column word. Otherwise use",
+            [Choice({"lexicality": "word"}, "the words alone")],
+        )
 
 
 def _ask_about_repeats(table: StimulusTable, settings: TrialSettings) -> None:

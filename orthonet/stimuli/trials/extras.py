@@ -61,8 +61,6 @@ def practice(
 ) -> pd.DataFrame | None:
     """The practice trials in order: ``item``, ``lexicality``, and for priming a ``prime``."""
     count = settings.practice
-    if isinstance(lists, list):  # Until run.py has switched.
-        lists = CounterbalancedLists(lists, pd.DataFrame(), 1, settings.language)
     if settings.practice_items is not None:
         items, others = _read_items(settings.practice_items, "practice_items", lists, notes)
         if count and count > len(items):
@@ -163,16 +161,3 @@ def _new_items(
         pseudowords = made.table["pseudoword"][: count - n_words]
         items += [Labelled(pseudoword, "pseudoword", 0) for pseudoword in pseudowords]
     return random.sample(items, len(items))
-
-
-# Until run.py has switched.
-def read_extras(source, option, language, used, notes):  # type: ignore[no-untyped-def]
-    stimuli = [Stimulus(item, "", 0) for item in used]
-    return _read_items(
-        source, option, CounterbalancedLists(stimuli, pd.DataFrame(), 1, language), notes
-    )
-
-
-def unrelated(items, settings):  # type: ignore[no-untyped-def]
-    labelled_items = [Labelled(item, "word", 0) for item in items]
-    return _unrelated_primes(labelled_items, settings.language, "fillers", settings.seed)
