@@ -38,6 +38,7 @@ def strings_and_model(settings: ItemSettings) -> tuple[Strings, Model]:
         language.with_words(strings.items, strings.others),
         settings,
         ours=language.is_ours(strings.others),
+        must_read_all=True,
     )
     return strings, model
 

@@ -13,6 +13,7 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, examples, listed, named, say, warning
 from orthonet.core.flags import Flags
 from orthonet.lexicon import dictionaries
+from orthonet.lexicon.alphabet import without_accents
 from orthonet.lexicon.corpora import (
     built_in_corpus,
     corpus_name,
@@ -37,6 +38,7 @@ from orthonet.tables.variables import as_cells
 COLUMN = "language"
 UNKNOWN = "und"
 """ISO 639's code for an undetermined language: that of a user's own corpus that has no code."""
+ENGLISH_IS_RIGHT = Choice({"language": "en"}, "English is right")
 
 _CODE = re.compile(r"[a-z]{2,3}([-_][a-z]{2,4})?", re.IGNORECASE)
 # Columns that mark the tables of select, nonwords, match, primes, and trials with its data.
@@ -135,18 +137,25 @@ def contradiction(option: object, language: str) -> OrthonetError:
     return OrthonetError(cause, f"Leave the option out or, {_RENAME}.")
 
 
-def ask_unless_english(items: Iterable[str], *, needs_model: bool = False) -> None:
-    """Stop with a question if strings that are about to be taken for English are evidently not."""
+def ask_unless_english(
+    items: Collection[str], *, needs_model: bool = False, english: Choice | None = ENGLISH_IS_RIGHT
+) -> None:
+    """Stop with a question if strings that are about to be taken for English are evidently not.
+
+    ``english`` is the answer that says that English is right, or None if that could not work.
+    """
     found = other_language(items)
     if found is None:
         return
     name, words = language_name(found.code), examples(found.words)
     cause = f"The strings look {name} ({words}), and would be taken for English."
-    if needs_model:
-        remedy = say("This needs a model of their language. {} Or use", how_to_train(found.code))
-        raise OrthonetError(cause, remedy, [_answer("en")])
-    choices = [_answer(found.code), _answer("en")]
-    raise OrthonetError(cause, "Give their language's code, such as", choices)
+    has_latin_letters = any(without_accents(item).isascii() for item in items)
+    choices = [english] if english and has_latin_letters else []
+    if not needs_model:
+        remedy = "Give their language's code, such as"
+        raise OrthonetError(cause, remedy, [_answer(found.code), *choices])
+    training = say("This needs a model of their language. {}", how_to_train(found.code))
+    raise OrthonetError(cause, say("{} Or use", training) if choices else training, choices)
 
 
 def how_to_train(language: str) -> Note:
@@ -184,17 +193,23 @@ def check_models(
     settings: _Options,
     *,
     ours: bool = False,
+    must_read_all: bool = False,
 ) -> None:
     """Refuse models of another language than the items'.
 
-    ``cells`` are those of the table's column ``language``, or None if it has none.
+    ``cells`` are those of the table's column ``language``, or None if it has none. A job that
+    ``must_read_all`` cannot leave out the strings that have foreign letters.
     """
     language = settle(cells, items, settings.language, ours=ours)
-    if language is not None:
-        for model in models:
+    for model in models:
+        if language is not None:
             check_language_of(model, language)
-    elif any(_is_english(model) and _reads_any(model, items) for model in models):
-        ask_unless_english(items, needs_model=True)
+        elif _is_english(model):
+            share = _readable_share(model, items)
+            if must_read_all and share < 1:
+                ask_unless_english(items, needs_model=True, english=None)
+            elif share > 0:  # Otherwise no string is taken for English.
+                ask_unless_english(items, needs_model=True)
 
 
 def measurer_for(
@@ -219,7 +234,8 @@ def measurer_for(
     needs_only_letters = all(_needs_only_letters(name, lexicon) for name in names)
     if language is None:
         if _is_english(model) and not (needs_only_letters and all(map(str.isascii, items))):
-            ask_unless_english(items, needs_model=needs_model)
+            english = _english_answer(model, items, settings)
+            ask_unless_english(items, needs_model=needs_model, english=english)
     elif not fits(model.corpus, language):
         if not needs_model and has_corpus(language):
             return Measurer(built_in_corpus(language), lexicon, has_model=False)
@@ -267,7 +283,7 @@ def _evident_instead_of(code: str, items: Collection[str]) -> str | None:
 
 
 def _answer(code: str) -> Choice:
-    return Choice({"language": code}, "English is right" if code == "en" else language_name(code))
+    return ENGLISH_IS_RIGHT if code == "en" else Choice({"language": code}, language_name(code))
 
 
 def _is_english(model: Model) -> bool:
@@ -278,6 +294,17 @@ def _needs_only_letters(name: str, lexicon: CorpusSource | None) -> bool:
     return name == "length" or (name in ("n", "old20") and lexicon is not None)
 
 
-def _reads_any(model: Model, items: Collection[str]) -> bool:
-    spellings = set(map(model.corpus.alphabet.normalise, set(items)))
-    return len(readings.faults(spellings, model.corpus.alphabet)) < len(spellings)
+def _english_answer(model: Model, items: Collection[str], settings: _Options) -> Choice | None:
+    """The options under which an English model would go through these strings, if any."""
+    share = _readable_share(model, items)
+    if share == 0:
+        return None
+    if share < 1 and hasattr(settings, "skip_unreadable"):
+        return Choice({"language": "en", "skip_unreadable": True}, ENGLISH_IS_RIGHT.hint)
+    return ENGLISH_IS_RIGHT
+
+
+def _readable_share(model: Model, items: Collection[str]) -> float:
+    alphabet = model.corpus.alphabet
+    spellings = set(map(alphabet.normalise, set(items)))
+    return 1 - len(readings.faults(spellings, alphabet)) / max(len(spellings), 1)

@@ -60,10 +60,6 @@ def vector_table(strings: Strings, vectors: np.ndarray, notes: list[str]) -> pd.
     return carry(table, strings.others, notes=notes)
 
 
-def similarity_table(pairs: Pairs, values: np.ndarray) -> pd.DataFrame:
-    return carry(pd.DataFrame(pairs.strings).assign(similarity=values), pairs.others)
-
-
 @public(SimilaritySettings)
 def similarity(settings: SimilaritySettings) -> np.ndarray:
     """Say how alike the strings of each pair are, where 1 is identical.
@@ -110,12 +106,14 @@ def _similarities(
         raise OrthonetError(f"Give as many second strings ({len(second)}) as first ({len(first)}).")
     if code != "bridge":
         settings.refuse(["language"], f"on the code {code}, which is the same in any language")
-        notes += [f"Code: {code}.", *code_warnings([*first, *second], code)]
+        notes += [f"Code: {code}.", *_code_warnings([*first, *second], code)]
         pairs = zip(map(_letters, first), map(_letters, second), strict=True)
         return np.array([CODES[code](*pair) for pair in pairs], dtype=float)
     model = open_model(settings.model)
     cells, ours = language.column_of(others), language.is_ours(others)
-    language.check_models([model], cells, [*first, *second], settings, ours=ours)
+    language.check_models(
+        [model], cells, [*first, *second], settings, ours=ours, must_read_all=True
+    )
     notes.append(model.note)
     sides = [readable(side, model.corpus.alphabet) for side in (first, second)]
     space, cosines = _Space(model), []
@@ -247,7 +245,7 @@ def _vectors(
     return vectors
 
 
-def code_warnings(strings: Sequence[str], code: str) -> list[str]:
+def _code_warnings(strings: Sequence[str], code: str) -> list[str]:
     """The strings of which a vowel-centred code has no slot for every letter."""
     if not code.startswith("vowel-"):
         return []

@@ -151,9 +151,10 @@ def _by_named_column(
     typed, _, codes = (option, "", "") if option in others else option.partition("=")
     name = heading_for(typed, others.columns)
     if name is None:
-        own = [named("lexicality", column) for column in _label_columns(others)]
         cause = say("There is no column {!r} for {lexicality}.", typed)
-        raise OrthonetError(cause, "Choose one", own or _ALL_OF_ONE_KIND)
+        if own := _label_columns(others):
+            raise OrthonetError(cause, f"Leave it out, and the column {own[0]} is read.")
+        raise OrthonetError(cause, "Name a column of labels, or use", _ALL_OF_ONE_KIND)
     if codes:
         labels = _read_labels(strings, others[name], _read_codes(codes))
     else:

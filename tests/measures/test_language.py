@@ -61,6 +61,15 @@ def test_a_plain_german_list_is_a_question_whose_answers_work(offered, german_n)
     assert orthonet.score(GERMAN, measures=["n"], **english)["n"].tolist() == english_n
 
 
+def test_with_umlauts_the_answers_work_too(offered):
+    words = [*GERMAN, "Mädchen"]
+    for answer in offered(words, orthonet.score, measures=["n"]):
+        assert len(orthonet.score(words, measures=["n"], **answer)) == len(words)
+    with pytest.raises(OrthonetError, match=r"look German.*train") as caught:
+        orthonet.encode(words)
+    assert not caught.value.choices
+
+
 def test_where_a_model_is_needed_only_english_is_offered(offered):
     assert offered(GERMAN, orthonet.encode) == [{"language": "en"}]
     assert offered(GERMAN, orthonet.similarity, second=GERMAN) == [{"language": "en"}]

@@ -67,6 +67,13 @@ def test_our_own_tables_say_which_are_words():
     assert set(labels(make_nonwords(count=8))[0].values()) == {"pseudoword"}
 
 
+def test_pseudowords_added_to_a_selection_are_not_passed_over(offered):
+    table = pd.DataFrame({"word": ["garden", "river"], "cell": "a", "set": [1, 2]})
+    table["pseudoword"] = ["zgrelp", "vunxit"]
+    assert offered(table, make_trials) == [{"lexicality": "word"}]
+    assert len(labels(table[["word", "pseudoword", "cell", "set"]])[0]) == 4
+
+
 @pytest.mark.parametrize(("yes", "no"), [(1, 2), (2, 1), ("rw", "nw"), ("A", "B")])
 def test_codes_are_asked_about_and_then_mapped(offered, yes, no):
     codes = [yes if kind == "word" else no for kind in RIGHT.values()]
