@@ -216,6 +216,9 @@ def test_a_struck_string_that_is_no_item_is_named():
     assert any("never came up" in note and note.endswith("purv.") for note in notes)
 
 
-def test_words_of_another_language_get_a_warning():
-    notes = match_words(["apfel", "fenster", "zeitung", "schule", "blume"], per_word=1).notes
-    assert any("only 0 of your 5 words" in note for note in notes)
+def test_words_of_another_language_get_a_question_and_then_a_warning():
+    words = ["apfel", "fenster", "zeitung", "schule", "blume"]
+    with pytest.raises(OrthonetError, match="look German"):
+        match_words(words, per_word=1)
+    notes = match_words(words, per_word=1, language="en", allow="all").notes
+    assert any("0 of your 5 words" in note and note.level == "warning" for note in notes)
