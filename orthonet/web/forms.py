@@ -33,7 +33,9 @@ _LABELS = {
     "allow": "Screens to turn off", "max_p": "Highest P", "max_run": "Longest run",
     "min_participant_accuracy": "Least accuracy of a participant",
     "min_item_accuracy": "Least accuracy of an item", "consent": "Consent form",
-    "language": "Language code",
+    "language": "Language code", "page_language": "Language of the page",
+    "completion_url": "Completion link", "dropout_minutes": "Minutes until a dropout",
+    "missing": "Codes for missing values", "keep_mistimed": "Keep mistimed primes",
 }  # fmt: skip
 _HELP = {
     "split": "A measure or a column, with the bounds of each level. Either bound may be empty. "

@@ -3,6 +3,8 @@
 import io
 import json
 import shlex
+import shutil
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -212,3 +214,44 @@ def test_errors_questions_and_a_restart(user, tmp_path):
         expect(page.get_by_label("Nonwords of each length")).to_have_value("many")
     finally:
         again.close()
+
+
+def test_a_german_list_keeps_its_language_and_a_useless_field_is_cleared(user):
+    page = user.page
+    user.go("Stimuli", "Match pseudowords")
+    words = "Kindheit Fenster Wohnung Schlange Gedanke Zeitung Freundin Werkzeug Gewitter Sprache"
+    page.locator("input[type=file]").first.set_input_files(
+        {"name": "de.txt", "mimeType": "text/plain", "buffer": words.replace(" ", "\n").encode()}
+    )
+    expect(page.locator("#field-words")).to_have_value("files/de.txt")
+    user.press("Match pseudowords")
+    user.finish("“Language code: de” (German)", 2)
+    assert set(user.same_table()["language"]) == {"de"}
+    user.next("Build the experiment")
+    page.get_by_text("More options").click()
+    user.fill({"Language code": "", "Prime (ms)": 40})
+    user.press("Build the experiment")
+    field = page.locator(".field", has=page.get_by_label("Prime (ms)"))
+    expect(field.get_by_role("alert")).to_contain_text("has no effect")
+    user.finish("Clear “Prime (ms)”", 4)
+    assert b'lang="de"' in user.download("Download it")
+    assert zipfile.is_zipfile(io.BytesIO(user.download("Download for JATOS")))
+
+
+def test_a_stored_study_runs_with_the_options_that_it_had(page, run, tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("version-1"), tmp_path / "stored")
+    state = json.loads((folder / "study.json").read_text())
+    state["forms"]["screen"]["allow_homophones"] = True
+    state["forms"]["train"] = {"recipe": "fast"}
+    (folder / "study.json").write_text(json.dumps(state))
+    app = orthonet.start_app(folder, port=0, browser=False)
+    try:
+        user = User(page, app, run)
+        user.go("Stimuli", "Check a list")
+        expect(page.locator("tbody tr").first).to_contain_text("wrent")
+        user.finish("Check", 2)
+        assert "--allow homophone" in page.locator("pre").text_content()
+        user.go("Models")
+        expect(page.locator("#field-recipe")).to_have_value("standard")
+    finally:
+        app.close()

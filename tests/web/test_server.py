@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -14,6 +16,7 @@ import orthonet
 from orthonet import OrthonetError
 from orthonet.web import server
 from orthonet.web.routes import MAX_UPLOAD
+from orthonet.web.study import Study
 
 
 def send(address, path="/api/study", body=None, method=None, token=True, **headers):
@@ -48,8 +51,12 @@ def test_only_its_own_page_gets_an_answer(app):
         {"Sec_Fetch_Site": "same-site"},
     ):
         assert send(app.address, **header)[0] == 403
-    listening = [it.laddr for it in psutil.Process().net_connections() if it.status == "LISTEN"]
-    assert {it.ip for it in listening if it.port == port} == {"127.0.0.1"}
+    listening = [
+        connection.laddr
+        for connection in psutil.Process().net_connections()
+        if connection.status == "LISTEN"
+    ]
+    assert {address.ip for address in listening if address.port == port} == {"127.0.0.1"}
     length = {
         "Content_Length": str(MAX_UPLOAD + 1),
         "Content_Type": "multipart/form-data; boundary=b",
@@ -77,8 +84,22 @@ def test_nothing_outside_the_folder_is_read_or_written(app, tmp_path):
     (result / "result.json").write_text('{"values": {}, "gives": {}}')
     (result / "link.csv").symlink_to(secret)
     assert send(app.address, "/results/9-score/all.zip")[0] == 400
-    assert sorted(it.name for it in tmp_path.iterdir()) == ["secret.txt", "study"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["secret.txt", "study"]
     assert secret.read_text() == "word\nhidden\n"
+
+
+def test_a_folder_is_uploaded_whole_or_not_at_all(tmp_path, monkeypatch):
+    study, synced = Study(tmp_path), []
+
+    def fill_the_disk(descriptor):
+        synced.append(study.files())
+        if len(synced) == 2:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    with pytest.raises(OrthonetError, match="No space left"):
+        study.add([("day/p1.csv", b"1"), ("day/p2.csv", b"2")])
+    assert synced == [[], []] and not list((tmp_path / "files").iterdir())
 
 
 def test_a_port_in_use_and_a_folder_in_use(app, tmp_path, monkeypatch):

@@ -67,6 +67,7 @@ function nextSteps(result) {
     const page = `/${result.name}/experiment.html`;
     steps.unshift(h("a", { class: "button primary", href: page, target: "_blank" }, "Try the experiment"), h("a", { class: "button", href: `${page}?download` }, "Download it"));
   }
+  if (result.files.includes("experiment.jzip")) steps.splice(2, 0, h("a", { class: "button", href: `/${result.name}/experiment.jzip` }, "Download for JATOS"));
   if (result.gives.model) {
     const used = study.model === result.gives.model;
     steps.push(button(used ? "In use on every screen" : "Use this model", () => useModel(result), { class: "primary", disabled: used }));

@@ -13,6 +13,7 @@ const TERMS = {
   experiment: {
     List: "the trials that one participant gets. Participants take the lists in turn, so number them from 1.",
     "Latin square": "each participant sees each item once, and over the lists every item is in every condition.",
+    JATOS: "a server that runs experiments online and keeps their data. Import the file from “Download for JATOS” there.",
     Filler: "an item that every list has, and that the analysis leaves out.",
     "Simulated participants": "made-up data with no effects in them, for trying your analysis first.",
   },
