@@ -1,1 +1,1 @@
-"""Reliability, ANOVA and regressions: tables in, results out."""
+"""Reliability, ANOVA, regressions and mixed models: tables in, results out."""

@@ -13,12 +13,25 @@ from orthonet.stats.quiet import quietly
 from orthonet.stats.trials import Trials
 
 BINS = 5
+# A variance of the standardised predictor below this is rounding error.
 _NO_ERROR = 1e-18
+# Fewer shuffles keep a large study quick, and still give p to 0.0005.
+_SHUFFLES, _SHUFFLES_OF_MANY, _MANY_RATINGS = 9999, 1999, 20_000
 
 
 @dataclass(frozen=True)
 class Sphericity:
-    """Mauchly's test."""
+    """Mauchly's test.
+
+    Attributes
+    ----------
+    W : float
+        The statistic.
+    df : int
+        Its degrees of freedom.
+    p : float
+        Its p value.
+    """
 
     W: float
     df: int
@@ -27,7 +40,21 @@ class Sphericity:
 
 @dataclass(frozen=True)
 class Trend:
-    """The linear contrast: the predictor's change for each point of the scale, or each bin."""
+    """The linear contrast over the rating levels.
+
+    Attributes
+    ----------
+    slope : float
+        The predictor's change for each point of the scale, or each bin.
+    low, high : float or None
+        Its 95% interval, which treats the items as fixed.
+    F : float
+        Its test.
+    df1, df2 : int
+        F's degrees of freedom.
+    p, p_permuted : float
+        The F test's p, and the share of shuffles over items that reach this F.
+    """
 
     slope: float
     low: float | None
@@ -41,9 +68,34 @@ class Trend:
 
 @dataclass(frozen=True)
 class Anova:
-    """``means`` has a row for each rater analysed and a column for each level.
+    """The repeated-measures ANOVA of each rater's mean predictor at each rating level.
 
-    ``left_out`` gives, for each other rater, the levels that they did not use.
+    Attributes
+    ----------
+    F : float
+        The test of the levels.
+    df1, df2 : int
+        Its degrees of freedom.
+    p : float
+        Its p value, which is too small because it treats the items as fixed.
+    p_permuted : float
+        The share of shuffles of the predictor over items that reach this F. Quote this one.
+    permutations : int
+        The number of shuffles.
+    partial_eta_squared, generalised_eta_squared : float
+        Effect sizes.
+    epsilon, p_corrected : float
+        Greenhouse and Geisser's epsilon, and p with their correction.
+    mauchly : Sphericity or None
+        None for two levels, or too few raters.
+    trend : Trend or None
+        None if every rater has the same slope.
+    binned : bool
+        Whether continuous responses were first cut at each rater's quintiles.
+    left_out : dict of str to list
+        For each rater who was left out, the levels that they did not use.
+    means : pandas.DataFrame
+        A row for each rater analysed, and a column for each level.
     """
 
     F: float
@@ -88,8 +140,8 @@ def rating_anova(
     cell = trials.rater * k + level
     counts = np.bincount(cell, minlength=len(trials.raters) * k)
     used = counts.reshape(-1, k) > 0
-    whole = used.all(axis=1)
-    n = int(whole.sum())
+    complete = used.all(axis=1)
+    n = int(complete.sum())
     if n < 2:
         what = f"responses in all {k} quantile bins" if binned else f"used all {k} rating levels"
         users = used.sum(axis=0)
@@ -98,9 +150,10 @@ def rating_anova(
             f"The rarest is {levels[users.argmin()]:g}, used by {users.min():,}."
         )
 
+    # This matrix turns the items' values into each complete rater's mean at each level.
     averaging = sparse.csr_array(
         (1 / counts[cell], (cell, trials.item)), shape=(len(counts), len(trials.items))
-    )[np.flatnonzero(np.repeat(whole, k))]
+    )[np.flatnonzero(np.repeat(complete, k))]
     standard, unit = stats.zscore(predictor), predictor.std()
     means = (averaging @ standard).reshape(n, k)
     # Orthonormal contrasts, of which the first is the linear one.
@@ -114,15 +167,16 @@ def rating_anova(
     profiles = pd.DataFrame(means - means.mean(axis=1, keepdims=True))
     effect, error, epsilon = _partition(profiles)
     f, df1, df2 = effect / error * (n - 1), k - 1, (k - 1) * (n - 1)
-    permutations = permutations or (9999 if len(trials.rating) <= 20_000 else 1999)
+    if permutations is None:
+        permutations = _SHUFFLES if len(trials.rating) <= _MANY_RATINGS else _SHUFFLES_OF_MANY
     p_all, p_trend = _permute(averaging, standard, contrasts, permutations, seed)
     trend = None
     if errors[0] > _NO_ERROR:
-        slopes = DescrStatsW(unit * means @ steps / (steps @ steps))
-        (low, high), (t, p, _) = map(float, slopes.tconfint_mean()), map(float, slopes.ttest_mean())
-        trend = Trend(float(slopes.mean), low, high, t**2, 1, n - 1, p, p_trend)
-    means_table = pd.DataFrame(means * unit + predictor.mean(), trials.raters[whole], levels)
-    absent = {trials.raters[r]: levels[~used[r]].tolist() for r in np.flatnonzero(~whole)}
+        trend = _trend(unit * means @ steps / (steps @ steps), p_trend)
+    means_table = pd.DataFrame(means * unit + predictor.mean(), trials.raters[complete], levels)
+    unused_levels = {
+        trials.raters[rater]: levels[~used[rater]].tolist() for rater in np.flatnonzero(~complete)
+    }
     return Anova(
         F=f,
         df1=df1,
@@ -137,7 +191,7 @@ def rating_anova(
         mauchly=_mauchly(profiles),
         trend=trend,
         binned=binned,
-        left_out=dict(sorted(absent.items())),
+        left_out=dict(sorted(unused_levels.items())),
         means=means_table.sort_index(),
     )
 
@@ -153,6 +207,14 @@ def quantile_bins(trials: Trials) -> np.ndarray:
         # No response lies between a quantile and the response just below it.
         bins += trials.rating > ordered[starts + (sizes - 1) * cut // BINS][trials.rater]
     return bins
+
+
+def _trend(slopes: np.ndarray, p_permuted: float) -> Trend:
+    """A t test of the raters' slopes."""
+    summary = DescrStatsW(slopes)
+    low, high = map(float, summary.tconfint_mean())
+    t, p, _ = map(float, summary.ttest_mean())
+    return Trend(float(summary.mean), low, high, t**2, 1, len(slopes) - 1, p, p_permuted)
 
 
 def _permute(

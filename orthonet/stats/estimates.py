@@ -9,6 +9,9 @@ from statsmodels.stats.weightstats import DescrStatsW
 
 from orthonet.core import OrthonetError
 
+# What controls leave of a measure is rounding error if it is under this share of its SD.
+_NOTHING_LEFT = 1e-8
+
 
 class Undefined(OrthonetError):
     """These data do not define the statistic. The message says why."""
@@ -16,7 +19,15 @@ class Undefined(OrthonetError):
 
 @dataclass(frozen=True)
 class Estimate:
-    """A value with its 95% interval, which is None where there are too few cases for one."""
+    """A value with its 95% interval.
+
+    Attributes
+    ----------
+    value : float
+        The estimate.
+    low, high : float or None
+        The ends of its interval, or None where there are too few cases for one.
+    """
 
     value: float
     low: float | None
@@ -25,6 +36,20 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Correlation:
+    """Pearson's correlation, or a partial one.
+
+    Attributes
+    ----------
+    r : float
+        The correlation.
+    low, high : float or None
+        The ends of Fisher's 95% interval, or None where there are too few cases for one.
+    df : int
+        The degrees of freedom of its test.
+    p : float
+        The two-sided p value.
+    """
+
     r: float
     low: float | None
     high: float | None
@@ -67,14 +92,14 @@ def correlation(x: ArrayLike, y: ArrayLike, *, controls: ArrayLike | None = None
     pair = np.column_stack([np.asarray(x, float), np.asarray(y, float)])
     if not np.isfinite(pair).all():
         raise Undefined("A correlation needs values that are all present and finite.")
-    left, rank = residuals(pair, controls)
+    unexplained, rank = residuals(pair, controls)
     df = len(pair) - 2 - rank
     if df < 1:
         raise Undefined(f"This correlation needs at least {rank + 3} cases; there are {len(pair)}.")
-    spread = np.linalg.norm(left, axis=0)
-    if not all(map(varies, pair.T)) or (spread < 1e-8 * pair.std(axis=0) * len(pair) ** 0.5).any():
+    determined = unexplained.std(axis=0) < _NOTHING_LEFT * pair.std(axis=0)
+    if not all(map(varies, pair.T)) or determined.any():
         raise Undefined("A correlation needs two measures that both vary.")
-    r = float(stats.pearsonr(*left.T).statistic)
+    r = float(stats.pearsonr(*unexplained.T).statistic)
     # By hand, as pearsonr knows of no controls and pingouin.partial_corr counts redundant ones.
     p = float(stats.beta.cdf(1 - r * r, df / 2, 0.5))
     if df < 2:

@@ -9,10 +9,31 @@ from statsmodels.regression.linear_model import OLS, RegressionResults
 
 from orthonet.stats.estimates import Undefined, basis, correlation, t_p, varies
 
+# A correlation above this differs from 1 by rounding error.
+_PERFECT = 1 - 1e-12
+
 
 @dataclass(frozen=True)
 class Regression:
-    """A straight line. ``low`` and ``high`` are the ends of 95% intervals."""
+    """A straight line, fitted by least squares.
+
+    Attributes
+    ----------
+    r2 : float
+        The share of the variance that it explains.
+    slope, intercept : float
+        The line.
+    p : float
+        The two-sided p value of the slope.
+    df : int
+        The residual degrees of freedom.
+    slope_se, slope_low, slope_high : float
+        The slope's standard error and 95% interval.
+    r : float
+        Pearson's correlation.
+    r_low, r_high, r2_low, r2_high : float or None
+        Fisher's 95% interval for r, and its square. They need four items.
+    """
 
     r2: float
     slope: float
@@ -31,7 +52,23 @@ class Regression:
 
 @dataclass(frozen=True)
 class Increment:
-    """The variance that a predictor adds to its controls. ``F`` is None for a perfect fit."""
+    """The variance that a predictor adds to its controls.
+
+    Attributes
+    ----------
+    r2_controls, r2_full, r2_added : float
+        R² without the predictor, R² with it, and their difference.
+    F : float or None
+        The test of that difference, or None for a perfect fit.
+    df1, df2 : int
+        Its degrees of freedom.
+    p : float
+        Its p value.
+    partial_r : float
+        The predictor's correlation with the controls partialled out.
+    partial_r_low, partial_r_high : float or None
+        Its 95% interval.
+    """
 
     r2_controls: float
     r2_full: float
@@ -47,7 +84,19 @@ class Increment:
 
 @dataclass(frozen=True)
 class Difference:
-    """Two correlations with the same ratings, and the first minus the second."""
+    """Two correlations with the same ratings, compared.
+
+    Attributes
+    ----------
+    r_first, r_second, difference : float
+        The correlations, and the first less the second.
+    low, high : float
+        Zou's 95% interval for the difference.
+    t, p : float or None
+        Williams's test, or None if the two measures are the same.
+    df : int
+        Its degrees of freedom.
+    """
 
     r_first: float
     r_second: float
@@ -68,8 +117,9 @@ def regress(means: np.ndarray, predictor: np.ndarray) -> Regression:
     if not varies(means):
         raise Undefined("Every item has the same mean rating.")
     found = correlation(predictor, means)
-    fit, unit = _least_squares(means, stats.zscore(predictor)), predictor.std()
-    slope, se, low, high = (np.r_[fit.params[1], fit.bse[1], fit.conf_int()[1]] / unit).tolist()
+    fit = _least_squares(means, stats.zscore(predictor))
+    per_sd = np.r_[fit.params[1], fit.bse[1], fit.conf_int()[1]]
+    slope, se, low, high = (per_sd / predictor.std()).tolist()
     r2_low = r2_high = None
     if found.low is not None and found.high is not None:
         r2_low, r2_high = sorted((found.low**2, found.high**2))
@@ -134,23 +184,33 @@ def compare_correlations(
         raise Undefined(f"It needs at least {4 + rank} items; there are {len(means)}.")
     pairs = (first, means), (second, means), (first, second)
     a, b, between = (correlation(*pair, controls=controls).r for pair in pairs)
-    if between > 1 - 1e-12:
+    if between > _PERFECT:
         return Difference(a, b, 0.0, 0.0, 0.0, None, n - 3, None)
-    if max(abs(a), abs(b), -between) > 1 - 1e-12:
+    if max(abs(a), abs(b), -between) > _PERFECT:
         raise Undefined("Two of the measures are perfectly correlated.")
-    margin = stats.norm.ppf(0.975) / np.sqrt(n - 3)
-    (a_down, a_up), (b_down, b_up) = (
-        np.abs(np.tanh(np.arctanh(r) + np.array([-margin, margin])) - r) for r in (a, b)
-    )
+    low, high = _zou_interval(a, b, between, n)
+    t = _williams_t(a, b, between, n)
+    return Difference(a, b, a - b, low, high, t, n - 3, None if t is None else t_p(t, n - 3))
+
+
+def _zou_interval(a: float, b: float, between: float, n: int) -> tuple[float, float]:
+    """For a - b, from each one's Fisher interval and the correlation of the two estimates."""
+    margins = np.array([-1, 1]) * stats.norm.ppf(0.975) / np.sqrt(n - 3)
+    a_down, a_up = np.abs(np.tanh(np.arctanh(a) + margins) - a)
+    b_down, b_up = np.abs(np.tanh(np.arctanh(b) + margins) - b)
     overlap = (between - a * b / 2) * (1 - a**2 - b**2 - between**2) + between**3
     overlap /= (1 - a**2) * (1 - b**2)
     down = float(np.sqrt(a_down**2 + b_up**2 - 2 * overlap * a_down * b_up))
     up = float(np.sqrt(a_up**2 + b_down**2 - 2 * overlap * a_up * b_down))
+    return a - b - down, a - b + up
+
+
+def _williams_t(a: float, b: float, between: float, n: int) -> float | None:
     determinant = max(0.0, 1 - a**2 - b**2 - between**2 + 2 * a * b * between)
-    noise = 2 * determinant * (n - 1) / (n - 3) + ((a + b) / 2) ** 2 * (1 - between) ** 3
-    t = (a - b) * float(np.sqrt((n - 1) * (1 + between) / noise)) if noise else None
-    p = None if t is None else t_p(t, n - 3)
-    return Difference(a, b, a - b, a - b - down, a - b + up, t, n - 3, p)
+    denominator = 2 * determinant * (n - 1) / (n - 3) + ((a + b) / 2) ** 2 * (1 - between) ** 3
+    if not denominator:
+        return None
+    return (a - b) * float(np.sqrt((n - 1) * (1 + between) / denominator))
 
 
 def _least_squares(means: np.ndarray, *columns: np.ndarray) -> RegressionResults:

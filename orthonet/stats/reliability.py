@@ -4,6 +4,7 @@ All of them take items as the cases, and average a rater's repeated ratings of a
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -18,8 +19,13 @@ from orthonet.stats.quiet import quietly
 from orthonet.stats.trials import Trials
 
 SPLITS = 500
+# Twelve raters can be split in 462 ways, and thirteen in more than SPLITS.
+_MOST_SPLIT_EVERY_WAY = 12
+# Split halves need this share of the items to have two raters, or they describe only a few.
 _SHARED = 0.8
+# A share below this is rounding error.
 _TINY = 1e-12
+# With gaps, ICC2 and ICC3 take a mixed model of their own, which is skipped above this much work.
 _ICC_WORK = 4e8
 # Up to these, pingouin takes about a second: raters² x items for alpha, and ratings for the ICCs.
 _QUICK_ALPHA, _QUICK_ICC = 5e7, 10_000
@@ -27,7 +33,19 @@ _QUICK_ALPHA, _QUICK_ICC = 5e7, 10_000
 
 @dataclass(frozen=True)
 class SplitHalf:
-    """``r`` is the mean correlation between halves, and ``reliability`` its Spearman-Brown step."""
+    """The reliability of the item means, from halves of the raters.
+
+    Attributes
+    ----------
+    r : float
+        The mean correlation between two halves' item means.
+    reliability : float
+        That, stepped up by Spearman-Brown.
+    splits : int
+        The number of splits averaged.
+    exhaustive : bool
+        Whether those were all that are possible, or else drawn at random.
+    """
 
     r: float
     reliability: float
@@ -55,8 +73,8 @@ def cronbach_alpha(trials: Trials) -> Estimate:
             alpha = float(pingouin.cronbach_alpha(pd.DataFrame(table.T))[0])
         else:
             alpha = _alpha_of_many(table, seen)
-    # The raters' own variances over that of their totals.
-    if not 0 < 1 - alpha * (k - 1) / k < 1 / _TINY or not varies(cells.item_means):
+    own_over_total_variance = 1 - alpha * (k - 1) / k
+    if not 0 < own_over_total_variance < 1 / _TINY or not varies(cells.item_means):
         raise Undefined("The raters' totals do not vary from item to item.")
     if alpha > 1 + _TINY:
         raise Undefined("With these ratings missing, the pairwise covariances put it above 1.")
@@ -95,13 +113,7 @@ def split_half(trials: Trials, *, seed: int) -> SplitHalf:
     """
     cells = _mostly_shared(trials)
     k = len(cells.raters)
-    ways = math.comb(k, k // 2) // (2 - k % 2) if k < 20 else math.inf
-    random = np.random.default_rng(seed)
-    halves = (
-        (list(half) for half in combinations(range(k), k // 2) if k % 2 or half[0] == 0)
-        if ways <= SPLITS
-        else (random.permutation(k)[: k // 2].tolist() for _ in range(SPLITS))
-    )
+    halves, exhaustive = _halves(k, seed)
     sums, counts = cells.matrix(cells.rating).T, cells.matrix().T
     all_sums, all_counts = sums.sum(axis=1), counts.sum(axis=1)
     found = []
@@ -118,7 +130,7 @@ def split_half(trials: Trials, *, seed: int) -> SplitHalf:
     r = float(np.mean(found))
     if r <= 0:
         raise Undefined(f"Halves of the raters do not agree (mean r = {r:.2f}).")
-    return SplitHalf(r, 2 * r / (1 + r), len(found), ways <= SPLITS)
+    return SplitHalf(r, 2 * r / (1 + r), len(found), exhaustive)
 
 
 def screen_raters(trials: Trials, *, right: float | None = None) -> pd.DataFrame:
@@ -130,31 +142,61 @@ def screen_raters(trials: Trials, *, right: float | None = None) -> pd.DataFrame
     accuracy, ``right`` marks a right answer, and nobody is flagged for making few errors.
     It is by hand, because neither library screens raters; r is R's ``cor(own, rowMeans(others))``.
     """
-    cells = trials.cells
     answers = pd.Series(trials.rating).groupby(trials.rater)
     table = pd.DataFrame({"ratings": answers.size(), "mean": answers.mean(), "sd": answers.std()})
     table.insert(0, "participant", trials.raters)
-    others = np.bincount(cells.item)[cells.item] - 1
-    rest = np.bincount(cells.item, cells.rating)[cells.item] - cells.rating
-    shared = others > 0
-    pairs = pd.DataFrame({"own": cells.rating[shared], "rest": rest[shared] / others[shared]})
-    rater = cells.rater[shared]
-    own, mean = (pairs - pairs.groupby(rater).transform("mean")).to_numpy().T
-    size, cross, first, second = (
-        np.bincount(rater, weights, len(table)) for weights in (None, own * mean, own**2, mean**2)
-    )
-    usable = (size >= 3) & (np.minimum(first, second) > _TINY * trials.rating.var())
-    r = np.full(len(table), np.nan)
-    r[usable] = np.clip(cross[usable] / np.sqrt(first * second)[usable], -1, 1)
-    median = max(0.0, float(np.median(r[usable]))) if usable.any() else 0.0
-    gap = np.arctanh(median * (1 - _TINY)) - np.arctanh(r * (1 - _TINY))
-    disagrees = (r < median / 2) & (gap * np.sqrt(np.maximum(size - 3, 0)) > stats.norm.ppf(0.99))
-    constant = (answers.max() == answers.min()) & (table["ratings"] >= 3)
+    r, shared_items = _r_with_others(trials)
     table["r_with_others"] = r
-    errors = (table["mean"] - (right or 0)).abs()
-    exempt = (errors <= errors.median()) & (errors < 0.5) & (right is not None)
-    table["flag"] = np.select([exempt, constant, disagrees], ["", "one answer", "disagrees"], "")
+    flags = np.where(_disagrees(r, shared_items), "disagrees", "").astype(object)
+    flags[(answers.max() == answers.min()) & (table["ratings"] >= 3)] = "one answer"
+    if right is not None:
+        error_rates = (table["mean"] - right).abs()
+        flags[(error_rates <= error_rates.median()) & (error_rates < 0.5)] = ""
+    table["flag"] = flags.astype(str)
     return table.sort_values("participant", ignore_index=True)
+
+
+def _r_with_others(trials: Trials) -> tuple[np.ndarray, np.ndarray]:
+    """Each rater's r with the others' mean, or NaN, and the number of items that it is over."""
+    cells = trials.cells
+    other_counts = np.bincount(cells.item)[cells.item] - 1
+    other_sums = np.bincount(cells.item, cells.rating)[cells.item] - cells.rating
+    shared = other_counts > 0
+    rater = cells.rater[shared]
+    pairs = pd.DataFrame(
+        {"own": cells.rating[shared], "others": other_sums[shared] / other_counts[shared]}
+    )
+    own, others = (pairs - pairs.groupby(rater).transform("mean")).to_numpy().T
+
+    def sum_by_rater(values: np.ndarray | None) -> np.ndarray:
+        return np.bincount(rater, values, len(trials.raters))
+
+    counts, products = sum_by_rater(None), sum_by_rater(own * others)
+    own_squares, other_squares = sum_by_rater(own**2), sum_by_rater(others**2)
+    both_vary = np.minimum(own_squares, other_squares) > _TINY * trials.rating.var()
+    defined = (counts >= 3) & both_vary
+    r = np.full(len(trials.raters), np.nan)
+    r[defined] = products[defined] / np.sqrt(own_squares * other_squares)[defined]
+    return np.clip(r, -1, 1), counts
+
+
+def _disagrees(r: np.ndarray, item_counts: np.ndarray) -> np.ndarray:
+    defined = r[~np.isnan(r)]
+    median = max(0.0, float(np.median(defined))) if len(defined) else 0.0
+    fisher_gap = np.arctanh(median * (1 - _TINY)) - np.arctanh(r * (1 - _TINY))
+    z = fisher_gap * np.sqrt(np.maximum(item_counts - 3, 0))
+    return (r < median / 2) & (z > stats.norm.ppf(0.99))
+
+
+def _halves(raters: int, seed: int) -> tuple[Iterable[list[int]], bool]:
+    """One half of each split, and whether those are all the splits that there are."""
+    size, is_even = raters // 2, raters % 2 == 0
+    if raters <= _MOST_SPLIT_EVERY_WAY:
+        halves = [list(half) for half in combinations(range(raters), size)]
+        # Two halves of one size would each give the same split.
+        return [half for half in halves if not is_even or half[0] == 0], True
+    random = np.random.default_rng(seed)
+    return (random.permutation(raters)[:size].tolist() for _ in range(SPLITS)), False
 
 
 def _checked(trials: Trials) -> Trials:
@@ -183,11 +225,13 @@ def _mostly_shared(trials: Trials) -> Trials:
 def _alpha_of_many(table: np.ndarray, seen: np.ndarray) -> float:
     """By hand, because pingouin needs 8 s and 400 MB for 5,000 raters with missing ratings."""
     # Covariance is bilinear, so raters who miss the same items can be added up first.
-    _, first, pattern = np.unique(np.packbits(seen, axis=1), True, True, axis=0)
+    packed = np.packbits(seen, axis=1)
+    _, first, pattern = np.unique(packed, return_index=True, return_inverse=True, axis=0)
     masks, totals = seen[first].astype(float), np.zeros(seen[first].shape)
     np.add.at(totals, pattern.ravel(), np.nan_to_num(table))
     total, step = 0.0, max(1, 2**21 // len(masks))
-    for block in (slice(start, start + step) for start in range(0, len(masks), step)):
+    for start in range(0, len(masks), step):
+        block = slice(start, start + step)
         shared = masks[block] @ masks.T
         if shared.min() < 2:
             raise Undefined("It needs two items in common for every pair of raters.")
@@ -225,8 +269,8 @@ def _from_mean_squares(between: float, raters: float, error: float, n: int, k: i
     rest = (k * raters + (k * n - k - n) * error) / n
     icc = (between - error) / (between + rest)
     a, b = k * icc * raters, (n * (1 + (k - 1) * icc) - k * icc) * error
-    spread = (n - 1) * a**2 + b**2
-    df = (k - 1) * (n - 1) * (a + b) ** 2 / spread if spread else k - 1
+    denominator = (n - 1) * a**2 + b**2
+    df = (k - 1) * (n - 1) * (a + b) ** 2 / denominator if denominator else k - 1
     one_way = _by_f(between, within, (k - 1) * within, n - 1, n * (k - 1))
     consistency = _by_f(between, error, (k - 1) * error, n - 1, (n - 1) * (k - 1))
     return np.array([one_way, _by_f(between, error, rest, n - 1, df), consistency])
@@ -242,11 +286,16 @@ def _with_average(name: str, single: np.ndarray, k: float) -> dict[str, Estimate
     """A single rater's ICC, and that of the mean of k raters."""
     value, *ends = single.tolist()
     found = {name: Estimate(value, *(end if math.isfinite(end) else None for end in ends))}
-    # The Spearman-Brown step has a pole at -1/(k - 1), past which pingouin gives values above 1.
-    steps = [float(k * x / (1 + (k - 1) * x)) if 1 + (k - 1) * x > 1e-9 else None for x in single]
-    if steps[0] is not None:
-        found[f"{name}k"] = Estimate(steps[0], *steps[1:])
+    mean, low, high = (_spearman_brown(end, k) for end in single)
+    if mean is not None:
+        found[f"{name}k"] = Estimate(mean, low, high)
     return found
+
+
+def _spearman_brown(single: float, k: float) -> float | None:
+    """None past its pole at -1/(k - 1), where pingouin gives values above 1."""
+    denominator = 1 + (k - 1) * single
+    return float(k * single / denominator) if denominator > 1e-9 else None
 
 
 def _by_reml(cells: Trials, k: float) -> dict[str, Estimate]:

@@ -65,8 +65,7 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
     notes, scored, tables = list(scorer.notes), {}, []
     for study, halves in zip(studies, split_halves, strict=True):
         response = pd.Series(study.trials.item_means, study.items)
-        lost = study.exclusions
-        exclusions = (lost, len(study.trials.rating)) if lost else None
+        exclusions = (study.exclusions, len(study.trials.rating)) if study.exclusions else None
         scored[study.name] = items = results.Scored(response, *scorer(study), exclusions)
         ceiling = None if halves is None else results.ceiling_of(items, halves, study.notes)
         tables.append(results.agreement(study.name, items, ceiling, study.notes))
