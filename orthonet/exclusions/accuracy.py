@@ -55,7 +55,7 @@ def with_enough_accuracy(
 
     A participant's accuracy covers the fillers too, where ``conditions`` do not rule them out.
     """
-    fillers = trials.with_role("filler")
+    fillers = trials["role"] == "filler"
     for found in conditions:
         fillers = fillers & (found.meets | (found.cells == ""))
     correct = _correct(trials, bounds.column, trials.kept | fillers, notes)
@@ -64,7 +64,7 @@ def with_enough_accuracy(
         if least is None:
             continue
         rows = trials.kept if unit == "item" else trials.kept | fillers
-        units = each(trials[unit], str.lower) if unit == "item" else trials[unit]
+        units = each(trials[unit], str.lower if unit == "item" else str)
         shares = pd.Series(correct[rows]).groupby(units[rows]).mean().dropna()
         below = shares[shares < least - 1e-12]
         if len(below) == len(shares):

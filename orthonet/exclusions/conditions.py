@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from orthonet.responses.prompts import bare
 from orthonet.responses.trials import FILLER, KEPT, PRACTICE, WAITING, TrialTable
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number, value_of
-from orthonet.tables.table import Table, distinct
+from orthonet.tables.table import Table, distinct, each
 from orthonet.tables.writing import unguarded
 
 _IDS = rf"{names.PARTICIPANT}|{names.PERHAPS_PARTICIPANT}|.*(?<!val)id|subjectnr"
@@ -73,9 +74,9 @@ class Match:
 
     def has(self, *values: str) -> np.ndarray:
         wanted = set().union(*(self.found[value] for value in values))
-        return pd.Series(self.cells, dtype=object).isin(wanted).to_numpy()
+        return each(self.cells, wanted.__contains__, bool)
 
-    @property
+    @cached_property
     def meets(self) -> np.ndarray:
         return self.has(*self.condition.values) == self.condition.equal
 
@@ -138,7 +139,7 @@ def _cells_like(value: str, cells: list[str], *, is_id: bool, is_text: bool) -> 
 
 def with_named_rows(trials: TrialTable, matches: Sequence[Match]) -> TrialTable:
     """Practice, fillers and waiting screens become trials where a value chooses only those."""
-    possible = trials.frame["reason"].isin([PRACTICE, FILLER, WAITING]).to_numpy()
+    possible = trials["reason"].isin([PRACTICE, FILLER, WAITING])
     chosen = np.zeros(len(possible), dtype=bool)
     for found in (found for found in matches if found.condition.equal):
         for rows in map(found.has, found.condition.values):
@@ -158,7 +159,7 @@ def apply_conditions(trials: TrialTable, matches: Sequence[Match], notes: list[s
         _check_leaves_some(trials, found, notes)
         before = distinct(trials["participant"][trials.kept])
         trials = trials.exclude(~found.meets, found.reason, report_none=True)
-        after = set(trials["participant"][trials.kept])
+        after = set(distinct(trials["participant"][trials.kept]))
         lost = [name for name in before if name not in after]
         if lost and not re.fullmatch(_IDS, key(found.title)):
             notes.append(warning(say("{where} leaves no trial of {}.", examples(lost, 12))))

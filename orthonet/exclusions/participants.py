@@ -44,8 +44,10 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
         if _tells_people_apart(table.keys[column], trials.cells(column)[rows], ids, items):
             cause = f"In {table.name}, one {title} has several values of {table.title(column)}."
             raise _which_people(cause, f"{name_for(table, column)},{title}", title)
+    if len(pd.unique(table.files)) < 2:
+        return
     files = trials.files[rows]
-    n_files = pd.Series(files, dtype=object).groupby(ids).nunique()
+    n_files = pd.Series(files, dtype=object).groupby(ids, observed=True).nunique()
     shared = list(n_files.index[n_files > 1])
     if len(n_files) == len(shared) == 1:
         raise _which_people(f"Every file names the same rater, {shared[0]}.", "file", title)
@@ -60,16 +62,17 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
 def _tells_people_apart(
     heading: str, cells: np.ndarray, ids: np.ndarray, items: np.ndarray
 ) -> bool:
+    values = distinct(cells)
+    most = len(cells) if re.fullmatch(f"{_ONE_EACH}|{_SAMPLE}", heading) else MOST_KINDS
+    if not 1 < len(values) <= most or re.fullmatch(_ROUND, heading):
+        return False
     filled = cells != ""
     cells, ids, items = cells[filled], ids[filled], items[filled]
     n_ids, n_people = len(pd.unique(ids)), count_pairs(ids, cells)
-    if n_people == n_ids or re.fullmatch(_ROUND, heading):
+    if n_people == n_ids:
         return False
     if re.fullmatch(_ONE_EACH, heading):
         return True
-    values = distinct(cells)
-    if len(values) > MOST_KINDS and not re.fullmatch(_SAMPLE, heading):
-        return False
     if not _are_serial_numbers(ids) or 3 * n_people > len(ids):
         return False
     # Each person's rows stand together, and further down the same number starts again.
@@ -78,13 +81,13 @@ def _tells_people_apart(
         return True
     if all(CONDITION.fullmatch(value.lower()) for value in values):
         return False
-    some_have_one = pd.Series(cells, dtype=object).groupby(ids).nunique().min() == 1
+    some_have_one = pd.Series(cells, dtype=object).groupby(ids, observed=True).nunique().min() == 1
     is_suspect = starts_again or some_have_one or re.fullmatch(_PERSON, heading)
     return bool(is_suspect) and _repeats_items(cells, ids, items)
 
 
 def _repeats_items(cells: np.ndarray, ids: np.ndarray, items: np.ndarray) -> bool:
-    """Whether a name has the same items again under each value of a column, and seldom otherwise."""
+    """Whether a name has its items again under each value of a column, and seldom otherwise."""
     trials = pair_codes(ids, items)
     n_apart = count_pairs(trials, cells)
     return n_apart >= _REPEATED * len(pd.unique(trials)) and _REPEATED * n_apart > len(ids)

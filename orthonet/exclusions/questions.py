@@ -38,11 +38,10 @@ def check_one_question(
     """
     table = trials.table
     rows = np.flatnonzero(trials.kept & (trials["reply"] != ""))
-    frame = trials.frame.iloc[rows]
-    items = frame["item"].to_numpy()
     factors = [n for n in predictors if len(distinct(table[n])) <= MOST_KINDS]
     for column, is_task in _candidates(trials, rows):
-        kinds = kinds_of(trials.cells(column)[rows], items)
+        frame = trials.frame.iloc[rows].astype({"item": object, "response": object})
+        kinds = kinds_of(trials.cells(column)[rows], trials["item"][rows])
         if _follows(kinds, trials, rows, chosen) or _follows(kinds, trials, rows, factors):
             continue
         by_kind = dict(iter(frame.groupby(kinds, sort=False)))

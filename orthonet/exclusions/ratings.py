@@ -21,7 +21,7 @@ from orthonet.responses.reading import read_trials
 from orthonet.responses.scales import parse_scale, point_of
 from orthonet.responses.settings import RatingsSource, Variables
 from orthonet.responses.times import is_time
-from orthonet.responses.trials import UNRATED, WAITING, TrialTable
+from orthonet.responses.trials import KEPT, UNRATED, WAITING, TrialTable
 from orthonet.tables.keys import key
 from orthonet.tables.table import distinct, each
 from orthonet.tables.writing import unguarded
@@ -100,7 +100,7 @@ def apply_exclusions(
 ) -> Ratings:
     """Apply each rule in turn, and ask about whatever looks wrong in what is left."""
     matches = [conditions.match(log, parsed) for parsed in conditions.parse_where(settings.where)]
-    waiting = log.with_reason(WAITING)
+    waiting = log["reason"] == WAITING
     log = conditions.with_named_rows(log, matches)
     log = _without_spoilt(log, settings)
     later = [found for found in matches if bounds and accuracy.biases_accuracy(log, found, bounds)]
@@ -114,7 +114,7 @@ def apply_exclusions(
     chosen = [found.condition.column for found in matches if found.condition.equal]
     check_one_question(log, _columns(log, chosen), _columns(log, predictors), notes)
 
-    answering = log.kept | log.with_reason(UNRATED)
+    answering = log["reason"].isin([KEPT, UNRATED])
     if is_time(log.table, log.program, int(log["column"][0])):
         log = log.exclude((log["reply"] == "") & ~waiting, _UNANSWERED)
     log = log.assign(rating=as_ratings(log, parse_scale(settings.scale or ()), notes))
@@ -125,6 +125,7 @@ def apply_exclusions(
     log = _checked_and_trimmed(log, settings, notes)
 
     trials = log.frame.loc[log.kept, ["participant", "item", "rating"]]
+    trials = trials.astype({"participant": object, "item": object})
     notes += log.left_out()
     notes += _remarks(log, answering)
     return Ratings(log, trials, tuple(dict.fromkeys(notes)), inaccurate)
@@ -202,7 +203,7 @@ def _remarks(log: TrialTable, answering: np.ndarray) -> list[str]:
     what, who = ("response time", "participant") if log.timed else ("rating", "rater")
     if re.fullmatch(names.ACCURACY, key(log.response_name)):
         what, who = "response", "participant"
-    left = {unit: set(log[unit][log.kept]) for unit in ("participant", "item")}
+    left = {unit: set(distinct(log[unit][log.kept])) for unit in ("participant", "item")}
     for unit, noun in (("participant", who), ("item", "item")):
         if lost := [name for name in distinct(log[unit][answering]) if name not in left[unit]]:
             notes.append(f"No rating is left for {counted(len(lost), noun)}: {examples(lost)}.")

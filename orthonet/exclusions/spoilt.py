@@ -27,7 +27,7 @@ def fingerprints(trials: TrialTable) -> tuple[pd.DataFrame, np.ndarray]:
     """A hash of each participant's answers in each file, and which of them each row is in."""
     frame = trials.frame.assign(file=trials.files)[trials.kept]
     frame["hash"] = pd.util.hash_pandas_object(frame[["item", "response"]], index=False)
-    by_run = frame.groupby(["file", "participant"], sort=False, as_index=False)
+    by_run = frame.groupby(["file", "participant"], sort=False, as_index=False, observed=True)
     runs = by_run.agg(
         fingerprint=("hash", "sum"), size=("hash", "size"), values=("response", "nunique")
     )

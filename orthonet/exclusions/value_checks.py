@@ -122,7 +122,7 @@ def stray_keys(trials: TrialTable) -> Iterator[Note]:
     columns = reply_columns(trials.table, int(trials["column"][0]))
     if not columns or not 0 < len(stray) < len(replies) <= LONGEST_SCALE:
         return
-    rows = trials.kept & np.isin(trials["reply"], stray)
+    rows = trials.kept & trials["reply"].isin(stray)
     conditions = [
         f"{name_for(trials.table, columns[0])}!={cell}"
         for cell in pd.unique(trials.cells(columns[0])[rows])
@@ -146,7 +146,7 @@ def mixed_units(trials: TrialTable, values: np.ndarray, *, timed: bool) -> Itera
     """Raters in seconds beside raters in milliseconds, or on a short scale beside a slider."""
     is_code = np.isin(values, [code for code in _CODES if abs(code) > LONGEST_SCALE])
     rows = trials.kept & ~is_code
-    by_rater = pd.Series(np.abs(values[rows])).groupby(trials["participant"][rows])
+    by_rater = pd.Series(np.abs(values[rows])).groupby(trials["participant"][rows], observed=True)
     raters = by_rater.agg(["median", "max", "count", "nunique"]).dropna()
     size, ratio = ("median", _TIME_UNIT_RATIO) if timed else ("max", _SCALE_RATIO)
     if not timed:
@@ -177,7 +177,7 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
     if frame["rating"].nunique() > 3 * LONGEST_SCALE or (frame["rating"] % 1).any():
         return
     low, high = frame["rating"].min(), frame["rating"].max()
-    raters = frame.groupby("participant")["rating"].agg(["min", "max", "count"])
+    raters = frame.groupby("participant", observed=True)["rating"].agg(["min", "max", "count"])
     raters = raters[raters["count"] >= _FEWEST_RATINGS]
     lower, upper, whole = (
         raters.index[(raters["min"] == start) & (raters["max"] == end)]
@@ -189,6 +189,8 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
             f"{examples(lower)}, and from {low + 1:g} to {high:g} for {examples(upper)}.",
             "Bring them to one in the files, or use",
         )
+    if len(pd.unique(trials.table.files)) < 2:
+        return
     spans = {
         (rows["rating"].min(), rows["rating"].max()): (file, rows["rating"])
         for file, rows in frame.groupby(trials.files[trials.kept])

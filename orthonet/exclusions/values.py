@@ -68,7 +68,7 @@ def _cannot_read(place: str, cell: str) -> str:
 def _unreadable(
     trials: TrialTable, unread: list[str], read: dict[str, float], scale: Scale
 ) -> OrthonetError:
-    rows = trials.kept & trials.frame["response"].isin(unread).to_numpy()
+    rows = trials.kept & trials["response"].isin(unread)
     cause = _cannot_read(trials.place_of_first(rows), unread[0])
     labels = [" ".join(cell.split()) for cell in unread]
     if rows.sum() > 1:

@@ -7,6 +7,7 @@ from itertools import count
 from statistics import mode
 
 import numpy as np
+import pandas as pd
 
 from orthonet.responses import names
 from orthonet.responses.logs import cells_of, with_columns
@@ -22,9 +23,9 @@ _IMPORT_ID = re.compile(r"(?i)\{['\"]ImportId")
 _ID_OR_DATE = re.compile(r"[Rr]_|\d+[-/.]\d+[-/.]")
 
 
-def with_roles(table: Table, program: Program, notes: list[str]) -> Export:
+def prepared(table: Table, program: Program, notes: list[str]) -> Export:
     """An export with a row for each answer, and the rows that its program says are no trials."""
-    export = Export(table, np.full(len(table), KEPT, dtype=object))
+    export = Export(table, pd.Categorical([KEPT]).repeat(len(table)))
     if program.prepare:
         program.prepare(export, notes)
     for rows in program.not_trials:

@@ -1,5 +1,6 @@
 """Where a table has its items, participants and responses."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -64,13 +65,13 @@ class LayoutFinder:
     def by_file(self) -> bool:
         return self.settings.participant == "file" and not self.table.lookup("file")
 
-    def columns_of(self, headings: "list[str] | tuple[str, ...]") -> list[int]:
+    def columns_of(self, headings: Sequence[str]) -> list[int]:
         return [column for heading in headings for column in self.table.lookup(heading)]
 
     def free(self, *taken: int | None) -> list[int]:
         """The columns that are not taken, not predictors, and not the program's bookkeeping."""
         own = exports.bookkeeping(self.table, self.wording, self.program)
-        used = {*taken, *own, *self.columns_of(tuple(self.variables.predictors))}
+        used = {*taken, *own, *self.columns_of(self.variables.predictors)}
         return [column for column in range(len(self.table.header)) if column not in used]
 
     def free_for_items(self, *taken: int | None) -> list[int]:
@@ -79,7 +80,7 @@ class LayoutFinder:
         return columns.not_called(self.table, replies, self.free(*taken))
 
     def groups(self, *taken: int | None) -> list[int]:
-        return [n for n in self.columns_of(tuple(self.variables.groups)) if n not in taken]
+        return [n for n in self.columns_of(self.variables.groups) if n not in taken]
 
     def people(self, participant: int | None) -> np.ndarray:
         return self.table.files if participant is None else self.table[participant]
@@ -140,9 +141,8 @@ class LayoutFinder:
             if len(table) >= 2 * len(distinct(table[participant])) and not responses:
                 return None
         if responses:
-            return Layout(
-                responses, None, participant, None, wide.items_of(self.wording, responses)
-            )
+            items = wide.items_of(self.wording, responses)
+            return Layout(responses, participant=participant, items_by_column=items)
         if strings and columns.called(table, f"{names.RATING}|{names.MEAN}|{names.TIME}", among):
             return None
         among = [column for column in among if column != participant]
@@ -167,7 +167,7 @@ class LayoutFinder:
                 in_rows = [Choice({"item": table.title(participant), **every.settings}, "the rows")]
             raise OrthonetError(cause, "Choose one", [*in_rows, every])
         items = wide.one_question(table, self.wording, sets, self.scale)
-        return Layout(list(items), None, participant, None, items)
+        return Layout(list(items), participant=participant, items_by_column=items)
 
     def unheaded_item(self, participant: int | None, responses: list[int]) -> int | None:
         """The one column of strings. None if there is none, and the caller needs none."""
@@ -197,7 +197,7 @@ class LayoutFinder:
     ) -> Layout:
         """The table is long, or has a column for each rater."""
         items = items_in(self.table, item, shown)
-        if not items.any():
+        if not any(items):
             raise NothingToRead(f"The column of items in {self.table.name} is empty.")
         table, has_item = self.table, items != ""
         if not has_item.all():
@@ -218,7 +218,8 @@ class LayoutFinder:
                 "the same in all of a rater's trials": people,
             }
             responses = [rating_column(table, self.program, among, self.scale, units)]
-        if item in responses or participant in responses or participant == item is not None:
+        used = [column for column in (item, participant, *responses) if column is not None]
+        if len(set(used)) < len(used):
             cause = say("{item}, {rating} and {participant} must name different columns.")
             raise OrthonetError(cause)
         return Layout(responses, item, participant, shown)

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from orthonet.tables.keys import matching
 from orthonet.tables.table import Table, each
@@ -45,11 +46,20 @@ class Export:
     """A program's table. ``reasons`` says why a row is not a trial, and is empty for a trial."""
 
     table: Table
-    reasons: np.ndarray
+    reasons: pd.Categorical
 
     def mark(self, rows: np.ndarray, reason: str) -> None:
         """A row keeps the first reason that it is given."""
-        self.reasons[rows & (self.reasons == "")] = reason
+        rows = rows & (self.reasons == "")
+        if rows.any():
+            self.reasons = with_reason(self.reasons, rows, reason)
+
+
+def with_reason(reasons: pd.Categorical, rows: np.ndarray, reason: str) -> pd.Categorical:
+    """A new reason becomes the last category, so that the categories are in the order given."""
+    reasons = reasons.set_categories(list(dict.fromkeys([*reasons.categories, reason])))
+    reasons[rows] = reason
+    return reasons
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,29 @@
 """From participants' files to one table of trials."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import union_categoricals
 
 from orthonet.core import OrthonetError, counted, examples, listed, say
 from orthonet.responses import exports, names, numbered
 from orthonet.responses.files import read_tables
-from orthonet.responses.layout import Layout, LayoutFinder, items_in
+from orthonet.responses.layout import Layout, LayoutFinder
 from orthonet.responses.logs import with_columns
-from orthonet.responses.program import PLAIN, Export, Program
+from orthonet.responses.program import PLAIN, Program
 from orthonet.responses.programs import recognise
-from orthonet.responses.prompts import bare
+from orthonet.responses.reshaping import categories, from_long, from_wide
 from orthonet.responses.scales import parse_scale
-from orthonet.responses.screens import mark_screens, replies_to
 from orthonet.responses.settings import RatingsSource, ResponseFile, Variables
 from orthonet.responses.times import is_measured
-from orthonet.responses.trials import (
-    KEPT,
-    PRACTICE,
-    UNRATED,
-    WAITING,
-    Reading,
-    TrialTable,
-    roles_of,
-)
+from orthonet.responses.trials import KEPT, PRACTICE, WAITING, Reading, TrialTable, with_roles
 from orthonet.tables import headings
 from orthonet.tables.formats import from_frame
 from orthonet.tables.keys import key
-from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, distinct, each, join, none_of
-from orthonet.tables.writing import unguarded
 
 
 def read_trials(
@@ -78,10 +67,10 @@ def _trials_of(
     program, wording = recognise(table.keys), table.header
     if program.questionnaire:
         table, wording = exports.without_wording(table)
-    export = exports.with_roles(table, program, notes)
+    export = exports.prepared(table, program, notes)
     table = export.table = _with_combined_ids(export.table, settings.participant)
     wording = [*wording, *table.header[len(wording) :]]
-    possible = np.isin(export.reasons, (KEPT, PRACTICE, WAITING))
+    possible = export.reasons.isin([KEPT, PRACTICE, WAITING])
     if not possible.any():
         raise NothingToRead(f"{table.name} has no responses.")
     candidates = table if possible.all() else table.take(possible)
@@ -89,22 +78,23 @@ def _trials_of(
     finder = LayoutFinder(candidates, wording, program, settings, scale, variables)
     layout = finder.find()
     if layout.is_wide:
-        frame = _from_wide(export, layout, finder.by_file)
+        frame = from_wide(export, layout, finder.by_file)
         _note_unused(table, wording, layout, finder.free(layout.item, layout.participant), notes)
     else:
-        frame = _from_long(export, layout, program, finder.columns_of(tuple(variables.predictors)))
+        frame = from_long(export, layout, program, finder.columns_of(variables.predictors))
     timed = not layout.is_wide and all(is_measured(table, program, n) for n in layout.responses)
     is_anonymous = program is PLAIN and layout.participant is None and not finder.by_file
+    heading = "" if layout.is_wide else table.header[layout.responses[0]]
     return TrialTable(
-        frame,
+        with_roles(frame),
         table,
         program,
-        (_reading(table, layout, program, timed, notes),),
-        "rating" if layout.is_wide else table.header[layout.responses[0]] or "rating",
-        timed,
-        is_anonymous and not layout.is_wide,
-        layout.item,
-        layout.participant,
+        readings=(_reading(table, layout, program, timed, notes),),
+        response_name=heading or "rating",
+        timed=timed,
+        item_means=is_anonymous and not layout.is_wide,
+        item_column=layout.item,
+        participant_column=layout.participant,
     )
 
 
@@ -120,86 +110,6 @@ def _with_combined_ids(table: Table, participant: str | None) -> Table:
     ]
     ids = [" ".join(row) if all(row) else "" for row in zip(*parts, strict=True)]
     return with_columns(table, {participant: np.array(ids, dtype=object)})
-
-
-def _from_long(
-    export: Export, layout: Layout, program: Program, predictors: Sequence[int]
-) -> pd.DataFrame:
-    table, rows = export.table, np.arange(len(export.table))
-    given = np.column_stack([~each(table[n], is_missing, bool) for n in layout.responses])
-    for row in np.flatnonzero(given.sum(axis=1) > 1):
-        cause = f"{table.place(row)}, has a rating in several of the columns."
-        raise OrthonetError(cause, "Choose one", table.offer("rating", layout.responses))
-    choice = given.argmax(axis=1)
-    replies = np.column_stack([replies_to(table, program, n) for n in layout.responses])[
-        rows, choice
-    ]
-    items = each(items_in(table, layout.item, layout.shown), _plain_item)
-    export.mark(items == "", "with no item")
-    if layout.item is None and predictors:
-        export.mark((table.cells[:, predictors] == "").all(axis=1), "with no item or condition")
-    if not (export.reasons == KEPT).any():
-        # A lab may have built its whole experiment in a list called Practice.
-        export.reasons[(export.reasons == PRACTICE) & (items != "") & (program.rank >= 0)] = KEPT
-    ids = _ids(table, layout.participant)
-    mark_screens(
-        export, program, ids + table.files if len(distinct(ids)) < 2 else ids, items, replies
-    )
-    columns = np.array(layout.responses)[choice]
-    return _frame(table, rows, columns, ids, items, replies, export.reasons)
-
-
-def _from_wide(export: Export, layout: Layout, by_file: bool) -> pd.DataFrame:
-    table = export.table
-    filled = table.cells[:, layout.responses] != ""
-    if layout.item is not None:
-        export.mark(table[layout.item] == "", "with no item")
-    is_blank = ~filled.any(axis=1)
-    export.mark(is_blank, UNRATED)
-    filled[is_blank, 0] = True
-    rows, positions = np.nonzero(filled)
-    columns = np.array(layout.responses)[positions]
-    if layout.item is not None:
-        ids = np.array(list(map(table.title, layout.responses)), dtype=object)[positions]
-        items = table[layout.item][rows]
-    else:
-        ids = _ids(table, layout.participant)[rows]
-        items = np.array(list(layout.items_by_column.values()), dtype=object)[positions]
-    if layout.item is None and layout.participant is None and not by_file:
-        stems = each(table.files, lambda file: Path(file).stem)
-        ids = (stems + " " + table.lines.astype(str))[rows]
-    replies = each(table.cells[rows, columns], lambda cell: "" if is_missing(cell) else cell)
-    return _frame(
-        table, rows, columns, ids, each(items, _plain_item), replies, export.reasons[rows]
-    )
-
-
-def _ids(table: Table, column: int | None) -> np.ndarray:
-    return (
-        np.full(len(table), "", dtype=object) if column is None else each(table[column], unguarded)
-    )
-
-
-def _plain_item(cell: str) -> str:
-    return bare(unguarded(cell))
-
-
-def _frame(
-    table: Table,
-    rows: np.ndarray,
-    columns: np.ndarray,
-    ids: np.ndarray,
-    items: np.ndarray,
-    replies: np.ndarray,
-    reasons: np.ndarray,
-) -> pd.DataFrame:
-    text = {
-        "participant": ids,
-        "item": items,
-        "response": table.cells[rows, columns],
-        "reply": replies,
-    }
-    return pd.DataFrame(text, dtype=object).assign(row=rows, column=columns, **roles_of(reasons))
 
 
 def _note_unused(
@@ -260,9 +170,11 @@ def _joined(parts: list[TrialTable]) -> TrialTable:
         frames.append(part.frame.assign(row=part["row"] + n_rows, column=positions[part["column"]]))
         n_rows += len(part.table)
     frame = pd.concat(frames, ignore_index=True)
+    for name in ("participant", "item", "response", "reply", "reason"):
+        frame[name] = union_categoricals([part.frame[name] for part in parts])
     return replace(
         parts[0],
-        frame=frame.assign(**roles_of(frame["reason"].to_numpy(object))),
+        frame=frame,
         table=table,
         readings=tuple(reading for part in parts for reading in part.readings),
         timed=all(part.timed for part in parts),
@@ -274,13 +186,14 @@ def _with_names(trials: TrialTable, notes: list[str]) -> TrialTable:
     """A file in which nobody is named is one participant's, and gives them its name."""
     ids, files = trials["participant"], trials.files
     if trials.item_means:
-        return trials.assign(participant=pd.Series("mean", trials.frame.index, dtype=object))
-    unnamed = ~pd.Series(files).isin(pd.unique(files[ids != ""])).to_numpy()
+        return trials.assign(participant=categories(files, lambda _: "mean"))
+    named_files = set(pd.unique(files[ids != ""]))
+    unnamed = each(files, lambda file: file not in named_files, bool)
     if not unnamed.any():
         return trials
     ids = np.where(unnamed, _file_names(files), ids)
     notes.append(f"Raters are named after their files: {examples(distinct(ids[unnamed]), 4)}.")
-    return trials.assign(participant=pd.Series(ids, dtype=object))
+    return trials.assign(participant=categories(ids))
 
 
 def _file_names(files: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -15,7 +16,7 @@ from orthonet.responses.screens import goes_on
 from orthonet.responses.times import time_columns
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
-from orthonet.tables.table import NothingToRead, Table, distinct, each
+from orthonet.tables.table import NothingToRead, Table, each
 
 # So many responses do not all agree by chance. Fewer are enough if another column could be meant.
 _CERTAIN, _LIKELY = 20, 6
@@ -73,11 +74,13 @@ def rating_column(
 
 
 def _answers(cells: np.ndarray) -> list[str]:
-    return [cell for cell in distinct(cells) if not is_missing(cell) and not goes_on(cell)]
+    """A column's first different answers: enough to tell a scale from a longer one."""
+    answers = (cell for cell in pd.unique(cells) if not is_missing(cell) and not goes_on(cell))
+    return list(islice(answers, LONGEST_SCALE + 1))
 
 
 def _holds_ratings(cells: np.ndarray, scale: Scale) -> bool:
-    return holds_responses(cells[~each(cells, goes_on, bool)], scale)
+    return holds_responses(cells, scale, ignoring=goes_on)
 
 
 def _headed_rating(

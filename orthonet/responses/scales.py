@@ -2,17 +2,18 @@
 
 import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from orthonet.core import Note, OrthonetError, listed, say
 from orthonet.tables.numbers import PLAIN, is_missing, is_number, settle, value_of
-from orthonet.tables.table import distinct, mostly
 
 Scale = Mapping[str, float]
 #: The most points that a scale has, short of a slider: 0 to 10.
 LONGEST_SCALE = 11
+_MOST_VALUES_JUDGED = 500
 
 _MONTH = (
     r"(?:j[aä]n(?:v|uary?)?|f[eé][bv](?:r|ruary?)?|m[aä]r(?:s|ch|z)?|mr[zt]|a[pbv]r(?:il)?|ma[yi]|mei"
@@ -77,10 +78,13 @@ def is_response(cell: str, scale: Scale) -> bool:
     return has_number(cell) or _label(cell) in scale or _label(cell) in _LABELS
 
 
-def holds_responses(cells: np.ndarray, scale: Scale) -> bool:
-    given = [cell for cell in cells[cells != ""][:: len(cells) // 5000 + 1] if not is_missing(cell)]
-    given = given or [cell for cell in distinct(cells) if not is_missing(cell)]
-    return mostly(given, lambda cell: is_response(cell, scale))
+def holds_responses(
+    cells: np.ndarray, scale: Scale, ignoring: Callable[[str], bool] = is_missing
+) -> bool:
+    """Whether most of the cells that are not missing could be read as ratings."""
+    counts = Counter(cells).most_common(_MOST_VALUES_JUDGED)
+    given = {cell: n for cell, n in counts if not (is_missing(cell) or ignoring(cell))}
+    return 2 * sum(n for cell, n in given.items() if is_response(cell, scale)) > sum(given.values())
 
 
 def to_numbers(cells: Iterable[str], scale: Scale, notes: list[str]) -> dict[str, float]:

@@ -1,6 +1,7 @@
 """Telling trials from the other screens that carry their item: fixations, masks and prompts."""
 
 import re
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -55,8 +56,8 @@ def mark_screens(
     export: Export,
     program: Program,
     participants: np.ndarray,
-    items: np.ndarray,
-    replies: np.ndarray,
+    items: pd.Categorical,
+    replies: Any,
 ) -> None:
     """Mark the rows that are neither answered trials nor missed ones.
 
@@ -98,12 +99,12 @@ def mark_screens(
     export.mark(screens, _SILENT)
 
 
-def kinds_of(cells: np.ndarray, items: np.ndarray) -> np.ndarray:
+def kinds_of(cells: np.ndarray, items: pd.Categorical) -> np.ndarray:
     """A column's cells, with * for the item and for the numbers in a screen that shows it."""
     _, first_rows, codes = np.unique(
         pair_codes(cells, items), return_index=True, return_inverse=True
     )
-    return np.array([_masked(cells[row], items[row]) for row in first_rows], dtype=object)[codes]
+    return np.array(list(map(_masked, cells[first_rows], items[first_rows])), dtype=object)[codes]
 
 
 def _masked(cell: str, item: str) -> str:

@@ -1,13 +1,14 @@
 """Every row of a study, with its role and the reason that it was left out."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from orthonet.core import counted
-from orthonet.responses.program import Program
+from orthonet.responses.program import Program, with_reason
 from orthonet.tables.table import Table
 
 PRACTICE = "of practice"
@@ -55,8 +56,9 @@ class TrialTable:
     item_column: int | None = None
     participant_column: int | None = None
 
-    def __getitem__(self, name: str) -> np.ndarray:
-        return self.frame[name].to_numpy()
+    def __getitem__(self, name: str) -> Any:
+        """A column as an array. Those of text are categorical."""
+        return self.frame[name].values
 
     def cells(self, column: int) -> np.ndarray:
         """A column of the table, row for row with the frame."""
@@ -66,17 +68,11 @@ class TrialTable:
     def files(self) -> np.ndarray:
         return self.table.files[self["row"]]
 
-    @property
+    @cached_property
     def kept(self) -> np.ndarray:
-        return self.with_reason(KEPT)
+        return self["reason"] == KEPT
 
-    def with_reason(self, reason: str) -> np.ndarray:
-        return (self.frame["reason"] == reason).to_numpy()
-
-    def with_role(self, role: str) -> np.ndarray:
-        return (self.frame["role"] == role).to_numpy()
-
-    def assign(self, **columns: np.ndarray | pd.Series) -> Self:
+    def assign(self, **columns: Any) -> Self:
         return replace(self, frame=self.frame.assign(**columns))
 
     def exclude(self, rows: np.ndarray, reason: str, *, report_none: bool = False) -> Self:
@@ -87,28 +83,27 @@ class TrialTable:
         rows = rows & self.kept
         if not rows.any() and not report_none:
             return self
-        reasons = self.frame["reason"]
-        if reason not in reasons.cat.categories:
-            reasons = reasons.cat.add_categories(reason)
-        return self.assign(reason=reasons.mask(rows, reason))
+        return self.assign(reason=with_reason(self["reason"], rows, reason))
 
     def exclusions(self) -> dict[str, int]:
         """How many trials each rule left out, in order. Other rows were never trials."""
         counts = self.frame["reason"].value_counts(sort=False)
-        not_rules = {KEPT, *self.frame["reason"][~self.with_role("trial")].unique()}
+        not_rules = {KEPT, *self["reason"][self["role"] != "trial"].unique()}
         return {str(reason): int(n) for reason, n in counts.items() if reason not in not_rules}
 
     def drop_log(self) -> pd.DataFrame:
         """Every row's place, role and reason, for the user."""
-        places = pd.DataFrame({"file": self.files, "line": self.table.lines[self["row"]]})
-        return places.join(self.frame[["participant", "item", "response", "role", "reason"]])
+        log = self.frame[["participant", "item", "response", "role", "reason"]].copy()
+        log.insert(0, "file", pd.Categorical(self.table.files)[self["row"]])
+        log.insert(1, "line", self.table.lines[self["row"]])
+        return log
 
     def left_out(self) -> list[str]:
         """A note for each reason, which says where its rows are."""
         notes = []
         rules = self.exclusions()
-        for reason in self.frame["reason"].cat.categories.drop(KEPT):
-            rows = self.with_reason(reason)
+        for reason in self["reason"].categories.drop(KEPT):
+            rows = self["reason"] == reason
             if reason in rules:
                 count = rules[reason]
                 number = counted(count, "trial")
@@ -133,10 +128,10 @@ class TrialTable:
         return f"{self.table.place(row)}, column {self.table.title(column)}"
 
 
-def roles_of(reasons: np.ndarray) -> dict[str, pd.Categorical]:
-    """The columns ``role`` and ``reason``, from the reasons that a reader has given."""
-    reason = pd.Categorical(reasons, categories=list(dict.fromkeys([KEPT, *pd.unique(reasons)])))
-    roles = [*ROLES.values(), "screen"]
-    codes = np.array([roles.index(ROLES.get(name, "screen")) for name in reason.categories])
-    role = pd.Categorical.from_codes(codes[reason.codes], pd.Index(roles))
-    return {"role": role, "reason": reason}
+def with_roles(frame: pd.DataFrame) -> pd.DataFrame:
+    """With the column ``role``, which follows from the reasons that a reader has given."""
+    reasons = frame["reason"].array.remove_unused_categories()
+    reasons = reasons.set_categories(list(dict.fromkeys([KEPT, *reasons.categories])))
+    roles = [ROLES.get(reason, "screen") for reason in reasons.categories]
+    role = pd.Categorical(roles, [*ROLES.values(), "screen"])[reasons.codes]
+    return frame.assign(role=role, reason=reasons)

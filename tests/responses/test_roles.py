@@ -1,4 +1,4 @@
-"""Every row keeps its role and its reason, and the reports count only trials. All data simulated."""
+"""Every row keeps its role and its reason, and reports count only trials. Data are simulated."""
 
 import json
 import re

@@ -21,6 +21,8 @@ from orthonet.stats.simulation import are_simulated
 from orthonet.tables.keys import key
 from orthonet.tables.variables import as_levels, as_numbers, one_case
 
+_ID = re.compile(f"{headings.PARTICIPANT}|{headings.PERHAPS_PARTICIPANT}")
+
 
 @dataclass(frozen=True, eq=False)
 class Data:
@@ -111,12 +113,8 @@ def _read_ratings(settings: AnalyseSettings, formula: Formula, groups: Sequence[
 
 def _nested_participant(formula: Formula) -> str | None:
     """``group,id`` if the formula has id only within group, as in ``(1 | group:id)``."""
-    pattern = re.compile(f"{headings.PARTICIPANT}|{headings.PERHAPS_PARTICIPANT}")
-    groups = [
-        part.group
-        for part in formula.random
-        if any(pattern.fullmatch(key(name)) for name in part.group)
-    ]
+    groups = [part.group for part in formula.random]
+    groups = [group for group in groups if any(_ID.fullmatch(key(name)) for name in group)]
     outermost = min(groups, key=len, default=())
     return ",".join(outermost) if len(outermost) > 1 else None
 
@@ -133,11 +131,11 @@ def _role(name: str, cells: pd.Series | None, ratings: Ratings) -> str | None:
         return "item"
     if (cells == ratings.trials["participant"]).all():
         return "participant"
-    # Of an id such as lab,number, the last part is what a formula calls the participant.
+    # Of an id such as lab,subject, a formula calls the participant by one part.
     heading = "" if log.participant_column is None else log.table.header[log.participant_column]
-    is_part = key(name) in map(key, heading.split(","))
-    is_id = re.fullmatch(f"{headings.PARTICIPANT}|{headings.PERHAPS_PARTICIPANT}", key(name))
-    return "participant" if is_part and is_id else None
+    parts = [key(part) for part in heading.split(",")]
+    id_part = next(filter(_ID.fullmatch, parts), parts[-1])
+    return "participant" if key(name) == id_part else None
 
 
 def _with_values(ratings: Ratings, values: pd.Series, notes: list[str]) -> Ratings:

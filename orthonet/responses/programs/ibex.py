@@ -78,7 +78,7 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
 
 
 def _prepare(export: Export, notes: list[str]) -> None:
-    """There is a row for each event. The answers are the trials, and get what their trial showed."""
+    """Of the events, the answers are the trials. Each gets what its trial showed."""
     runs = cells_of(export.table, _RECEIVED) + " " + cells_of(export.table, _HASH)
     is_classic = cells_of(export.table, "timetakentoanswer") != ""
     table = with_participants(without_nulls(export.table), runs, runs, notes)
