@@ -11,9 +11,9 @@ from orthonet.core import Note, OrthonetError, counted, named, say, warning
 from orthonet.exclusions.conditions import Match
 from orthonet.exclusions.values import as_numbers
 from orthonet.responses import names
-from orthonet.responses.columns import FEW_LEVELS
 from orthonet.responses.trials import TrialTable
 from orthonet.stimuli.lexicality import says
+from orthonet.tables.item_columns import FEW_LEVELS
 from orthonet.tables.keys import key, matching
 from orthonet.tables.table import distinct, each
 
@@ -37,12 +37,13 @@ def biases_accuracy(trials: TrialTable, found: Match, bounds: AccuracyBounds) ->
         return True
     if key(found.title) == key(bounds.column or ""):
         return True
+    rows = trials.kept | (trials["role"] == "filler")
     for column, heading in enumerate(trials.table.keys):
         cells = trials.cells(column)
-        values = distinct(cells[trials.kept])
+        values = distinct(cells[rows])
         is_lexicality = len(values) <= FEW_LEVELS and {True, False} <= set(map(says, values))
         is_right_answer = len(values) > 1 and re.fullmatch(names.RIGHT_ANSWER, heading)
-        left = distinct(cells[trials.kept & found.meets])
+        left = distinct(cells[rows & found.meets])
         if (is_lexicality or is_right_answer) and len(left) < len(values):
             return True
     return False

@@ -13,6 +13,7 @@ from orthonet.core import Choice, OrthonetError, examples, listed, say, warning
 from orthonet.responses import names
 from orthonet.responses.prompts import bare
 from orthonet.responses.trials import FILLER, KEPT, PRACTICE, WAITING, TrialTable
+from orthonet.tables.item_columns import ITEM
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number, value_of
 from orthonet.tables.table import Table, distinct, each
@@ -107,7 +108,7 @@ def _match(
 ) -> Match:
     values = list(pd.unique(cells))
     is_id = is_id or bool(re.fullmatch(_IDS, key(title)))
-    is_text = is_id or bool(re.fullmatch(names.ITEM, key(title)))
+    is_text = is_id or bool(re.fullmatch(ITEM, key(title)))
     # The reader has emptied the cells in which the program wrote these.
     blanks = [blank.casefold() for blank in trials.program.blank]
     found = {}

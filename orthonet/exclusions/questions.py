@@ -9,10 +9,11 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, examples
 from orthonet.exclusions.conditions import fits, name_for, where
 from orthonet.responses import names
-from orthonet.responses.columns import FEW_LEVELS, count_pairs, pair_codes
+from orthonet.responses.columns import count_pairs, pair_codes
 from orthonet.responses.scales import LONGEST_SCALE, to_numbers
 from orthonet.responses.screens import MOST_KINDS, kinds_of
 from orthonet.responses.trials import TrialTable
+from orthonet.tables.item_columns import FEW_LEVELS
 from orthonet.tables.keys import matching
 from orthonet.tables.table import distinct
 
@@ -79,7 +80,9 @@ def _candidates(trials: TrialTable, rows: np.ndarray) -> Iterator[tuple[int, boo
     repeated = pairs[pairs.duplicated()].unique()[:_SAMPLE_OF_REPEATS]
     in_sample = pairs.isin(repeated).to_numpy()
     sample = rows[in_sample]
-    for column in range(len(table.header)) if len(repeated) > 2 else ():
+    # Whether two runs are one person's has been asked already.
+    others = [column for column, heading in enumerate(table.keys) if heading != "runid"]
+    for column in others if len(repeated) > 2 else ():
         kinds = pd.Series(kinds_of(table[column][trials["row"][sample]], items[sample]))
         by_pair = kinds.groupby(pairs.to_numpy()[in_sample])
         has_few = kinds.nunique() <= min(MOST_KINDS, 2 * by_pair.size().max())

@@ -8,20 +8,16 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import regex
 
 from orthonet.core import Choice, OrthonetError
 from orthonet.responses import names
 from orthonet.responses.program import Program
 from orthonet.responses.prompts import bare
 from orthonet.responses.scales import is_response
+from orthonet.tables.item_columns import FEW_LEVELS, ITEMS, is_item, same_strings, which_items
 from orthonet.tables.keys import matching
 from orthonet.tables.table import Table, distinct, mostly
 
-#: A column with no more values than this may be a factor of the design.
-FEW_LEVELS = 4
-_STRING = regex.compile(r"(?=.*\p{L})[^\d_/<>{}\[\].:@]+", regex.DOTALL)
-_STRESS_MARK = regex.compile(r"(?<=\b[A-Z]{2})[012](?= )|(?<= [A-Z]{2})[012]")
 # An experiment that was run from orthonet's lists has these, and the user's columns beside them.
 _TRIAL_LIST = {"item", "lexicality", "listnumber", "trialnumber"}
 
@@ -61,7 +57,7 @@ def holds_strings(cells: np.ndarray) -> bool:
     repeats = len(values) < (cells != "").sum()
     if repeats and len(values) < FEW_LEVELS and all(is_response(value, {}) for value in values):
         return False
-    return mostly(values, lambda cell: _STRING.fullmatch(_STRESS_MARK.sub("", bare(cell))))
+    return mostly(values, lambda cell: is_item(bare(cell)))
 
 
 def string_columns(table: Table, among: Sequence[int], participants: np.ndarray) -> list[int]:
@@ -82,7 +78,7 @@ def string_columns(table: Table, among: Sequence[int], participants: np.ndarray)
 
 def headed_items(table: Table, among: Sequence[int]) -> list[int]:
     """The columns of strings whose headings say most clearly that they hold the items."""
-    patterns = ("item", *names.ITEMS) if set(table.keys) >= _TRIAL_LIST else names.ITEMS
+    patterns = ("item", *ITEMS) if set(table.keys) >= _TRIAL_LIST else ITEMS
     for pattern in patterns:
         found = [column for column in called(table, pattern, among) if holds_strings(table[column])]
         if found:
@@ -92,27 +88,20 @@ def headed_items(table: Table, among: Sequence[int]) -> list[int]:
 
 def one_item_column(table: Table, candidates: Sequence[int]) -> int:
     """The candidate with most values, if each other is a copy of it or a factor."""
+    if len(candidates) == 1:
+        return candidates[0]
     sizes = {column: len(distinct(table[column])) for column in candidates}
     richest = max(candidates, key=sizes.__getitem__)
-    rivals = [
-        column
-        for column, size in sizes.items()
-        if size > FEW_LEVELS or 2 * size > sizes[richest]
-        if column != richest and not _same_strings(table[richest], table[column])
-    ]
+    rivals = []
+    for column, size in sizes.items():
+        is_factor = size <= FEW_LEVELS and 2 * size <= sizes[richest]
+        both = (table[richest] != "") & (table[column] != "")
+        is_copy = both.any() and same_strings(table[richest][both], table[column][both])
+        if not is_factor and not is_copy:
+            rivals.append(column)
     if rivals:
         raise which_items(table, sorted([richest, *rivals]))
     return richest
-
-
-def _same_strings(first: np.ndarray, second: np.ndarray) -> bool:
-    pairs = {pair for pair in zip(first, second, strict=True) if all(pair)}
-    return bool(pairs) and all(one.casefold() == other.casefold() for one, other in pairs)
-
-
-def which_items(table: Table, candidates: Sequence[int]) -> OrthonetError:
-    cause = f"In {table.name}, several columns could hold the items."
-    return OrthonetError(cause, "Choose one", table.offer("item", candidates))
 
 
 def headed_participant(table: Table, program: Program, among: Sequence[int]) -> int | None:

@@ -10,12 +10,14 @@ from orthonet.core.folders import is_result
 from orthonet.responses import names
 from orthonet.responses.program import PLAIN
 from orthonet.responses.programs import read_log, recognise, suffixes
+from orthonet.responses.programs.qualtrics import with_current_headings
 from orthonet.responses.settings import ResponseFile
 from orthonet.tables import headings, sheets
-from orthonet.tables.formats import MAX_ROWS, foreign, read_grids
+from orthonet.tables.formats import foreign, read_grids
+from orthonet.tables.item_columns import ITEM
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number
-from orthonet.tables.table import NothingToRead, Table, join
+from orthonet.tables.table import MAX_ROWS, NothingToRead, Table, join
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (".csv", ".tsv", ".txt", *_WORKBOOKS, ".json", ".jsonl")
@@ -76,7 +78,7 @@ def _with_headings(grid: Table, settings: ResponseFile, notes: list[str]) -> Tab
     headed = _is_headed(grid, settings)
     if not headed:
         notes.append(f"{grid.name} has no headings, so its columns go by their numbers.")
-    return headings.with_headings(grid, headed, notes)
+    return with_current_headings(headings.with_headings(grid, headed, notes))
 
 
 def _is_headed(grid: Table, settings: ResponseFile) -> bool:
@@ -89,9 +91,7 @@ def _is_headed(grid: Table, settings: ResponseFile) -> bool:
         # In a table of text alone, each cell of a first row of data comes again.
         return not all(cell in grid[column][1:] for column, cell in enumerate(first))
     # Raters in columns are often just numbered, as in item,1,2,3.
-    is_named = [
-        bool(re.fullmatch(f"{names.ITEM}|{names.PARTICIPANT}", key(cell))) for cell in first
-    ]
+    is_named = [bool(re.fullmatch(f"{ITEM}|{names.PARTICIPANT}", key(cell))) for cell in first]
     if by_shape is None and (any(is_named) or not first[0]):
         return True
     if "1" in given or (by_shape is False and not (is_named[0] and len(first) > 2)):

@@ -12,6 +12,7 @@ from orthonet.responses.programs.own import ORTHONET
 from orthonet.responses.response_column import named_response, rating_column
 from orthonet.responses.scales import Scale, holds_responses
 from orthonet.responses.settings import ResponseFile, Variables
+from orthonet.tables.item_columns import FEW_LEVELS, ITEMS, which_items
 from orthonet.tables.keys import matching
 from orthonet.tables.table import NothingToRead, Table, distinct, each
 
@@ -108,7 +109,7 @@ class LayoutFinder:
         table = self.table
         if self.settings.item:
             return table.find(self.settings.item, "item")
-        for pattern in names.ITEMS:
+        for pattern in ITEMS:
             if grouping := columns.called(table, pattern, self.groups(participant)):
                 return grouping[0]
         if self.program is ORTHONET:
@@ -121,10 +122,10 @@ class LayoutFinder:
             return None
         item = columns.one_item_column(table, headed)
         # A few values that come again and again, beside a column of many, may be conditions.
-        if len(distinct(table[item])) <= columns.FEW_LEVELS:
+        if len(distinct(table[item])) <= FEW_LEVELS:
             rivals = columns.string_columns(table, among, self.people(participant))
             if rivals := [column for column in rivals if column != item]:
-                raise columns.which_items(table, [*rivals, item])
+                raise which_items(table, [*rivals, item])
         return item
 
     def by_rater(self, participant: int | None, responses: list[int]) -> Layout | None:

@@ -14,7 +14,7 @@ from orthonet.core import examples
 from orthonet.responses import names
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
-from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly
+from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly, new_grid
 
 _VAGUE_ID = "(sona|user|openlab)?id|code"
 
@@ -33,8 +33,8 @@ def from_records(name: str, records: Mapping[int, Mapping[str, str]]) -> Table:
         raise NothingToRead(f"{name} has no trials.")
     header = list(dict.fromkeys(field for record in records.values() for field in record))
     rows = [[sys.intern(record.get(field, "")) for field in header] for record in records.values()]
-    files = np.array([name], dtype=object).repeat(len(rows))
-    return Table(name, header, np.array(rows, dtype=object), files, np.array(list(records)))
+    grid = new_grid(name, np.array(rows, dtype=object), np.array(list(records)), "line")
+    return replace(grid, header=header)
 
 
 def first_filled(

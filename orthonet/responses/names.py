@@ -1,16 +1,7 @@
 """What labs call their columns. Each pattern must match the whole of a heading's key."""
 
-NONWORD = r"(non|pseudo|nonce)(words?|mots?)|(nicht|pseudo|kunst)wort|pseudopalabra|псевдослово"
-ITEM = (
-    rf"{NONWORD}|items?|words?|stim(ul(us|i))?|(letter)?strings?|targets?|primes?|spelling"
-    r"|wort|mot|palabra|parola|woord|kelime|слово|стимул"
-)
-# Tried in turn, until one names a column that holds letter strings.
-ITEMS = (
-    ITEM,
-    r"(?!.*(type|cond|class|status|categ|file|list|source)).*(item|word|stim|string|target).*",
-    r"text|token|form|entry|ortho(graphy)?|lemma",
-)
+from orthonet.tables.item_columns import ITEM
+
 ITEM_NUMBER = rf"({ITEM})(id|nr|no|num|number|code)?"
 
 _RATER = (

@@ -1,6 +1,5 @@
 """Delimited text, workbooks, JSON and DataFrames, as tables of text cells."""
 
-import csv
 import io
 import json
 import re
@@ -19,17 +18,12 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from orthonet.core import Note, OrthonetError, PathLike, examples, say
 from orthonet.core.errors import CannotApply
-from orthonet.tables.numbers import is_number
-from orthonet.tables.table import NothingToRead, Table
+from orthonet.tables.delimited import delimited
+from orthonet.tables.table import NothingToRead, Table, check_size, new_grid
 from orthonet.tables.text import decode, label, read_bytes
 
-MAX_ROWS = 20_000_000
-MAX_CELLS = 200_000_000
 MAX_UNPACKED = 500 * 10**6
 
-_SEPARATORS = "\t;,|"
-_NO_SEPARATOR = "\x1f"
-_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 _INVISIBLE = re.compile("[\u200b\u2060\u00ad]")
 
 _IN_R = "In R, this writes it as CSV: write.csv(%s, {csv}, row.names = FALSE)"
@@ -81,7 +75,7 @@ def read_grids(
     if sheet is not None and not mixed:
         cause = say("{sheet} has no effect on {}, which is not a workbook.", name)
         raise CannotApply(cause, "Leave it out.")
-    _check_size(name, max(data.count(b"\n"), data.count(b"\r")), 1)
+    check_size(name, max(data.count(b"\n"), data.count(b"\r")), 1)
     text = decode(data, name, encoding, notes)
     del data
     text = _clean(text)
@@ -122,95 +116,8 @@ def from_frame(frame: pd.DataFrame) -> Table:
             values.map(_text, "ignore") if values.dtype == object else values
         )
         cells[:, column] = np.array([*map(_text, seen.tolist()), ""], dtype=object)[codes]
-    table = _table("the DataFrame", cells, np.arange(len(frame)) + 1, "row")
+    table = new_grid("the DataFrame", cells, np.arange(len(frame)) + 1, "row")
     return replace(table, header=[_text(name) for name in frame.columns])
-
-
-def delimited(text: str, name: str) -> Table:
-    """The cells of a text, whichever its separator."""
-    # jsPsych can put a whole drawing or a mouse track in one cell.
-    csv.field_size_limit(2**30)
-    if "```" in text:
-        text = _FENCE.sub("", text)
-    # Excel's way to name the separator.
-    if declared := re.match(r'"?sep=(.)"?\1*[\r\n]', text):
-        text, separator = text[declared.end() - 1 :], declared[1]
-    else:
-        separator = _separator(text, name)
-    if separator != " ":
-        text = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|\Z)', '"', text)
-    try:
-        return _split(text, name, separator, csv.QUOTE_MINIMAL)
-    except csv.Error as error:
-        if joined := re.search(r'(?m)^\[\s*\{\s*"\w+":|^\{"\w+":[^\t]*$', text):
-            line = text.count("\n", 0, joined.start()) + 1
-            cause = f"{name}, line {line}, is JSON, but the lines above it are a table."
-            raise OrthonetError(
-                cause, "Put the JSON in a file of its own, and give both."
-            ) from error
-        # Frequency lists and other tab-separated files are often written with no quoting at all.
-        if separator in ",;":
-            raise OrthonetError(str(error)) from error
-        return _split(text, name, separator, csv.QUOTE_NONE)
-
-
-def _separator(text: str, name: str) -> str:
-    lines = [line for line in text[:200_000].splitlines() if line.strip()][:60]
-    sample = "\n".join(lines)
-    candidates = [mark for mark in _SEPARATORS if mark in sample] or [" "]
-    separator = candidates[0]
-    # clevercsv takes a third of a second to import, so it is left alone if there is no choice.
-    if len(candidates) > 1:
-        import clevercsv
-
-        dialect = clevercsv.Sniffer().sniff(sample, delimiters=candidates)
-        if dialect is None and any(_gives_table(lines, mark) for mark in candidates):
-            raise OrthonetError(
-                f"Cannot tell what separates the cells of {name}.",
-                "Name it in a new first line, as in sep=; or save the file as a workbook.",
-            )
-        separator = dialect.delimiter if dialect else ""
-    return separator if separator and _gives_table(lines, separator) else _NO_SEPARATOR
-
-
-def _gives_table(lines: list[str], separator: str) -> bool:
-    """Whether a separator makes columns, and does not merely cut some entries of a list."""
-    if separator != " ":
-        rows = list(csv.reader(lines, delimiter=separator))
-        return 3 * sum(len(row) > 1 for row in rows) > len(rows)
-    # Spaces also part phonemes, so they count only beside a column of numbers.
-    rows = [line.replace('"', "").split() for line in lines[1:] or lines]
-    if len({len(row) for row in rows}) != 1 or len(rows[0]) == 1:
-        return False
-    return any(all(map(is_number, column)) for column in zip(*rows, strict=True))
-
-
-def _split(text: str, name: str, separator: str, quoting: Any) -> Table:
-    stream = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
-    reader = csv.reader(
-        stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
-    )
-    cells: list[str] = []
-    widths, ends = [], [0]
-    try:
-        for row in reader:
-            # Interned, the million copies of a rater's name are one string.
-            cells.extend(map(sys.intern, map(str.strip, row)))
-            widths.append(len(row))
-            ends.append(reader.line_num)
-    except csv.Error as error:
-        raise csv.Error(
-            f'{name}, line {ends[-1] + 1}, has a quotation mark (") that is not closed where its '
-            "cell ends. Remove it, or save the file again from a spreadsheet."
-        ) from error
-    width = max(widths, default=0)
-    _check_size(name, len(widths), width)
-    grid = np.full((len(widths), width), "", dtype=object)
-    grid[np.arange(width) < np.array(widths, dtype=int)[:, None]] = np.array(cells, dtype=object)
-    if widths[:1] == [width - 1] and set(widths[1:]) - {0} == {width} and text.startswith('"'):
-        # R's write.table gives the row names no heading.
-        grid[0] = ["", *grid[0, :-1]]
-    return _table(name, grid, np.array(ends[:-1], dtype=int) + 1, "line")
 
 
 def _workbook(data: bytes, name: str, sheet: str | None) -> list[Table]:
@@ -261,7 +168,7 @@ def _check_archive(archive: zipfile.ZipFile, name: str) -> None:
             width = 0
             for letter in max(columns, key=lambda letters: (len(letters), letters), default=b"A"):
                 width = 26 * width + letter - ord("A") + 1
-            _check_size(name, int(last[1]) if last else 0, width)
+            check_size(name, int(last[1]) if last else 0, width)
 
 
 def _json(text: str, name: str) -> list[Table]:
@@ -280,7 +187,7 @@ def _json(text: str, name: str) -> list[Table]:
         if not all(isinstance(trial, dict) for trial in trials):
             raise NothingToRead(f"{name} is JSON, but not a list of trials.", "Export it as CSV.")
         header = list(dict.fromkeys(field for trial in trials for field in trial))
-        _check_size(name, len(trials), len(header))
+        check_size(name, len(trials), len(header))
         rows = [[trial.get(field) for field in header] for trial in trials]
         title = f"{name}, result {number}" if len(runs) > 1 else name
         tables.append(replace(_from_rows(title, rows, "trial"), header=header))
@@ -298,11 +205,7 @@ def _with_ids(trials: list[Any], wrapper: dict[str, Any]) -> list[Any]:
 
 def _from_rows(name: str, rows: Sequence[Iterable[Any]], unit: str) -> Table:
     cells = np.array([[sys.intern(_text(cell)) for cell in row] for row in rows], dtype=object)
-    return _table(name, cells if rows else cells.reshape(0, 0), np.arange(len(rows)) + 1, unit)
-
-
-def _table(name: str, cells: np.ndarray, lines: np.ndarray, unit: str) -> Table:
-    return Table(name, [], cells, np.array([name], dtype=object).repeat(len(cells)), lines, unit)
+    return new_grid(name, cells if rows else cells.reshape(0, 0), np.arange(len(rows)) + 1, unit)
 
 
 def _text(value: Any) -> str:
@@ -318,13 +221,3 @@ def _text(value: Any) -> str:
 
 def _clean(text: str) -> str:
     return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
-
-
-def _check_size(name: str, rows: int, columns: int) -> None:
-    if rows > MAX_ROWS + 1:
-        raise OrthonetError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Split it.")
-    if rows * columns > MAX_CELLS:
-        raise OrthonetError(
-            f"{name} spans {rows:,} rows and {columns:,} columns, over the limit of "
-            f"{MAX_CELLS:,} cells. Delete stray cells, and columns that you do not need."
-        )

@@ -10,7 +10,7 @@ from orthonet.tables.keys import key, matching, words_of
 from orthonet.tables.numbers import is_number
 from orthonet.tables.own_tables import own_stimuli
 from orthonet.tables.shapes import SAMPLE_ROWS, is_string
-from orthonet.tables.table import NothingToRead, Table, distinct, mostly
+from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly
 
 NONWORD = r"(non|pseudo|nonce)(words?|mots?)|(nicht|pseudo|kunst)wort|pseudopalabra|псевдослово"
 ITEM = (
@@ -18,21 +18,20 @@ ITEM = (
     r"|wort|mot|palabra|parola|woord|kelime|слово|стимул"
 )
 FORM = r"text|token|form|entry|ortho(graphy)?|lemma"
-# Tried in turn. `nonwords`, `match` and Wuggy list the source words too, but the nonwords are the
-# point.
-_HEADINGS = (
-    f"{NONWORD}|match",
-    "items?",
+#: Tried in turn, until one names a column that holds letter strings.
+ITEMS = (
     ITEM,
     r"(?!.*(type|cond|class|status|categ|file|list|source)).*(item|word|stim|string|target).*",
     FORM,
 )
+# `nonwords`, `match` and Wuggy list the source words too, but the nonwords are the point.
+_HEADINGS = (f"{NONWORD}|match", "items?", *ITEMS)
 _OUTPUT = r"output|sounds?|phon(es|emes|ology)?|pronunciation|arpa|ipa"
 _PAIR = rf"{_OUTPUT}|first|second|left|right|[abxy]|source|base|cue|input|letters|(un)?related"
 _LABEL = re.compile(rf"{NONWORD}|(real)?words?|wort|mot|[np]?w|yes|no|y|n|true|false")
 _STRESS = re.compile(r"(?<=\b[A-Z]{2})[012](?= )|(?<= [A-Z]{2})[012]")
-# A design seldom has more levels of one factor.
-_MOST_LEVELS = 4
+#: A column with no more values than this may be a factor of the design.
+FEW_LEVELS = 4
 
 
 def item_column(table: Table) -> int:
@@ -57,14 +56,19 @@ def item_column(table: Table) -> int:
 
 def _only(table: Table, columns: list[int]) -> int:
     """The one column, or the first of several that differ only in case."""
-    first, *others = columns
-    for other in others:
-        pairs = zip(table[first], table[other], strict=True)
-        if any(left.casefold() != right.casefold() for left, right in pairs):
-            every = Choice({"item": ",".join(str(each + 1) for each in columns)}, "all of them")
-            cause = f"In {table.name}, several columns could hold the items."
-            raise OrthonetError(cause, "Choose one", [*table.offer("item", columns), every])
-    return first
+    if all(same_strings(table[columns[0]], table[other]) for other in columns[1:]):
+        return columns[0]
+    every = Choice({"item": ",".join(str(column + 1) for column in columns)}, "all of them")
+    raise which_items(table, columns, every)
+
+
+def same_strings(first: np.ndarray, second: np.ndarray) -> bool:
+    return bool((each(first, str.casefold) == each(second, str.casefold)).all())
+
+
+def which_items(table: Table, columns: Sequence[int], *more: Choice) -> OrthonetError:
+    cause = f"In {table.name}, several columns could hold the items."
+    return OrthonetError(cause, "Choose one", [*table.offer("item", columns), *more])
 
 
 def named_columns(table: Table, item: str) -> list[int]:
@@ -76,11 +80,14 @@ def named_columns(table: Table, item: str) -> list[int]:
 def string_columns(table: Table) -> list[int]:
     """The columns of letter strings or phonemes, less those that only label them."""
     found = [
-        column
-        for column in range(len(table.header))
-        if mostly(distinct(table[column]), lambda cell: is_string(_STRESS.sub("", cell)))
+        column for column in range(len(table.header)) if mostly(distinct(table[column]), is_item)
     ]
     return [column for column in found if not are_labels(table[column])] or found
+
+
+def is_item(cell: str) -> bool:
+    """Whether a cell is a letter string, or phonemes with their stress marks."""
+    return is_string(_STRESS.sub("", cell))
 
 
 def is_text(cells: np.ndarray) -> bool:
@@ -100,7 +107,7 @@ def are_labels(cells: Sequence[str] | np.ndarray) -> bool:
 def is_factor(cells: np.ndarray) -> bool:
     """Whether a column has a few values that come again and again, as conditions do."""
     levels = len(distinct(cells))
-    return levels <= _MOST_LEVELS and 2 * levels <= (cells != "").sum()
+    return levels <= FEW_LEVELS and 2 * levels <= (cells != "").sum()
 
 
 def is_heading(cell: str, of_pairs: bool) -> bool:

@@ -12,6 +12,9 @@ import pandas as pd
 from orthonet.core import Choice, OrthonetError, counted, examples, named, say
 from orthonet.tables.keys import key
 
+MAX_ROWS = 20_000_000
+MAX_CELLS = 200_000_000
+
 
 class NothingToRead(OrthonetError):
     """A file or sheet lacks what was asked for. Among several, it is named and passed over."""
@@ -111,6 +114,21 @@ class Table:
             Choice({option: self.title(column)}, ", ".join(distinct(self[column])[:3])[:50])
             for column in list(columns)[:12]
         ]
+
+
+def new_grid(name: str, cells: np.ndarray, lines: np.ndarray, unit: str) -> Table:
+    """A file's cells, before any of them are known to be headings."""
+    return Table(name, [], cells, np.array([name], dtype=object).repeat(len(cells)), lines, unit)
+
+
+def check_size(name: str, rows: int, columns: int) -> None:
+    if rows > MAX_ROWS + 1:
+        raise OrthonetError(f"{name} has more than the limit of {MAX_ROWS:,} rows. Split it.")
+    if rows * columns > MAX_CELLS:
+        raise OrthonetError(
+            f"{name} spans {rows:,} rows and {columns:,} columns, over the limit of "
+            f"{MAX_CELLS:,} cells. Delete stray cells, and columns that you do not need."
+        )
 
 
 def join(tables: Sequence[Table]) -> Table:

@@ -134,6 +134,19 @@ def test_two_questions_are_not_pooled_unasked(study, trials, offered, column, ki
     assert len(read_ratings(frame, **both).trials) == 48
 
 
+@pytest.mark.parametrize("agree", [True, False])
+def test_two_tasks_are_pooled_only_if_their_item_means_agree(offered, agree):
+    items = [f"{onset}a{coda}" for onset in "bdgklmn" for coda in "bdgkpt"]
+    line = pd.DataFrame({"participant": "p1", "item": items, "rating": range(42), "task": "line"})
+    number = line.assign(task="number", rating=line.rating + 0.5 if agree else 41 - line.rating)
+    frame = pd.concat([line, number], ignore_index=True)
+    frame = pd.concat([frame, frame.assign(participant="p2", rating=frame.rating + 1)])
+    if agree:
+        assert "Pooled task line, number" in "".join(read_ratings(frame).notes)
+    else:
+        assert [len(read_ratings(frame, **it).trials) for it in offered(frame)] == [84, 84, 168]
+
+
 def test_two_tasks_for_different_raters_are_not_pooled(trials, offered):
     frame = trials.assign(task=["wordlike"] * 12 + ["familiar"] * 12)
     assert [len(read_ratings(frame, **it).trials) for it in offered(frame)] == [12, 12, 24]

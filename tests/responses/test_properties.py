@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from orthonet.core.errors import OrthonetError
 from orthonet.exclusions.ratings import read_ratings
 from orthonet.responses import names
+from orthonet.tables.item_columns import ITEMS
 from orthonet.tables.word_lists import read_pairs, read_strings
 
 seeded = settings(
@@ -17,12 +18,10 @@ seeded = settings(
 )
 # Hypothesis tries the source's own literals, and an item called "rater" rightly raises a question.
 HEADING = "|".join(
-    [names.ITEM, names.PARTICIPANT, names.PERHAPS_PARTICIPANT, names.RATING, names.PERHAPS_RATING]
+    [names.PARTICIPANT, names.PERHAPS_PARTICIPANT, names.RATING, names.PERHAPS_RATING, *ITEMS]
 )
-HEADING += "|".join(
-    ["", *names.ITEMS, names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY, "dmdxrun"]
-)
-ITEMS = st.sampled_from(["null", "nan", "true", "inf", "na", "none", "no"]) | st.text(
+HEADING += "|".join(["", names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY, "dmdxrun"])
+STRINGS = st.sampled_from(["null", "nan", "true", "inf", "na", "none", "no"]) | st.text(
     string.ascii_lowercase + "éж", min_size=4, max_size=8
 ).filter(lambda item: not re.fullmatch(HEADING, item))
 ANY_NAME = st.sampled_from(["007", "7", "NA", "=1+1", "<b>p</b>", "Doe, J", 'a"b', "x;y", "1.0"])
@@ -32,7 +31,7 @@ NUMBERED = st.from_regex(r"[A-Za-z_]{0,3}[1-9][0-9]?", fullmatch=True)
 @st.composite
 def studies(draw, ids):
     raters = draw(st.lists(ids, min_size=3, max_size=5, unique_by=str.lower))
-    items = draw(st.lists(ITEMS, min_size=4, max_size=7, unique=True))
+    items = draw(st.lists(STRINGS, min_size=4, max_size=7, unique=True))
     points = st.sampled_from(draw(st.sampled_from([(0, 1), (1, 2, 3, 4, 5), (-1.5, 0.25, 2.125)])))
     ratings = {(rater, item): draw(points) for rater in raters for item in items}
     for absent in draw(st.sets(st.sampled_from(sorted(ratings)), max_size=2)):

@@ -1,3 +1,6 @@
+import io
+
+import pandas as pd
 import pytest
 
 from orthonet.core.errors import OrthonetError
@@ -227,8 +230,8 @@ def test_a_lists_column_is_named_after_its_file(run, save, corpus, command):
     assert remedy == [command.split()[-1], "table.csv::1_ortho"]
     pasted = run(*command.split(), "table.csv", *remedy)
     assert pasted.exit_code == 0, pasted.stderr
-    expected = run(*command.split(), "list.txt").stdout.splitlines()
-    assert all(map(str.startswith, pasted.stdout.splitlines(), expected))
+    expected = pd.read_csv(io.StringIO(run(*command.split(), "list.txt").stdout))
+    assert pd.read_csv(io.StringIO(pasted.stdout))[expected.columns].equals(expected)
 
 
 @pytest.mark.parametrize(

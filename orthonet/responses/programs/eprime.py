@@ -9,7 +9,7 @@ import re
 from orthonet.responses.logs import from_records, split, without_nulls
 from orthonet.responses.program import PRACTICE_NAME, Export, Program, Rows
 from orthonet.responses.trials import PRACTICE
-from orthonet.tables.formats import delimited
+from orthonet.tables.delimited import delimited
 from orthonet.tables.keys import matching
 from orthonet.tables.table import Table, each
 

@@ -3,7 +3,12 @@
 See "Understanding Your Dataset" at https://www.qualtrics.com/support/survey-platform/
 """
 
+import re
+from dataclasses import replace
+
 from orthonet.responses.program import Program, Rows
+from orthonet.tables.keys import key
+from orthonet.tables.table import Table
 
 QUALTRICS = Program(
     "Qualtrics",
@@ -22,3 +27,14 @@ QUALTRICS = Program(
     flagged=(Rows("finished", "false|0", "from unfinished surveys"),),
     questionnaire=True,
 )
+
+
+def with_current_headings(table: Table) -> Table:
+    """The legacy export heads Qualtrics's own columns V1, V2 and so on, and names them below."""
+    below = table.cells[0]
+    if "v1" not in table.keys or "responseid" not in map(key, below):
+        return table
+    pairs = zip(table.header, below, strict=True)
+    return replace(
+        table, header=[cell if re.fullmatch(r"V\d+", top) else top for top, cell in pairs]
+    )
