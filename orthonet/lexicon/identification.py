@@ -56,6 +56,13 @@ class OtherLanguage(NamedTuple):
     words: list[str]
 
 
+class _Evidence(NamedTuple):
+    """The log likelihood ratio of a language to English, and its words that English lacks."""
+
+    log_ratio: float
+    words: list[str]
+
+
 def other_language(strings: Iterable[str]) -> OtherLanguage | None:
     """The language that the strings are evidently in, or None if they may be English."""
     spellings = _sample(strings)
@@ -64,10 +71,10 @@ def other_language(strings: Iterable[str]) -> OtherLanguage | None:
     if len(unknown) < max(2, _SHARES_OF_WORDS[0] * len(spellings)):
         return None
     evidence = {code: _evidence(spellings, code) for code in _candidates(unknown)}
-    best = max(evidence, key=lambda code: evidence[code][0], default=None)
-    if best is None or evidence[best][0] < math.log(_LEAST_LIKELIHOOD_RATIO):
+    best = max(evidence, key=lambda code: evidence[code].log_ratio, default=None)
+    if best is None or evidence[best].log_ratio < math.log(_LEAST_LIKELIHOOD_RATIO):
         return None
-    return OtherLanguage(best, evidence[best][1])
+    return OtherLanguage(best, evidence[best].words)
 
 
 def english_instead_of(code: str, strings: Iterable[str]) -> bool:
@@ -111,8 +118,8 @@ def _surprisals() -> dict[str, np.ndarray]:
 def _sample(strings: Iterable[str]) -> list[str]:
     """Distinct normalised strings of letters, from all parts of a list."""
     distinct = list(dict.fromkeys(strings))
-    spaced = distinct[:: math.ceil(len(distinct) / _SAMPLE) or 1]
-    spellings = dict.fromkeys(map(normalise, spaced))
+    step = max(1, math.ceil(len(distinct) / _SAMPLE))
+    spellings = dict.fromkeys(map(normalise, distinct[::step]))
     return [word for word in spellings if word and all(map(is_letter, word))]
 
 
@@ -125,19 +132,18 @@ def _candidates(words: Sequence[str]) -> list[str]:
     return [code for code in ranked[:_CANDIDATES] if surprisal[code] < limit]
 
 
-def _evidence(spellings: Sequence[str], code: str) -> tuple[float, list[str]]:
-    """The log likelihood ratio of a language to English, and its words that English lacks."""
+def _evidence(spellings: Sequence[str], code: str) -> _Evidence:
     zipfs = dictionaries.zipfs(code, _RAREST_ZIPF)
-    english_zipfs = dictionaries.zipfs("en", _RAREST_ZIPF + _ZIPF_MARGIN + 0.01)
+    english_zipfs = dictionaries.zipfs("en", _RAREST_ZIPF - _ZIPF_MARGIN)
     plain = {without_accents(word) for word in spellings}
     english = plain.intersection(dictionaries.shipped("word_game"))
     words, misses = [], 0
     for word in spellings:
         zipf = zipfs.get(word.casefold(), 0)
-        is_english = without_accents(word) in english
-        is_english |= word in english_zipfs and zipf < english_zipfs[word] + _ZIPF_MARGIN
-        if is_english:
-            misses += not zipf  # A word of both languages is evidence for neither.
+        is_name_or_loan = word in english_zipfs and zipf < english_zipfs[word] + _ZIPF_MARGIN
+        if is_name_or_loan or without_accents(word) in english:
+            if not zipf:  # A word of both languages is evidence for neither.
+                misses += 1
         elif zipf or not word.isascii():
             words.append(word)
         else:
@@ -147,7 +153,7 @@ def _evidence(spellings: Sequence[str], code: str) -> tuple[float, list[str]]:
         np.log(1 + share * (1 - chances) / chances).sum() + misses * math.log(1 - share)
         for share in _SHARES_OF_WORDS
     )
-    return log_ratio, words
+    return _Evidence(log_ratio, words)
 
 
 def _chance(word: str) -> float:

@@ -175,3 +175,12 @@ def test_english_words_and_nonwords_are_not():
     for pool in pools:
         assert not any(other_language(chance.sample(pool, size)) for size in (3, 10, 100))
     assert other_language(["café", "naïve", "résumé", "fiancé", "cliché"]) is None
+
+
+def test_the_surnames_of_the_english_corpus_are_no_other_language():
+    nonwords = orthonet.make_nonwords()
+    assert other_language(nonwords["source"]) is None
+    assert other_language(orthonet.load_corpus().words) is None
+    for seed in range(10):
+        rows = nonwords.sample(200, random_state=seed)
+        assert other_language([*rows["nonword"], *rows["source"]]) is None
