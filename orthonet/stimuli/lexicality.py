@@ -28,8 +28,8 @@ _NONWORD = re.compile(
 )
 _YES, _NO = ("1", "true", "yes", "y"), ("0", "false", "no", "n")
 _ALL_OF_ONE_KIND = [Choice({"lexicality": kind}, f"all are {kind}s") for kind in reversed(KINDS)]
-# In a list of nonwords, a smaller share of dictionary entries than this is an oversight.
-_STRAY_SHARE = 0.2
+# A lone word among at least this many nonwords is an oversight. Two may be a condition.
+_FEWEST_ROUND_A_STRAY = 5
 # Word games allow strings that no reader knows. Those below this Zipf frequency are not counted.
 _RAREST_ZIPF = 1.5
 
@@ -260,10 +260,13 @@ def _are_all_words(
     known = {*common, *_rare_words(set(distinct).difference(common), language)}
     if len(known) == len(distinct):
         return True
-    if heading != "word" and len(common) <= 1 and len(known) < _STRAY_SHARE * len(distinct):
-        warn_of_real_words(common, language, notes)
-        return False
     unknown = [string for string in distinct if string not in known]
+    if heading != "word" and not known:
+        return False
+    if heading != "word" and len(known) == 1 and len(unknown) >= _FEWEST_ROUND_A_STRAY:
+        kind = "common words" if common else "in the dictionary"
+        notes.append(warning(f"Labelled pseudoword, though {kind}: {examples(known)}."))
+        return False
     cause += f". The dictionary lacks {counted(len(unknown), 'string')} of {len(distinct):,}"
     cause += f" ({examples(unknown)}), but it lacks some rare words too."
     choices = [*_likely_codes(strings, others, known), *_ALL_OF_ONE_KIND]

@@ -55,6 +55,14 @@ def test_a_mix_with_no_labels_is_a_question(offered, strings, heading):
         assert set(labels(table, **answer)[0].values()) == {answer["lexicality"]}
 
 
+def test_rare_words_among_many_nonwords_are_not_passed_over():
+    nonwords = [f"zg{first}el{last}" for first in "rlnmw" for last in "ptkf"]
+    with pytest.raises(OrthonetError, match="Nothing says which strings are words"):
+        make_trials(["wimple", "tureen", *nonwords])
+    notes = make_trials(["wimple", *nonwords]).attrs["notes"]
+    assert any("wimple" in note and note.level == "warning" for note in notes)
+
+
 def test_a_list_of_one_kind_needs_no_labels():
     assert set(labels(["garden", "wimple", "tureen"])[0].values()) == {"word"}
     assert set(labels(["zgrelp", "vunxit", "blark"])[0].values()) == {"pseudoword"}
