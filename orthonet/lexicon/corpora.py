@@ -63,10 +63,8 @@ def load_corpus(settings: CorpusSettings) -> Corpus:
         return settings.name
     language = None if settings.language is None else language_code(settings.language)
     corpus = _load(settings, language)
-    own_language = corpus.alphabet.language or ""
-    if language and dictionaries.frequency_code(language) != dictionaries.frequency_code(
-        own_language
-    ):
+    own_code = dictionaries.frequency_code(corpus.alphabet.language or "")
+    if language and dictionaries.frequency_code(language) != own_code:
         cause = say("{} contradicts the corpus {}.", named("language", language), corpus.name)
         remedy = say("For that language use {}.", named("corpus", f"wordfreq:{language}"))
         raise OrthonetError(cause, remedy)
@@ -198,7 +196,8 @@ def _cmu_wsj(wsj: PathLike | None, encoding: str | None) -> Corpus:
         text = re.sub(r"/[A-Z$]{2,4}\b|\([A-Z-]+(?= )", " ", read_text(file, encoding=encoding))
         seen.update(re.findall(r"[^\W\d_]+(?:['’][^\W\d_]+)*", text.lower()))
     first, several = dictionaries.pronunciations(), dictionaries.other_pronunciations().keys()
-    words = _by_frequency(w for w in (seen & first.keys()) - several if len(w) <= PAPER_LETTERS)
+    with_one_reading = (seen & first.keys()) - several
+    words = _by_frequency(word for word in with_one_reading if len(word) <= PAPER_LETTERS)
     note = (
         f"Corpus cmu_wsj: the {len(words):,} words of {path.name} that CMUdict has with one "
         "pronunciation."
@@ -243,8 +242,10 @@ def _own_list(name: str, items: Sequence[str], language: str | None, vowels: str
     for word in short:
         if letters.issuperset(alphabet.split(word)):
             words.append(word)
+        elif all(map(is_letter, word)):
+            foreign.append(word)
         else:
-            (foreign if all(map(is_letter, word)) else not_letters).append(word)
+            not_letters.append(word)
     repeats = len(items) - len(distinct)
     notes = (
         f"Corpus {name}: {counted(len(words), 'word')} in {' '.join(alphabet.letters)} "

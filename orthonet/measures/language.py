@@ -227,13 +227,15 @@ def measurer_for(
     that of the settings, if it is open already. The result's ``has_model`` is false where only a
     corpus of the language is used.
     """
-    named_models, lexicon = listed(settings.model), settings.lexicon
+    named_models = listed(settings.model)
+    lexicon = settings.lexicon
     model = model or open_model(named_models[0] if named_models else None)
     language = settle(cells, items, settings.language, ours=ours)
     needs_model = bool(named_models) or any(MEASURES[name].of_model for name in names)
     needs_only_letters = all(_needs_only_letters(name, lexicon) for name in names)
     if language is None:
-        if _is_english(model) and not (needs_only_letters and all(map(str.isascii, items))):
+        is_same_in_any_language = needs_only_letters and all(map(str.isascii, items))
+        if _is_english(model) and not is_same_in_any_language:
             english = _english_answer(model, items, settings)
             ask_unless_english(items, needs_model=needs_model, english=english)
     elif not fits(model.corpus, language):
@@ -254,7 +256,8 @@ def with_column(table: pd.DataFrame, language: str, notes: list[str]) -> pd.Data
     A user's column of that name that says something else gets the suffix ``_input``.
     """
     language = language_code(language)
-    if COLUMN in table and not set(as_cells(table[COLUMN]).str.lower()) <= {language, UNKNOWN, ""}:
+    own_values = set(as_cells(table[COLUMN]).str.lower()) if COLUMN in table else set()
+    if own_values - {language, UNKNOWN, ""}:
         if len(stated(table[COLUMN])) > 1:
             return table  # A bilingual study's column is right as it stands.
         renamed = COLUMN + SUFFIX

@@ -219,9 +219,10 @@ class _Space:
     """
 
     def __init__(self, model: Model) -> None:
-        squeezed = [m.network for m in model.members if m.role in ("narrow", "noisy")]
-        with_vectors = [m.network for m in model.members if m.role != "prediction"]
-        self.networks = squeezed or with_vectors or [model.first]
+        members = model.members
+        bottlenecks = [member.network for member in members if member.role in ("narrow", "noisy")]
+        with_vectors = [member.network for member in members if member.role != "prediction"]
+        self.networks = bottlenecks or with_vectors or [model.first]
         self.alphabet = model.corpus.alphabet
         typical = Typical(model.corpus)
         self.centres = [

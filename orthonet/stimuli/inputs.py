@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -65,16 +65,19 @@ def corpus_for(
     of ``ItemFile``, if they are meant for the corpus's file.
     """
     others = pd.DataFrame() if others is None else others
-    strings, cells = language.with_words(items, others), language.column_of(others)
+    strings = language.with_words(items, others)
+    cells = language.column_of(others)
     code = language.settle(cells, strings, settings.language, ours=language.is_ours(others))
-    source, details = settings.corpus, settings.part(CorpusDetails) | how
+    source = settings.corpus
+    details = settings.part(CorpusDetails) | how
     is_default = isinstance(source, str) and source == CORPUS and "corpus" not in settings.given
     if is_default and settings.wsj is None:
         if code is None:
             language.ask_unless_english(strings)
         elif not has_corpus(code):
             raise _no_corpus(code)
-        return load_corpus(corpus_name(code or "en"), **details | {"language": None})
+        details["language"] = None  # The corpus's name says it.
+        return load_corpus(corpus_name(code or "en"), **details)
     corpus = load_corpus(source, **details)
     if code is None or code == language.UNKNOWN or settings.language is not None:
         return corpus
@@ -83,7 +86,8 @@ def corpus_for(
     is_file = isinstance(source, str | os.PathLike) and source != "-"
     if corpus.alphabet.language is None and is_file:
         # The language's rules of letter case apply to the list too.
-        return load_corpus(source, **details | {"language": code})
+        details["language"] = code
+        return load_corpus(source, **details)
     return corpus
 
 
@@ -124,10 +128,15 @@ def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:
     distinct = list(dict.fromkeys(spellings))
     if repeats := len(spellings) - len(distinct):
         notes.append(f"Merged {counted(repeats, 'repeated word')}.")
-    others, differing = merge_rows(strings.others.reindex(rows), spellings)
+    return Sources(distinct, merged_rows(strings.others.reindex(rows), spellings, notes))
+
+
+def merged_rows(others: pd.DataFrame, words: Sequence[str], notes: list[str]) -> pd.DataFrame:
+    """One row for each word, with a note on the words whose rows differed."""
+    merged, differing = merge_rows(others, words)
     if differing:
         notes.append(f"The rows of {examples(differing)} differ, so your columns list each value.")
-    return Sources(distinct, others)
+    return merged
 
 
 def _usable_spellings(words: Iterable[str], corpus: Corpus, notes: list[str]) -> dict[str, str]:
@@ -159,7 +168,7 @@ def _usable_spellings(words: Iterable[str], corpus: Corpus, notes: list[str]) ->
     return spelling_of
 
 
-def other_language(words: Collection[str], corpus: Corpus) -> list[str]:
+def unknown_words_warning(words: Collection[str], corpus: Corpus) -> list[str]:
     """A warning if few of the user's words are in the corpus's language."""
     known = sum(word in familiar_words(corpus) for word in words)
     if len(words) < _FEWEST_TO_JUDGE or known / len(words) > _TOO_FEW_KNOWN:

@@ -29,7 +29,7 @@ _NONWORD = re.compile(
 _YES, _NO = ("1", "true", "yes", "y"), ("0", "false", "no", "n")
 _ALL_OF_ONE_KIND = [Choice({"lexicality": kind}, f"all are {kind}s") for kind in reversed(KINDS)]
 # A lone word among at least this many nonwords is an oversight. Two may be a condition.
-_FEWEST_ROUND_A_STRAY = 5
+_FEWEST_NONWORDS = 5
 # Word games allow strings that no reader knows. Those below this Zipf frequency are not counted.
 _RAREST_ZIPF = 1.5
 
@@ -69,7 +69,8 @@ def label(
         if option == "word":
             raise _overriding(option, f"the heading {heading}")
         # Labels beside nonwords are about something else, such as the words they were made from.
-        for name in columns[:1]:
+        if columns:
+            name = columns[0]
             cause = f"All are pseudowords, as their heading says, whatever the column {name} has."
             notes.append(Note(cause, say("{} changes that.", named("lexicality", name))))
         warn_of_real_words(strings, language, notes)
@@ -78,9 +79,13 @@ def label(
         return _by_own_columns(strings, others[columns], option, language, notes)
     if from_select and option == "pseudoword":
         raise _overriding(option, "the table of select")
-    if from_select or option:
-        return [from_select or option == "word"] * len(strings)
-    return [_are_all_words(strings, others, language, heading, notes)] * len(strings)
+    if from_select:
+        are_words = True
+    elif option:
+        are_words = option == "word"
+    else:
+        are_words = _are_all_words(strings, others, language, heading, notes)
+    return [are_words] * len(strings)
 
 
 def warn_of_real_words(
@@ -148,7 +153,9 @@ def _by_named_column(
     notes: list[str],
 ) -> list[bool]:
     """The option is COLUMN, or COLUMN=WORD,NONWORD with the column's codes."""
-    typed, _, codes = (option, "", "") if option in others else option.partition("=")
+    typed, codes = option, ""
+    if option not in others:
+        typed, _, codes = option.partition("=")
     name = heading_for(typed, others.columns)
     if name is None:
         cause = say("There is no column {!r} for {lexicality}.", typed)
@@ -210,7 +217,8 @@ def _which_code_is_which(cause: str, strings: Sequence[str], column: pd.Series) 
     if len(example_of) > 2 or "" in example_of:
         syntax = named("lexicality", f"{column.name}=WORD/WORD,NONWORD")
         return OrthonetError(cause, say("{}, or list the codes of each: {}.", remedy, syntax))
-    first, second = [*example_of, ""][:2]
+    first, *rest = example_of
+    second = rest[0] if rest else ""
     choices = []
     for word, nonword in ((first, second), (second, first)):
         if says(word) is not False and says(nonword) is not True:
@@ -225,11 +233,11 @@ def _check_direction(
     """Ask about labels that the language contradicts, as codes that run the other way do."""
     common = set(_common_words(strings, language) or ())
     of_common = [is_word for word, is_word in zip(strings, labels, strict=True) if word in common]
-    right, wrong = of_common.count(True), of_common.count(False)
+    n_right, n_wrong = of_common.count(True), of_common.count(False)
     # A few can be meant: a word may serve as a nonword for readers who do not know it.
-    if wrong <= max(1, right / 3):
+    if n_wrong <= max(1, n_right / 3):
         return
-    cause = f"By the column {column.name}, {wrong:,} common words are pseudowords."
+    cause = f"By the column {column.name}, {n_wrong:,} common words are pseudowords."
     if not _is_in_words(column):
         raise _which_code_is_which(cause, strings, column)
     remedy = "If it is about something else, rename it with the word prime, or add a column "
@@ -263,7 +271,7 @@ def _are_all_words(
     unknown = [string for string in distinct if string not in known]
     if heading != "word" and not known:
         return False
-    if heading != "word" and len(known) == 1 and len(unknown) >= _FEWEST_ROUND_A_STRAY:
+    if heading != "word" and len(known) == 1 and len(unknown) >= _FEWEST_NONWORDS:
         kind = "common words" if common else "in the dictionary"
         notes.append(warning(f"Labelled pseudoword, though {kind}: {examples(known)}."))
         return False

@@ -7,13 +7,14 @@ from itertools import groupby, islice
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from orthonet.core import Progress
+from orthonet.core import OrthonetError, Progress, say
+from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
 from orthonet.lexicon.ngrams import trigrams
 from orthonet.lexicon.one_edit import single_edits
 from orthonet.lexicon.syllables import estimator
 from orthonet.measures.registry import Columns, Measurer
-from orthonet.phonology.pronouncer import pronouncer
+from orthonet.phonology.pronouncer import pronouncer, why_silent
 from orthonet.phonology.respelling import Respeller
 from orthonet.stimuli.limits import between
 from orthonet.stimuli.match.search import QUICK, Goal, distance
@@ -28,6 +29,12 @@ _CONTROL_MEASURES = ("old20", "n", *QUICK)
 _LENGTH_COST, _SLIP_COST, _CONSONANT_COST = 0.5, 1.5, 3.0
 # A word that fails one of these itself, as kingdom does with its ngd, hands that on.
 _INHERITED = {"unpronounceable", "compound", "affixed"}
+
+
+def check_readable_aloud(corpus: Corpus) -> None:
+    """Refuse a corpus whose strings have no pronunciations."""
+    if reason := why_silent(corpus):
+        raise OrthonetError(say("There can be no pseudohomophones. {}", reason))
 
 
 @dataclass

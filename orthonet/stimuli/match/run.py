@@ -12,7 +12,6 @@ from orthonet.core import OrthonetError, PathLike, counted, joined, public, say,
 from orthonet.core.files import is_reserved
 from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.measures.registry import Measurer
-from orthonet.phonology.pronouncer import why_silent
 from orthonet.stimuli import inputs, spreading
 from orthonet.stimuli.limits import read_ranges, read_spread, read_tolerances
 from orthonet.stimuli.match import shortfalls, tables
@@ -21,7 +20,7 @@ from orthonet.stimuli.match.candidates import Candidates
 from orthonet.stimuli.match.document import describe
 from orthonet.stimuli.match.matching import Matcher
 from orthonet.stimuli.match.methods import methods
-from orthonet.stimuli.match.pseudohomophones import Pseudohomophones
+from orthonet.stimuli.match.pseudohomophones import Pseudohomophones, check_readable_aloud
 from orthonet.stimuli.match.results import Matches
 from orthonet.stimuli.match.search import Goal
 from orthonet.stimuli.match.settings import MatchSettings
@@ -96,7 +95,7 @@ def match_words(settings: MatchSettings) -> Matches:
     inputs.check_count(say("Words times {per_word}"), len(words) * goal.per_word, MAX_PSEUDOWORDS)
     templates = Templates(corpus.alphabet, settings)
     goal = replace(goal, cells=_cells(sources, settings, notes))
-    notes += inputs.other_language(words, corpus)
+    notes += inputs.unknown_words_warning(words, corpus)
     measurer = inputs.load_measurer(corpus, settings, goal.measures, notes)
     struck = read_lists(settings.exclude, "exclude", corpus, notes)
 
@@ -107,17 +106,20 @@ def match_words(settings: MatchSettings) -> Matches:
         made = _make_pseudohomophones(words, goal, measurer, taken, struck, settings)
     else:
         made = _make_pseudowords(words, goal, templates, measurer, taken, struck, settings)
-    notes += made.replaced + screen.notes(taken.items) + _summary(made.table, goal, settings)
+    notes += made.replaced
+    notes += screen.notes(taken.items)
+    notes += _summary(made.table, goal, settings)
 
     table = inputs.with_language(sources.carried(made.table, "word", notes), corpus, notes)
     notes += map(warning, made.faults)
     first = made.table.drop_duplicates("word")
-    packed = [list(corpus.alphabet.pack_all(first[kind])) for kind in ("word", "pseudoword")]
+    packed_words = list(corpus.alphabet.pack_all(first["word"]))
+    packed_pseudowords = list(corpus.alphabet.pack_all(first["pseudoword"]))
     matches = Matches(
         table=table,
         balance=_balance(made.table, goal),
-        ld1nn_together=ld1nn(*packed, apart=False, seed=settings.seed),
-        ld1nn_apart=ld1nn(*packed, apart=True, seed=settings.seed),
+        ld1nn_together=ld1nn(packed_words, packed_pseudowords, apart=False, seed=settings.seed),
+        ld1nn_apart=ld1nn(packed_words, packed_pseudowords, apart=True, seed=settings.seed),
         short=made.short,
         notes=tuple(notes),
         by_cell=_balance_by_cell(made.table, goal),
@@ -172,8 +174,7 @@ def _make_pseudohomophones(
     struck: Collection[str],
     settings: MatchSettings,
 ) -> _Made:
-    if reason := why_silent(measurer.corpus):
-        raise OrthonetError(say("There can be no pseudohomophones. {}", reason))
+    check_readable_aloud(measurer.corpus)
     maker = Pseudohomophones(goal, measurer, taken.screen, taken)
     maker.make(words, measurer(words, goal.measures), settings.progress)
     replaced = maker.replace(struck)

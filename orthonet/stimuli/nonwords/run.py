@@ -65,7 +65,9 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
     (['planet', 'river'], ['nonword', 'source', 'length', 'language'])
     """
     ranges, spread = read_ranges(settings.ranges), read_spread(settings.spread)
-    measures = list(dict.fromkeys([*ranges, spread, "old20"] if spread else ranges))
+    measures = list(ranges)
+    if spread:
+        measures = list(dict.fromkeys([*measures, spread, "old20"]))
     notes: list[str] = []
     own, corpus = _load(settings, notes)
     own_words = own.words if own else []

@@ -10,9 +10,9 @@ from orthonet.core import OrthonetError, counted, examples, left_out, public, sa
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures import readings
 from orthonet.measures.registry import Measurer
-from orthonet.phonology.pronouncer import why_silent
 from orthonet.stimuli import inputs
 from orthonet.stimuli.labelled import Labelled, load_labelled
+from orthonet.stimuli.match.pseudohomophones import check_readable_aloud
 from orthonet.stimuli.primes.forms import Forms, Prime
 from orthonet.stimuli.primes.settings import MAX_TARGETS, PrimeSettings, PrimeType
 from orthonet.stimuli.screens.screen import read_lists
@@ -55,9 +55,8 @@ def make_primes(settings: PrimeSettings) -> pd.DataFrame:
     given, others, corpus = load_labelled(settings.targets, settings, notes)
     corpus.check_spelt("primes")
     types = settings.prime_types
-    needs_sound = any(prime_type.kind == "pseudohomophone" for prime_type in types)
-    if needs_sound and (reason := why_silent(corpus)):
-        raise OrthonetError(say("There can be no pseudohomophones. {}", reason))
+    if any(prime_type.kind == "pseudohomophone" for prime_type in types):
+        check_readable_aloud(corpus)
     spellings = _spellings(given, corpus, notes)
     struck = read_lists(settings.exclude, "exclude", corpus, notes)
 
@@ -92,7 +91,7 @@ def _spellings(given: Sequence[Labelled], corpus: Corpus, notes: list[str]) -> d
     unspelt = [target.item for target in given if target not in spellings]
     notes += map(warning, left_out(unspelt, f"that {corpus.name}'s letters cannot spell"))
     words = [spellings[target] for target in spellings if target.lexicality == "word"]
-    notes += inputs.other_language(words, corpus)
+    notes += inputs.unknown_words_warning(words, corpus)
     return spellings
 
 

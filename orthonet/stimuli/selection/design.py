@@ -38,8 +38,8 @@ def read_variables(settings: SelectSettings, pool: Pool) -> dict[str, str]:
                 raise OrthonetError(cause, "Give each variable once, as a factor or a control.")
             variables.setdefault(name, option)
     own_columns = {key(name) for name in variables if not pool.measure(name)}
-    for column in pool.missing.keys() - own_columns:
-        cause = say("{missing} has no effect on {}, which is no column of the design.", column)
+    if unused := pool.missing.keys() - own_columns:
+        cause = say("{missing} has no effect on {}, which is no column of the design.", min(unused))
         raise CannotApply(cause, "Leave it out.")
     return variables
 

@@ -4,9 +4,10 @@ from collections.abc import Callable, Collection, Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from orthonet.core import OrthonetError, counted, examples, left_out, say, warning
-from orthonet.tables.carrying import merge_rows
+from orthonet.stimuli.inputs import merged_rows
 from orthonet.tables.keys import heading_for
 from orthonet.tables.variables import as_cells
 from orthonet.tables.word_lists import Strings
@@ -36,16 +37,14 @@ def one_row_each(
 
     is_small = words.to_numpy() == words.index.to_numpy()
     kept = is_small | ~_any_of_word(is_small, words.index)
-    rows = pd.DataFrame(np.column_stack([words.index, kept, table.astype(str)]))
-    kept &= ~rows.duplicated().to_numpy()
+    kept &= ~_repeats_a_row(words.index, kept, table.astype(str))
     notes += left_out(words[~kept].tolist(), f"of {name} that repeat a word")
     words, table = words[kept], table[kept]
 
     headings = {heading_for(variable, table.columns) for variable in variables}
     used = [heading for heading in table.columns if heading in headings]
-    rows = pd.DataFrame(np.column_stack([words.index, table[used].astype(str)]))
-    keys = words.index[~rows.duplicated().to_numpy()]
-    is_ambiguous = words.index.isin(keys[keys.duplicated()])
+    of_distinct_rows = words.index[~_repeats_a_row(words.index, table[used].astype(str))]
+    is_ambiguous = words.index.isin(of_distinct_rows[of_distinct_rows.duplicated()])
     if is_ambiguous.all():
         raise OrthonetError(f"The column of words in {name} is empty, or has only repeated words.")
     if ambiguous := words[is_ambiguous].unique().tolist():
@@ -54,10 +53,7 @@ def one_row_each(
         notes.append(warning(cause, say("To choose among rows, use such as {ranges:pos=noun}.")))
     words, table = words[~is_ambiguous], table[~is_ambiguous]
 
-    table, differing = merge_rows(table, list(words.index))
-    if differing:
-        notes.append(f"The rows of {examples(differing)} differ, so your columns list each value.")
-    return words[~words.index.duplicated()], table
+    return words[~words.index.duplicated()], merged_rows(table, list(words.index), notes)
 
 
 def _meets(table: pd.DataFrame, conditions: Sequence[str]) -> np.ndarray:
@@ -73,6 +69,11 @@ def _meets(table: pd.DataFrame, conditions: Sequence[str]) -> np.ndarray:
         if given and wanted <= set(cells):
             meets &= cells.isin(wanted).to_numpy()
     return meets
+
+
+def _repeats_a_row(*columns: ArrayLike) -> np.ndarray:
+    """For each row of these columns side by side, whether an earlier row is the same."""
+    return pd.DataFrame(np.column_stack(columns)).duplicated().to_numpy()
 
 
 def _any_of_word(is_true: np.ndarray, keys: pd.Index) -> np.ndarray:

@@ -132,13 +132,18 @@ def how_to_fill(rules: Sequence[Level], words: pd.Index, values: Values, wanted:
         below_high, above_low = column[column <= high], column[column >= low]
         changes = []
         if math.isfinite(low) and len(below_high) >= wanted:
-            changes.append(("lower", low, 0 - _round_up(-below_high[-wanted])))
+            changes.append(("lower", low, _round_down(below_high[-wanted])))
         if math.isfinite(high) and len(above_low) >= wanted:
             changes.append(("upper", high, _round_up(above_low[wanted - 1])))
         for side, old, new in changes:
             text = f"the {side} bound of {rule.column} from {old:g} to {new:g}"
             moves.append((abs(new - old) / (column.std() or 1), text))
     return [text for _, text in sorted(moves)]
+
+
+def _round_down(value: float) -> float:
+    """To two decimals, once any rounding error is gone."""
+    return math.floor(round(value * 100, 6)) / 100
 
 
 def _round_up(value: float) -> float:
