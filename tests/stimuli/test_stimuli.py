@@ -189,7 +189,8 @@ def test_lists_are_counterbalanced(matches, lists):
 
 def test_every_format_holds_the_same_trials(run):
     Path("real.txt").write_text("true\ncœur\n", encoding="utf-8")
-    result = run("trials", "-", "--words", "real.txt", "--out", "lists", input="blark\nnull\n")
+    options = ["--lexicality", "pseudoword", "--words", "real.txt", "--out", "lists"]
+    result = run("trials", "-", *options, input="blark\nnull\n")
     assert "PsychoPy may read null" in result.stderr
     rows = pd.read_csv("lists/list1.csv", keep_default_na=False).to_dict("records")
     assert {row["item"] for row in rows} == {"true", "cœur", "blark", "null"}
