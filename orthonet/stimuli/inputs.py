@@ -69,7 +69,7 @@ def corpus_for(
     cells = language.column_of(others)
     code = language.settle(cells, strings, settings.language, ours=language.is_ours(others))
     source = settings.corpus
-    details = settings.part(CorpusDetails) | how
+    details: dict[str, Any] = settings.part(CorpusDetails) | how
     is_default = isinstance(source, str) and source == CORPUS and "corpus" not in settings.given
     if is_default and settings.wsj is None:
         if code is None:

@@ -58,7 +58,7 @@ def read_stimuli(source: Words, notes: list[str], **how: str | None) -> Stimulus
     else:
         found = Columns({"": as_text(source)})
     notes.extend(found.notes)
-    headings = [name for name in ("pseudoword", "nonword", "") if name in found.strings]
+    headings: list[str] = [name for name in ("pseudoword", "nonword", "") if name in found.strings]
     heading, *unused = headings or ["word"]
     strings = list(map(clean, found.strings[heading]))
     others = found.others.reindex(range(len(strings)))

@@ -126,7 +126,8 @@ def how_to_fill(rules: Sequence[Level], words: pd.Index, values: Values, wanted:
     for position, rule in enumerate(rules):
         if rule.bounds is None:
             continue
-        meets_the_rest = np.delete(meets, position, axis=0).all(axis=0)
+        other_rules = np.delete(meets, position, axis=0)
+        meets_the_rest = np.flatnonzero(other_rules.all(axis=0))
         column = np.sort(values(rule.column, words[meets_the_rest]).dropna().to_numpy(float))
         low, high = rule.bounds
         below_high, above_low = column[column <= high], column[column >= low]
