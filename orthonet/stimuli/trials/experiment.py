@@ -34,8 +34,8 @@ class Experiment:
     """What the page, the simulated data and the methods paragraph are made from.
 
     ``trials`` has every list's trials, with the columns that the data file repeats. ``plan`` has
-    each one's ``list_number``, ``block_number``, ``phase`` and ``kind``: trials of one kind may
-    change places for another participant. ``keys`` are those for a word and for a pseudoword.
+    each one's ``list_number``, ``block_number``, ``phase`` and ``condition``. The page shuffles the
+    trials of one condition for each participant. ``keys`` are those for a word and a pseudoword.
     """
 
     settings: TrialSettings
@@ -50,6 +50,15 @@ class Experiment:
     def main_trials(self) -> pd.DataFrame:
         """The trials without the fillers."""
         return self.trials[self.plan["phase"] == "main"]
+
+    @property
+    def n_lists(self) -> int:
+        return int(self.plan["list_number"].max())
+
+    @property
+    def swaps_keys(self) -> bool:
+        """Whether half of the participants get the two keys the other way round."""
+        return self.task != "rating" and not self.settings.fixed_keys
 
     @property
     def page_language(self) -> str:
@@ -113,7 +122,7 @@ class Experiment:
         return headings
 
 
-def recorded_apart(trials: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def rename_reserved_columns(trials: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """The trials, with a suffix on each of the user's columns whose name the page needs."""
     taken = set(map(key, _RECORDED))
     renamed = {}
@@ -137,17 +146,27 @@ def refuse_missing_primes(experiment: Experiment) -> None:
     is_blank = as_cells(trials[experiment.prime_column]) == ""
     if not is_blank.any():
         return
-    blank, primed = trials[is_blank], trials[~is_blank]
-    if len(blank) > 1 and set(blank["lexicality"]) <= set(primed["lexicality"]):
-        for name in trials.columns.drop(experiment.prime_column):
-            levels = set(as_cells(blank[name]))
-            if len(levels) == 1 and levels.isdisjoint({"", *as_cells(primed[name])}):
-                return
+    others = trials.drop(columns=experiment.prime_column)
+    blank, primed = others[is_blank], others[~is_blank]
+    if _is_baseline(blank, primed):
+        return
     raise OrthonetError(
         f"These targets have no prime: {examples(blank['item'].unique())}.",
         f"Fill in the column {experiment.prime_column}. A baseline with no prime needs a level "
         "of its own, and other levels that have primes.",
     )
+
+
+def _is_baseline(blank: pd.DataFrame, primed: pd.DataFrame) -> bool:
+    """Whether the trials with no prime have a level to themselves, in any column."""
+    # A lone trial differs from the rest in its item, and all pseudowords in their lexicality.
+    if len(blank) == 1 or not set(blank["lexicality"]) <= set(primed["lexicality"]):
+        return False
+    for name in blank.columns:
+        levels = set(as_cells(blank[name]))
+        if len(levels) == 1 and levels.isdisjoint({"", *as_cells(primed[name])}):
+            return True
+    return False
 
 
 def _width(string: str) -> int:

@@ -98,17 +98,23 @@ def _read_items(
             raise
         remedy = "Give {} a table with the columns item and lexicality."
         raise OrthonetError(error.cause, say(remedy, named(option))) from error
-    stated = language.stated(language.column_of(table.others))
-    is_bilingual = len(language.stated(language.column_of(lists.others))) > 1
-    for theirs in [] if is_bilingual else stated:
-        if language.UNKNOWN not in (code, theirs) and not language.same(code, theirs):
-            cause = say("{} is in {}, and the stimuli are in {}.", named(option), theirs, code)
-            raise OrthonetError(cause, f"Give items in {code}.")
+    _refuse_other_language(table.others, option, lists)
     used = _strings_in(lists)
     if twice := [item.item for item in items if item.item.lower() in used]:
         cause = say("{} has {}, as the trials do.", named(option), examples(twice))
         raise OrthonetError(cause, "Take those out.")
     return items, table.others.drop(columns="lexicality", errors="ignore")
+
+
+def _refuse_other_language(others: pd.DataFrame, option: str, lists: CounterbalancedLists) -> None:
+    is_bilingual = len(language.stated(language.column_of(lists.others))) > 1
+    if is_bilingual:
+        return
+    code = language_code(lists.language)
+    for theirs in language.stated(language.column_of(others)):
+        if language.UNKNOWN not in (code, theirs) and not language.same(code, theirs):
+            cause = say("{} is in {}, and the stimuli are in {}.", named(option), theirs, code)
+            raise OrthonetError(cause, f"Give items in {code}.")
 
 
 def _strings_in(lists: CounterbalancedLists) -> Collection[str]:

@@ -18,7 +18,9 @@ def rows_by_level(
     """
     table = pd.DataFrame({"unit": units.to_numpy(), "level": levels.to_numpy(), "word": is_word})
     table["row"] = range(len(table))
-    for unit, level in table.loc[table.duplicated(["unit", "level"]), ["unit", "level"]].to_numpy():
+    repeated = table[table.duplicated(["unit", "level"])]
+    if len(repeated):
+        unit, level = repeated.iloc[0][["unit", "level"]]
         remedy = say("Keep one, or give {rotate} the column that tells them apart too.")
         raise OrthonetError(f"{unit} has several rows at the level {level}.", remedy)
     is_unrotated = _unrotated(table)

@@ -64,7 +64,10 @@ def break_runs(
 
     False if that fails. A trial with no condition ends a run.
     """
-    labels, members = list(map(condition, trials)), defaultdict(list)
+    if len(trials) <= max_run:
+        return True
+    labels = list(map(condition, trials))
+    members = defaultdict(list)
     for position, trial in enumerate(trials):
         members[group(trial)].append(position)
 
@@ -74,7 +77,7 @@ def break_runs(
         windows = (labels[start : start + max_run + 1] for start in starts)
         return sum(bool(window[0]) and window.count(window[0]) > max_run for window in windows)
 
-    for _ in range(_PASSES if max_run < len(trials) else 0):
+    for _ in range(_PASSES):
         in_long_runs = [position for position in range(len(trials)) if long_runs([position])]
         if not in_long_runs:
             break

@@ -6,8 +6,7 @@ from orthonet.core import counted
 from orthonet.core.wording import in_words
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.trials.experiment import BLANK_MS, MISSES_BEFORE_PAUSE, Experiment
-from orthonet.tables.keys import heading_for
-from orthonet.tables.variables import as_cells
+from orthonet.tables.variables import as_cells, one_case
 from orthonet.version import __version__
 
 _JSPSYCH = "jsPsych 8.3.0"
@@ -15,7 +14,7 @@ _CASES = {"lower": " in lower case", "upper": " in upper case", "as-is": ""}
 
 
 def methods_paragraph(experiment: Experiment) -> str:
-    """The design, counterbalancing, timing and keys, and a sentence to add for JATOS."""
+    """The design, counterbalancing, timing and keys, and then the sentences on assignment."""
     sentences = [
         *_design(experiment),
         *_lists(experiment),
@@ -28,13 +27,13 @@ def methods_paragraph(experiment: Experiment) -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-def _strings(trials: pd.DataFrame) -> str:
+def describe_strings(trials: pd.DataFrame) -> str:
     """``40 words and 40 pseudowords``."""
     counts = trials.drop_duplicates("item")["lexicality"].value_counts()
     return " and ".join(counted(counts[kind], kind) for kind in KINDS if kind in counts)
 
 
-def _span(counts: pd.Series) -> str:
+def describe_range(counts: pd.Series) -> str:
     """``12``, or ``12 to 13``."""
     return " to ".join(f"{count:,}" for count in sorted({counts.min(), counts.max()}))
 
@@ -43,7 +42,9 @@ def _factors(trials: pd.DataFrame, names: list[str]) -> str:
     """``type (identity, unrelated) and soa (33, 50)``."""
     described = []
     for name in names:
-        levels = sorted(set(as_cells(trials[name])) - {""})
+        # The lists take Related and related for one level.
+        cells = one_case(as_cells(trials[name]), name, notes=[])
+        levels = sorted(set(cells) - {""})
         described.append(f"{name} ({', '.join(levels)})")
     return in_words(described)
 
@@ -58,7 +59,7 @@ def _design(experiment: Experiment) -> list[str]:
         task = "a lexical decision task with masked priming"
     else:
         task = "a primed lexical decision task"
-    sentences = [f"The experiment was {task}, with {_strings(trials)}."]
+    sentences = [f"The experiment was {task}, with {describe_strings(trials)}."]
     if experiment.between_items:
         sentences.append(f"Items differed in {_factors(trials, experiment.between_items)}.")
     return sentences
@@ -67,10 +68,10 @@ def _design(experiment: Experiment) -> list[str]:
 def _lists(experiment: Experiment) -> list[str]:
     settings, plan, trials = experiment.settings, experiment.plan, experiment.main_trials
     list_numbers = plan["list_number"][trials.index]
-    n_lists = plan["list_number"].nunique()
+    n_lists = experiment.n_lists
     sentences = []
     if experiment.rotated:
-        sentences += _latin_square(experiment, n_lists)
+        sentences += _latin_square(experiment)
     elif n_lists > 1:
         sentences.append(f"The items were divided among {n_lists} lists.")
     if "pair_number" in trials and n_lists > 1:
@@ -79,9 +80,9 @@ def _lists(experiment: Experiment) -> list[str]:
             sentences.append("No list had both a word and the pseudoword that was matched to it.")
     fillers = experiment.trials[plan["phase"] == "filler"]
     if len(fillers):
-        sentences.append(f"Every list also had the same fillers: {_strings(fillers)}.")
+        sentences.append(f"Every list also had the same fillers: {describe_strings(fillers)}.")
 
-    size = f"Each participant had {_span(plan['list_number'].value_counts())} trials"
+    size = f"Each participant had {describe_range(plan['list_number'].value_counts())} trials"
     if settings.blocks > 1:
         size += f" in {settings.blocks} blocks, with a self-paced break between blocks"
     if experiment.practice is not None:
@@ -92,30 +93,31 @@ def _lists(experiment: Experiment) -> list[str]:
     return [*sentences, _order(experiment)]
 
 
-def _latin_square(experiment: Experiment, n_lists: int) -> list[str]:
-    trials = experiment.main_trials
-    unit = heading_for(experiment.settings.by or "item", trials.columns) or "item"
-    units = as_cells(trials[unit]).str.casefold()
-    levels = trials[experiment.rotated].apply(as_cells).agg(", ".join, axis=1)
-    is_rotated = levels.groupby(units).transform("nunique") > 1
+def _latin_square(experiment: Experiment) -> list[str]:
+    trials, n_lists = experiment.main_trials, experiment.n_lists
+    # An item that is not rotated has the same row in every list.
+    rows = trials.apply(as_cells)
+    lists_with_row = rows.groupby(list(rows.columns)).transform("size")
+    is_rotated = lists_with_row < n_lists
     factors = _factors(trials[is_rotated], experiment.rotated)
     sentences = [
         f"The levels of {factors} were rotated over {n_lists} lists in a Latin square, so that "
         "each list had each item once, and each rotated item occurred equally often at every level."
     ]
     if not is_rotated.all():
-        sentences.append(f"The {_strings(trials[~is_rotated])} with one level were not rotated.")
+        unrotated = describe_strings(trials[~is_rotated])
+        sentences.append(f"The {unrotated} with one level were not rotated.")
     return sentences
 
 
 def _order(experiment: Experiment) -> str:
     plan, lexicality = experiment.plan, experiment.trials["lexicality"]
-    if plan["kind"].nunique() == 1:
+    if plan["condition"].nunique() == 1:
         return "The items of each block came in a new random order for each participant."
-    changes = (lexicality != lexicality.shift()) | (plan["list_number"].diff() != 0)
     limit = ""
-    if lexicality.nunique() == 2:
-        longest = changes.cumsum().value_counts().max()
+    if lexicality.nunique() == len(KINDS):
+        starts_run = (lexicality != lexicality.shift()) | (plan["list_number"].diff() != 0)
+        longest = starts_run.cumsum().value_counts().max()
         limit = f", with at most {longest} words or pseudowords in a row"
     return (
         f"Each list had one pseudorandom sequence of conditions{limit}, and the items of each "
@@ -134,13 +136,15 @@ def _trial(experiment: Experiment) -> list[str]:
             events.append(f"{mask} for {settings.mask_ms:,} ms")
         events.append(f"the prime{_CASES[settings.prime_case]} for {settings.prime_ms:,} ms")
     target = "the target" if experiment.task == "priming" else "the item"
+    layout = "Stimuli were centred, in a black fixed-width font on white"
+    if events:
+        layout += f", and the durations before {target} were rounded to whole frames of the screen"
     deadline = f" or for at most {experiment.timeout_ms:,} ms" if experiment.timeout_ms else ""
     events.append(f"{target}{_CASES[experiment.target_case]} until the response{deadline}")
     return [
         f"A trial showed {in_words(events, 'and then')}.",
         f"The next began after a blank of {BLANK_MS} ms.",
-        "Stimuli were centred, in a black fixed-width font on white, and the durations before "
-        f"{target} were rounded to whole frames of the screen.",
+        f"{layout}.",
     ]
 
 
@@ -151,6 +155,8 @@ def _responses(experiment: Experiment) -> list[str]:
     else:
         word, pseudoword = (key.name.upper() for key in experiment.keys)
         how = f"The response keys were {word} for a word and {pseudoword} for a pseudoword"
+        if experiment.swaps_keys:
+            how += " or the reverse"
         if all(key.codes for key in experiment.keys):
             how += ", by their places on a US keyboard"
         if not settings.keyboard_only:
@@ -167,19 +173,23 @@ def _responses(experiment: Experiment) -> list[str]:
 
 def _assignment(experiment: Experiment) -> list[str]:
     """How lists were assigned depends on where the page ran, so there is a sentence for each."""
-    settings = experiment.settings
     assigned = []
-    if experiment.plan["list_number"].nunique() > 1:
+    if experiment.n_lists > 1:
         assigned.append("list")
-    if experiment.task != "rating" and not settings.fixed_keys:
-        assigned.append("key mapping (as stated, or reversed)")
+    if experiment.swaps_keys:
+        assigned.append("key mapping")
     if not assigned:
         return []
     what = in_words(assigned)
-    return [
+    dropout_time = counted(experiment.settings.dropout_minutes, "minute")
+    sentences = [
         "The column assignment of your data says which of these sentences to add.",
         f"number: The {what} rotated over participants, in the order of their numbers.",
         f"batch: The experiment ran on JATOS, and each new participant got the {what} with the "
         "fewest participants who had finished or were still taking part. A place was given out "
-        f"again after about {counted(settings.dropout_minutes, 'minute')} without a response.",
+        f"again after about {dropout_time} without a response.",
+        f"chance: Each participant's {what} came from a hash of their id, without balancing.",
     ]
+    if experiment.n_lists > 1:
+        sentences.append("link: Each participant's list was set in their link to the experiment.")
+    return sentences

@@ -31,32 +31,26 @@ def with_own_measures(
     is_word = trials["lexicality"] == "word"
     matched = [name for name in NUMERIC if {f"{name}_word", f"{name}_pseudoword"} <= set(carried)]
     pairs = _pairs(trials, matched)
-    has_word = pairs.notna() & ~is_word
-    if "source" in carried and "zipf" in carried and _all_positive(trials["zipf"][~is_word]):
-        # The nonwords that were made from a list of words have those words' columns.
-        has_word, of_words = ~is_word, ["zipf"]
+    if _are_made_from_words(trials[~is_word], carried):
+        has_words_row = ~is_word
+        of_words = ["zipf"]
     else:
+        has_words_row = pairs.notna() & ~is_word
         candidates = [name for name in carried if name not in {*_OF_THE_PAIR, *design}]
-        # Other columns than ours are known to be the words' only where match carried them.
-        of_words = [
-            name
-            for name in candidates
-            if (name in NUMERIC or (matched and _is_a_users_measure(name, trials[name])))
-            and _is_shared(trials[name], pairs)
-        ]
-
-    if not has_word.any():
+        of_words = _measures_of_words(trials[candidates], pairs, is_from_match=bool(matched))
+    if not has_words_row.any():
         of_words = []
+
     for name in of_words:
         if f"{name}_word" not in trials:
             trials[f"{name}_word"] = trials[name]
-        trials[name] = trials[name].mask(has_word)
+        trials[name] = trials[name].mask(has_words_row)
     for name in matched:
         own = trials[f"{name}_word"].where(is_word, trials[f"{name}_pseudoword"])
         if name not in trials:
             trials[name] = own
         elif name in of_words:
-            trials[name] = trials[name].mask(has_word, own)
+            trials[name] = trials[name].mask(has_words_row, own)
     if emptied := [name for name in of_words if name not in matched]:
         notes.append(
             f"These describe the words, so they are empty for pseudowords: {examples(emptied)}. "
@@ -78,6 +72,26 @@ def _pairs(trials: pd.DataFrame, matched: list[str]) -> pd.Series:
     return trials.get("pair_number", pd.Series(pd.NA, trials.index))
 
 
+def _are_made_from_words(pseudowords: pd.DataFrame, carried: Collection[str]) -> bool:
+    """Whether ``nonwords`` made them from a list of words, whose frequencies came along."""
+    if "source" not in carried or "zipf" not in carried:
+        return False
+    return bool((pd.to_numeric(pseudowords["zipf"], errors="coerce") > 0).all())
+
+
+def _measures_of_words(columns: pd.DataFrame, pairs: pd.Series, is_from_match: bool) -> list[str]:
+    """The columns that measure a pair's word, and stand in its pseudoword's row too."""
+    names = []
+    for name in columns:
+        if not any(map(is_number, _values(columns[name]))):
+            continue
+        # A user's own numbers are known to be the words' only where match carried them.
+        is_measure = name in NUMERIC or (is_from_match and _is_a_users_measure(name, columns[name]))
+        if is_measure and _is_shared(columns[name], pairs):
+            names.append(name)
+    return names
+
+
 def _is_shared(column: pd.Series, pairs: pd.Series) -> bool:
     """Whether each pair has one value, so that it cannot be each string's own."""
     return bool((as_cells(column).groupby(pairs).nunique() == 1).all())
@@ -86,12 +100,12 @@ def _is_shared(column: pd.Series, pairs: pd.Series) -> bool:
 def _is_a_users_measure(name: str, column: pd.Series) -> bool:
     if str(name).endswith(("_word", "_pseudoword", "_control", "_level")):
         return False
-    values = set(as_cells(column)) - {"", "NA"}
+    values = _values(column)
     return len(values) > _MOST_CODES and all(map(is_number, values))
 
 
-def _all_positive(column: pd.Series) -> bool:
-    return bool((pd.to_numeric(column, errors="coerce") > 0).all())
+def _values(column: pd.Series) -> set[str]:
+    return set(as_cells(column)) - {"", "NA"}
 
 
 def _own_lengths(trials: pd.DataFrame, pairs: pd.Series) -> pd.Series:

@@ -15,10 +15,14 @@ from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.trials import extras, files, ordering
 from orthonet.stimuli.trials.counterbalancing import CounterbalancedLists, Stimulus, counterbalance
-from orthonet.stimuli.trials.experiment import Experiment, recorded_apart, refuse_missing_primes
+from orthonet.stimuli.trials.experiment import (
+    Experiment,
+    refuse_missing_primes,
+    rename_reserved_columns,
+)
 from orthonet.stimuli.trials.jatos import study_archive
 from orthonet.stimuli.trials.keys import Key, key_notes, read_keys
-from orthonet.stimuli.trials.methods import methods_paragraph
+from orthonet.stimuli.trials.methods import describe_range, describe_strings, methods_paragraph
 from orthonet.stimuli.trials.own_measures import with_own_measures
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
 from orthonet.stimuli.trials.simulation import shown_ms, simulate
@@ -96,7 +100,7 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
         if practice is not None and "correct_key" in ours:
             practice["correct_key"] = practice["lexicality"].map(_key_names(keys))
         repeated = table.drop(columns=[name for name in _PER_PARTICIPANT if name in ours])
-        recorded = recorded_apart(repeated, notes)
+        recorded = rename_reserved_columns(repeated, notes)
         experiment = Experiment(
             settings, task, lists.language, keys, recorded, _plan(trials), practice
         )
@@ -224,9 +228,8 @@ def _with_users_columns(
 
 def _summary(ours: pd.DataFrame, stimuli: list[Stimulus], settings: TrialSettings) -> str:
     sizes = ours["list_number"].value_counts()
-    each = " to ".join(f"{size:,}" for size in sorted({sizes.min(), sizes.max()}))
-    kinds = ours.drop_duplicates("item")["lexicality"].value_counts()
-    strings = " and ".join(counted(kinds[kind], kind) for kind in KINDS if kind in kinds)
+    each = describe_range(sizes)
+    strings = describe_strings(ours)
     lists = counted(len(sizes), "list")
     text = f"Made {lists} of {each} trials from {strings}, seed {settings.seed}."
     if "pair_number" in ours and len(sizes) > 1:
@@ -240,12 +243,15 @@ def _summary(ours: pd.DataFrame, stimuli: list[Stimulus], settings: TrialSetting
 
 
 def _plan(trials: list[_Trial]) -> pd.DataFrame:
-    kinds: dict[tuple[str, str], int] = {}
+    """Where each trial stands. Its condition is a number for its lexicality and level together."""
+    conditions: dict[tuple[str, str], int] = {}
     rows = []
     for _, block, stimulus in trials:
-        kind = kinds.setdefault((stimulus.lexicality, ordering.condition(stimulus)), len(kinds))
-        rows.append((stimulus.list_index + 1, block, "filler" if stimulus.filler else "main", kind))
-    return pd.DataFrame(rows, columns=["list_number", "block_number", "phase", "kind"])
+        levels = (stimulus.lexicality, ordering.condition(stimulus))
+        condition = conditions.setdefault(levels, len(conditions))
+        phase = "filler" if stimulus.filler else "main"
+        rows.append((stimulus.list_index + 1, block, phase, condition))
+    return pd.DataFrame(rows, columns=["list_number", "block_number", "phase", "condition"])
 
 
 def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str | bytes]:
@@ -253,8 +259,8 @@ def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str
     refuse_missing_primes(experiment)
     if task != "rating":
         notes += key_notes(experiment.keys, experiment.language)
-    if task == "priming" and abs(shown_ms(settings.prime_ms) - settings.prime_ms) > 1:
-        shown = shown_ms(settings.prime_ms)
+    shown = shown_ms(settings.prime_ms)
+    if task == "priming" and abs(shown - settings.prime_ms) > 1:
         notes.append(f"On a screen of 60 Hz, the prime will be shown for {shown:.0f} ms.")
     page = render_page(experiment, page_texts(experiment, notes))
     contents: dict[str, str | bytes] = {

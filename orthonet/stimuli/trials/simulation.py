@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from orthonet.stats.simulation import simulate_ratings
-from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.trials.experiment import Experiment
 
 _MEDIAN_RT = 620
@@ -23,7 +22,7 @@ def simulate(experiment: Experiment, n_participants: int) -> pd.DataFrame:
     """The trials as the page saves them. Participants and items differ, and conditions do not."""
     settings, plan = experiment.settings, experiment.plan
     random = np.random.default_rng(settings.seed)
-    n_lists = plan["list_number"].max()
+    n_lists = experiment.n_lists
     rows_of_list = [np.flatnonzero(plan["list_number"] == index + 1) for index in range(n_lists)]
     rows_of_person = [rows_of_list[person % n_lists] for person in range(n_participants)]
     rows = np.concatenate(rows_of_person)
@@ -49,11 +48,13 @@ def simulate(experiment: Experiment, n_participants: int) -> pd.DataFrame:
     if experiment.task == "rating":
         table["rating"] = ratings["rating"].to_numpy()
     else:
-        is_swapped = (people // n_lists % 2 == 1) & (not settings.fixed_keys)
+        is_swapped = (people // n_lists % 2 == 1) & experiment.swaps_keys
         word_key, pseudoword_key = (key.name for key in experiment.keys)
         is_correct = random.random(len(table)) < _ACCURACY
         table["word_key"] = np.where(is_swapped, pseudoword_key, word_key)
-        table["response"] = np.where((table["lexicality"] == "word") == is_correct, *KINDS)
+        is_word = table["lexicality"] == "word"
+        says_word = np.where(is_correct, is_word, ~is_word)
+        table["response"] = np.where(says_word, "word", "pseudoword")
         table["correct"] = is_correct.astype(int)
     noise = random.normal(0, _PARTICIPANT_SD, n_participants)[people]
     noise += random.normal(0, _RESIDUAL_SD, len(table))

@@ -58,7 +58,7 @@ def _design(experiment: Experiment) -> dict[str, object]:
         "language": language_code(experiment.language),
         "factors": experiment.factors,
         "keys": [asdict(key) for key in experiment.keys],
-        "swapKeys": not settings.fixed_keys,
+        "swapKeys": experiment.swaps_keys,
         "points": settings.points,
         "fixationMs": settings.fixation_ms,
         "maskMs": settings.mask_ms,

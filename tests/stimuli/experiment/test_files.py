@@ -1,6 +1,7 @@
-"""What ``trials`` writes beside the page, and files that an earlier page saved."""
+"""What ``trials`` writes beside the page, and the stored files of version 1."""
 
 import json
+import re
 import tomllib
 from importlib import resources
 from pathlib import Path
@@ -24,6 +25,11 @@ def primed(**primes):
         for level, prime in primes.items()
     ]
     return pd.DataFrame(rows, columns=["target", "type", "prime", "lexicality"])
+
+
+def methods_of(stimuli, **options):
+    make_trials(stimuli, out="study", **options)
+    return Path("study/methods.txt").read_text("utf-8")
 
 
 @pytest.fixture(scope="module")
@@ -65,11 +71,16 @@ def test_a_pseudohomophone_has_its_own_length_and_a_nonword_no_frequency():
     assert make_trials(made)["zipf"].isna().all()
 
 
+def test_a_condition_with_the_name_of_a_measure_stays_in_both_rows():
+    trials = make_trials(pairs(2, zipf=["high", "low"])).set_index("item")
+    assert trials["zipf"]["blark"] == trials["zipf"]["table"] == "high"
+    assert "zipf_word" not in trials
+
+
 def test_the_methods_say_what_this_experiment_does(save):
     given = {"prime_ms": 33, "keys": "z,/", "blocks": 2, "timeout_ms": 2500, "dropout_minutes": 45}
     stimuli = primed(identity="elephants", unrelated="ox")
-    make_trials(stimuli, rotate="type", by="target", max_run=1, out="study", **given)
-    methods = Path("study/methods.txt").read_text("utf-8")
+    methods = methods_of(stimuli, rotate="type", by="target", max_run=1, **given)
     for words in (
         "masked priming, with 4 words and 4 pseudowords",
         "type (identity, unrelated) were rotated over 2 lists",
@@ -77,14 +88,36 @@ def test_the_methods_say_what_this_experiment_does(save):
         "at most 1 words",
         "mask of 9 hash marks for 500 ms, the prime in lower case for 33 ms",
         "at most 2,500 ms",
-        "Z for a word and / for a pseudoword",
+        "Z for a word and / for a pseudoword or the reverse",
         "after about 45 minutes",
     ):
         assert words in methods
-    make_trials(NONWORDS, points=5, out="study")
-    methods = Path("study/methods.txt").read_text("utf-8")
+    methods = methods_of(NONWORDS, points=5)
     assert "rating task, with 6 pseudowords" in methods and "from 1 to 5" in methods
     assert not any(words in methods for words in ("mask", "deadline", "keys were", "JATOS"))
+
+
+def test_the_methods_name_the_levels_and_the_items_that_were_rotated(save):
+    rows = [(number, "intact", word, "word") for number, word in enumerate(WORDS)]
+    rows += [(number, "changed", string, "pseudoword") for number, string in enumerate(NONWORDS)]
+    table = pd.DataFrame(rows, columns=["item", "form", "target", "lexicality"])
+    table.loc[0, "form"] = "Intact"
+    methods = methods_of(table, rotate="form", by="item")
+    assert "form (changed, intact) were rotated" in methods.lower()
+    assert "not rotated" not in methods
+
+    table = primed(identity="elk", unrelated="ox")
+    table = table.query("lexicality == 'word' or type == 'unrelated'")
+    methods = methods_of(table, rotate="type", by="target")
+    assert "The 4 pseudowords with one level were not rotated." in methods
+
+
+def test_the_methods_have_a_sentence_for_each_assignment_and_none_that_does_not_apply(save):
+    methods = methods_of(pairs(), fixed_keys=True, fixation_ms=0)
+    assert re.findall(r"^(\w+): ", methods, re.MULTILINE) == ["number", "batch", "chance", "link"]
+    assert not any(words in methods for words in ("reverse", "key mapping", "frames"))
+    (version,) = re.findall(r"jsPsych ([\d.]+\d)", methods)
+    assert f'"{version}"' in Path("study/experiment.html").read_text("utf-8")
 
 
 def test_the_jzip_holds_the_page_and_is_another_study_only_for_another_page(save):
@@ -144,7 +177,7 @@ def test_every_language_has_every_text_and_the_docs_list_them():
 
 
 @pytest.mark.parametrize("name", ["p01.csv", "jatos_results.txt"])
-def test_files_that_the_first_page_saved_give_the_same_trials(save, name):
+def test_stored_files_of_version_1_give_the_same_trials(save, name):
     if name == "p01.csv":
         rows = pd.read_csv(STORED / name)
         # The analysis needs a second participant.
