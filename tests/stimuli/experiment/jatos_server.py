@@ -131,11 +131,21 @@ class _Handler(BaseHTTPRequestHandler):
     do_GET = do_POST = do_HEAD = handle_request
 
     def start_study(self, worker_type):
+        if worker_type == "GeneralSingle" and "Cookie" in self.headers:
+            return self.reopen(int(self.headers["Cookie"].removeprefix("result=")))
         with self.server.lock:
             number = len(self.server.results) + 1
             # Workers are counted across the whole server, and a personal link has just one.
             worker = 500 if worker_type == "PersonalMultiple" else 500 + 2 * number
             self.server.results.append(StudyResult(number, worker, worker_type, self.query))
+        cookie = {"Set-Cookie": f"result={number}"}
+        self.reply(status=303, Location=f"/publix/uuid{number}/component/start", **cookie)
+
+    def reopen(self, number):
+        """A link for one use opens its result again only if the study allows previews."""
+        study, _ = import_study(self.server.jzip)
+        if not study["allowPreview"]:
+            return self.reply("A study can be done only once.", 403)
         self.reply(status=303, Location=f"/publix/uuid{number}/component/start")
 
     def start(self, result):

@@ -104,6 +104,21 @@ def test_opening_the_link_again_goes_on_in_a_result_that_is_whole(visit, jatos, 
     assert answers_in(once_each(first.rows + second.rows)) == participant.answered
 
 
+def test_a_link_for_one_use_opens_again_until_the_study_has_ended(visit, jatos):
+    make_trials(pairs(4), **QUICK)
+    link = jatos.link(worker_type="GeneralSingle")
+    participant = visit(link)
+    participant.answer(2)
+    participant.page.close()
+    participant.open(link)
+    participant.answer(2)
+    participant.sees("This study is finished")
+    (result,) = jatos.results
+    assert answers_in(once_each(result.rows)) == participant.answered
+    participant.open(link)
+    participant.sees("This study run is over")
+
+
 def test_declining_ends_the_study_with_no_data_no_place_and_no_credit(visit, jatos, save):
     consent = save("May we?", "consent.txt")
     make_trials(pairs(), consent=consent, completion_url=f"{jatos.address}/done", **QUICK)
@@ -277,3 +292,5 @@ def test_a_planted_priming_effect_survives_what_participants_do(visit, jatos, sa
     assert found.trials == sum(target in words for target in answered)
     (coefficient,) = found.to_dict()["coefficients"][1:]
     assert abs(coefficient["estimate"]) == pytest.approx(effect, abs=8) and coefficient["p"] < 0.001
+    means = found.cells.set_index("relation")["mean"]
+    assert means["related"] < means["unrelated"]

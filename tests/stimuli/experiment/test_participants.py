@@ -12,6 +12,9 @@ from .participant import NONWORDS, PHONE, QUICK, WORDS, page_address, pairs
 NO_STORAGE = """Object.defineProperty(window, "localStorage", {
   get() { throw new DOMException("Blocked", "SecurityError"); } });"""
 
+HIDE_TAB = """Object.defineProperty(document, "hidden", { value: true });
+document.dispatchEvent(new Event("visibilitychange"));"""
+
 
 def answers_in(trials):
     answered = trials[trials["rt"] != ""]
@@ -177,6 +180,29 @@ def test_leaving_the_window_pauses_and_spoils_only_a_trial_under_way(visit):
     assert trials["item"][trials["focus_lost"] == "1"].tolist() == [spoilt]
 
 
+def test_a_hidden_tab_spoils_a_trial_before_its_target_appears(visit):
+    make_trials(pairs(2), out="study")
+    participant = visit(page_address("participant=1"))
+    participant.until(lambda state: state["shown"], go_on=True, tick_ms=50)
+    participant.page.evaluate(HIDE_TAB)
+    participant.wait(60_000)
+    participant.sees("because you left its window")
+    assert [string["text"] for string in participant.page.evaluate("shown")] == ["+"]
+    assert participant.file("Save the answers")["focus_lost"].tolist() == ["1"]
+
+
+def test_a_users_column_never_takes_the_name_of_one_of_the_pages(visit):
+    """Every column that the page adds, given as the user's own, comes back beside it."""
+    make_trials(pairs(2), simulate=1, **QUICK)
+    names = set(pd.read_csv("study/simulated.csv")) - set(pd.read_csv("study/list1.csv"))
+    make_trials(pairs(2, **dict.fromkeys(sorted(names), "mine")), **QUICK)
+    participant = visit(page_address("participant=1"))
+    participant.answer(2)
+    trials = participant.file()
+    mine = {name for name in trials if set(trials[name]) == {"mine"}}
+    assert mine == {f"{name}_input" for name in names}
+
+
 def test_three_missed_deadlines_pause_and_show_the_keys(visit):
     make_trials(pairs(), timeout_ms=1000, **QUICK)
     participant = visit(page_address("participant=1"))
@@ -252,6 +278,9 @@ def test_a_held_key_or_a_double_click_skips_no_screen(visit):
 def test_a_phone_gets_buttons_on_the_sides_of_the_keys(visit, number, word_is_right):
     make_trials(pairs(4), **QUICK)
     participant = visit(page_address(f"participant={number}"), PHONE)
+    participant.sees("Answer with the two buttons")
+    pictured = participant.page.get_by_text("a word", exact=True).bounding_box()
+    assert (pictured["x"] > 180) == word_is_right
 
     def tap(target):
         is_right = (target in WORDS) == word_is_right

@@ -30,25 +30,20 @@ function heldPlaces(jatos, run) {
     .filter((entry) => entry.finished || serverTime() - entry.lastSeen < DROPOUT_MS);
 }
 
-/** The option with the lowest counts. A later count settles a tie in an earlier one. */
-function fewest(options, countsOf) {
-  const ranked = options.map((option) => ({ option, counts: countsOf(option) }));
-  ranked.sort((one, other) => one.counts.map((count, rank) => count - other.counts[rank]).find(Boolean) ?? 0);
-  return ranked[0].option;
+/** The options that have the lowest count. */
+function fewest(options, countOf) {
+  const lowest = Math.min(...options.map(countOf));
+  return options.filter((option) => countOf(option) === lowest);
 }
 
 function emptiestPlace(held, askedList) {
   const count = (test) => held.filter(test).length;
   const lists = askedList ? [askedList] : Array.from({ length: LISTS }, (_, index) => index + 1);
+  const emptiestLists = fewest(lists, (number) => count((entry) => entry.list === number));
   // Of two lists that are equally full, the one with more runs under way may yet lose more.
-  const list = fewest(lists, (number) => [
-    count((entry) => entry.list === number),
-    count((entry) => entry.list === number && entry.finished),
-  ]);
-  const swapped = fewest(KEY_ORDERS, (order) => [
-    count((entry) => entry.list === list && entry.swapped === order),
-    count((entry) => entry.swapped === order),
-  ]);
+  const [list] = fewest(emptiestLists, (number) => count((entry) => entry.list === number && entry.finished));
+  const rarestInList = fewest(KEY_ORDERS, (order) => count((entry) => entry.list === list && entry.swapped === order));
+  const [swapped] = fewest(rarestInList, (order) => count((entry) => entry.swapped === order));
   return { list, swapped, assignment: "batch" };
 }
 

@@ -15,9 +15,14 @@ async function markDelivered(run) {
   await storeOrStop(run);
 }
 
+function offerUnsentFile(run) {
+  const display = show(texts.unsent);
+  addButton(display, texts.save_now, () => download(run));
+}
+
 export async function endOnJatos(jatos, run) {
   show(texts.sending);
-  const warning = setTimeout(() => addButton(show(texts.unsent), texts.save_now, () => download(run)), SLOW_UPLOAD_MS);
+  const warning = setTimeout(() => offerUnsentFile(run), SLOW_UPLOAD_MS);
   await upload(jatos, run);
   clearTimeout(warning);
   await storeOrStop(run);

@@ -16,6 +16,9 @@ export async function requireKeyboard() {
   await waitForKey({ codes: ["Space"] });
 }
 
+/** Another window may have gone on with a run while this one showed it. */
+const latestState = (run) => storedRun(run.id) ?? run;
+
 function progressOf(run) {
   return filled(texts.progress, { participant: run.participant, done: run.answers.length, total: trialCount(run) });
 }
@@ -29,7 +32,7 @@ function offerStoredRuns(display) {
     opener.remove();
     for (const run of runs) {
       const label = `${new Date(run.startTime).toLocaleString()} · ${progressOf(run)}`;
-      addButton(add(list, "div"), label, () => download(storedRun(run.id) ?? run));
+      addButton(add(list, "div"), label, () => download(latestState(run)));
     }
   });
 }
@@ -39,7 +42,7 @@ function askAbout(run, buttons, jatos) {
   const display = show(texts.returning, progressOf(run));
   // Nothing has the focus, so that no stray key takes up another person's run.
   const choice = choose(display, buttons, { focused: false });
-  if (!jatos && run.answers.length > 0) addMinorButton(display, texts.save_now, () => download(storedRun(run.id) ?? run));
+  if (!jatos && run.answers.length > 0) addMinorButton(display, texts.save_now, () => download(latestState(run)));
   return choice;
 }
 
@@ -74,7 +77,7 @@ async function runOfTypedId(link) {
     const id = await typed;
     const earlier = storedRuns().find((run) => run.participant === id && run.batch === null);
     const choice = earlier ? await askAbout(earlier, ["resume", "restart", "other_id"], null) : "restart";
-    if (choice === "resume") return storedRun(earlier.id) ?? earlier;
+    if (choice === "resume") return latestState(earlier);
     if (choice === "restart") return newRun(id, link.ids);
   }
 }
@@ -84,10 +87,8 @@ export async function enrol(jatos, link) {
   const earlier = likelyRun(jatos, link);
   if (earlier) {
     const isSurelyTheirs = jatos && (link.isRecruited || earlier.result === resultOf(jatos));
-    if (isSurelyTheirs || (await askAbout(earlier, ["resume", "restart"], jatos)) === "resume") {
-      // Another window may have gone on with it while the question was shown.
-      return storedRun(earlier.id) ?? earlier;
-    }
+    const choice = isSurelyTheirs ? "resume" : await askAbout(earlier, ["resume", "restart"], jatos);
+    if (choice === "resume") return latestState(earlier);
   }
   await requireConsent(jatos);
   if (link.participant) return newRun(link.participant, link.ids);

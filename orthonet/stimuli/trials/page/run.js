@@ -1,7 +1,7 @@
 // A run is one participant's way through the experiment. It is plain data, so that it can be stored.
 import { deviceName } from "./device.js";
 import { keysOf } from "./keyboard.js";
-import { isRating, namedCells, study } from "./study.js";
+import { isPriming, isRating, namedCells, study } from "./study.js";
 
 /** The answer to a trial that was cut off. */
 export const SPOILT = { focusLost: true };
@@ -67,7 +67,7 @@ function responseCells(run, answer, row) {
     correct: answer.focusLost ? "" : Number(isCorrect(answer, row)),
     rt,
   };
-  if (study.task !== "priming") return cells;
+  if (!isPriming) return cells;
   return { ...cells, shown_prime_ms: answer.primeMs ?? "", frame_ms: answer.frameMs ?? "", prime_ms: study.primeMs };
 }
 

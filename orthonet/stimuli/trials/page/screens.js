@@ -30,7 +30,7 @@ export function show(...paragraphs) {
 }
 
 export function addButton(parent, label, onPress) {
-  const button = add(parent, "button", label, "jspsych-btn");
+  const button = add(parent, "button", label);
   button.type = "button";
   button.onclick = (event) => {
     // The second half of a double click was meant for the screen before.
@@ -58,7 +58,7 @@ export function askId(display) {
   const input = add(add(form, "label", texts.participant), "input");
   Object.assign(input, { type: "text", required: true, maxLength: LONGEST_ID, pattern: ".*\\S.*" });
   Object.assign(input, { autocomplete: "off", autocapitalize: "none", spellcheck: false });
-  add(form, "button", texts.continue, "jspsych-btn");
+  add(form, "button", texts.continue);
   input.focus();
   return new Promise((resolve) => {
     form.onsubmit = (event) => {

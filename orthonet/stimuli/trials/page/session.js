@@ -8,7 +8,7 @@ import { addMinorButton, addText, choose, show } from "./screens.js";
 import { upload } from "./server.js";
 import { outlivesClosing, store } from "./storage.js";
 import { isRating, study, texts } from "./study.js";
-import { giveFeedback, isMissed, newStage, present, usesButtons } from "./trial.js";
+import { addAnswers, giveFeedback, isMissed, newStage, present, usesButtons } from "./trial.js";
 import { forever, sleep } from "./waiting.js";
 
 let missesInARow = 0;
@@ -32,6 +32,7 @@ function addReminder(display, run) {
     addText(display, usesButtons ? texts.tap_number : texts.click_number);
   } else if (usesButtons) {
     addText(display, texts.buttons);
+    addAnswers(display, run, "span");
   } else {
     const keys = keysOf(run);
     addText(display, `${keys[0].label} = ${texts.word}\n${keys[1].label} = ${texts.nonword}`);

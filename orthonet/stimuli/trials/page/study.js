@@ -3,6 +3,7 @@
 export const study = JSON.parse(document.getElementById("study").textContent);
 export const texts = study.texts;
 export const isRating = study.task === "rating";
+export const isPriming = study.task === "priming";
 
 /** A text of the page, with its {names} filled in. */
 export function filled(text, values) {

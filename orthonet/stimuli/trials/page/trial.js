@@ -4,10 +4,9 @@ import { nextFocusLoss } from "./focus.js";
 import { distanceFromLeft, isPressOf, keysOf } from "./keyboard.js";
 import { isCorrect, SPOILT } from "./run.js";
 import { add, show } from "./screens.js";
-import { isRating, namedCells, shownPrime, shownTarget, study, texts } from "./study.js";
+import { isPriming, isRating, namedCells, shownPrime, shownTarget, study, texts } from "./study.js";
 import { nextFrame, sleep } from "./waiting.js";
 
-const isPriming = study.task === "priming";
 const MASK = "#".repeat(study.maskLength);
 export const usesButtons = isTouchDevice && !study.keyboardOnly;
 
@@ -38,16 +37,17 @@ function addScale(stage) {
   const ends = add(scale, "div", "", "ends");
   add(ends, "span", texts.lowest).dir = "auto";
   add(ends, "span", texts.highest).dir = "auto";
-  return Array.from({ length: study.points }, (_, index) => add(points, "button", index + 1, "jspsych-btn"));
+  return Array.from({ length: study.points }, (_, index) => add(points, "button", index + 1));
 }
 
-/** Adds a button for a word and one for a pseudoword, each on the side of its key. */
-function addAnswerButtons(stage, run) {
+/** Adds an element for a word and one for a pseudoword, each on the side of its key, and gives them. */
+export function addAnswers(parent, run, tag) {
   const [first, second] = study.keys.map(distanceFromLeft);
   const isFirstOnRight = first >= second;
-  const answers = add(stage, "div", "", "answers");
-  if (isFirstOnRight !== run.place.swapped) answers.style.flexDirection = "row-reverse";
-  return [texts.word, texts.nonword].map((label) => add(answers, "button", label, "jspsych-btn"));
+  const answers = add(parent, "div", "", "answers");
+  const isWordOnRight = run.place.swapped ? !isFirstOnRight : isFirstOnRight;
+  if (isWordOnRight) answers.style.flexDirection = "row-reverse";
+  return [texts.word, texts.nonword].map((label) => add(answers, tag, label));
 }
 
 /** An empty trial screen. */
@@ -56,18 +56,22 @@ export function newStage(run) {
   const stimulus = add(element, "div", "", "stimulus");
   stimulus.dir = "auto";
   if (isRating) return { element, stimulus, keys: ratingKeys(), buttons: addScale(element) };
-  const buttons = usesButtons ? addAnswerButtons(element, run) : [];
+  const buttons = usesButtons ? addAnswers(element, run, "button") : [];
   return { element, stimulus, keys: keysOf(run), buttons };
 }
 
-const median = (values) => [...values].sort((one, other) => one - other)[values.length >> 1];
+function median(values) {
+  const sorted = [...values].sort((one, other) => one - other);
+  return sorted[Math.floor(sorted.length / 2)];
+}
+
 const toTenths = (ms) => Math.round(10 * ms) / 10;
 
 /** Shows each [text, ms] for the nearest number of frames. Gives how long the last one took, and one frame. */
 async function flash(stimulus, parts, signal) {
   const before = await nextFrame();
   let now = await nextFrame();
-  const frames = [now - before];
+  const frameLengths = [now - before];
   let onset = now;
   for (const [text, ms] of parts) {
     if (signal.aborted) break;
@@ -75,11 +79,11 @@ async function flash(stimulus, parts, signal) {
     onset = now;
     do {
       const next = await nextFrame();
-      frames.push(next - now);
+      frameLengths.push(next - now);
       now = next;
-    } while (now - onset < ms - median(frames) / 2);
+    } while (now - onset < ms - median(frameLengths) / 2);
   }
-  return { lastMs: now - onset, frameMs: median(frames) };
+  return { lastMs: now - onset, frameMs: median(frameLengths) };
 }
 
 /** The first key or button, with its time. A missed deadline has neither. */
