@@ -9,7 +9,7 @@ import pandas as pd
 
 from orthonet.core import examples
 from orthonet.measures.registry import NUMERIC
-from orthonet.tables.numbers import is_number
+from orthonet.tables.numbers import is_missing, is_number
 from orthonet.tables.variables import as_cells
 
 # Numbers that describe a pair as a whole, or the design.
@@ -105,7 +105,7 @@ def _is_a_users_measure(name: str, column: pd.Series) -> bool:
 
 
 def _values(column: pd.Series) -> set[str]:
-    return set(as_cells(column)) - {"", "NA"}
+    return {cell for cell in as_cells(column) if not is_missing(cell)}
 
 
 def _own_lengths(trials: pd.DataFrame, pairs: pd.Series) -> pd.Series:
