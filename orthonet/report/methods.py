@@ -67,9 +67,10 @@ def versions(libraries: Sequence[str], seed: int | None = None) -> str:
     return f"The software was orthonet {__version__} ({found}){drawn}."
 
 
-def exclusions(counts: dict[str, int], left: int) -> str:
+def exclusions(counts: dict[str, int], left: int, unit: str = "trial") -> str:
+    """Every rule in order, even one that left nothing out. ``unit`` is what they count."""
     if not counts:
-        return "No trial was excluded."
+        return f"No {unit} was excluded."
     total = remaining = left + sum(counts.values())
     parts = []
     for reason, count in counts.items():
@@ -77,4 +78,4 @@ def exclusions(counts: dict[str, int], left: int) -> str:
         share = f" ({count / remaining:.1%}{of_what})"
         parts.append(f"{count:,}{share} {reason}" if count else f"none {reason}")
         remaining -= count
-    return f"Of {counted(total, 'trial')}, we excluded {in_words(parts)}, which left {left:,}."
+    return f"Of {counted(total, unit)}, we excluded {in_words(parts)}, which left {left:,}."

@@ -210,6 +210,25 @@ def test_max_p_leaves_out_the_outliers(compare, ratings, scores):
     assert found.regression.r2 == approx(rest.regression.r2)
 
 
+def test_a_rule_that_cuts_nothing_is_still_reported(compare, ratings, tmp_path):
+    found = compare(ratings, where="participant!=p1", max_p=1000, out=tmp_path)
+    steps = ["read", "where participant was p1", "of items with P above 1000"]
+    written = pd.read_csv(tmp_path / "exclusions.csv")
+    for table in (found.exclusions, pd.DataFrame(found.to_dict()["exclusions"]), written):
+        assert table["step"].tolist() == steps
+        assert table["excluded"].tolist() == [0, 28, 0]
+        assert table["remaining"].tolist() == [224, 196, 196]
+    assert re.search(r"of items with P above 1000 +0 +0\.0 +196", summary(found))
+    assert "and none of items with P above 1000, which left 196." in methods(found)
+
+
+def test_the_exclusions_of_item_means_count_rows(compare, ratings):
+    means = ratings.groupby("item", as_index=False)["rating"].mean()
+    assert "excluded" not in methods(compare(means))
+    found = compare(means, where="item!=blork")
+    assert "Of 28 rows, we excluded 1 (3.6%) where item was blork" in methods(found)
+
+
 def test_any_measure_or_column_can_be_the_predictor(compare, ratings, scores):
     means = ratings.groupby("item").rating.mean()
     found = compare(ratings, predictor="old20")

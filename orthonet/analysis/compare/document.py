@@ -11,6 +11,7 @@ from orthonet.analysis.compare import figures
 from orthonet.analysis.compare import sentences as text
 from orthonet.analysis.compare.methods import methods
 from orthonet.analysis.compare.results import Agreement, Comparison, term_table
+from orthonet.analysis.exclusion_table import exclusion_block
 from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.report.methods import section
 from orthonet.stats.anova import Anova
@@ -31,6 +32,7 @@ def describe(comparison: Comparison) -> Document:
     sections = [
         Section("", [Finding(text.finding(comparison))]),
         Section("Data", text.data(comparison)),
+        Section("Exclusions", _exclusions(comparison)),
         Section("Reliability", _reliability(comparison)),
         Section("Item regression", _regression(comparison)),
         Section("ANOVA", _anova(comparison)),
@@ -49,6 +51,11 @@ def _appendix(comparison: Comparison) -> list[Section]:
         section(methods(comparison)),
         Section("In R", _script()),
     ]
+
+
+def _exclusions(comparison: Comparison) -> list[Block]:
+    study = comparison.study
+    return [exclusion_block(comparison.exclusions, study.unit)] if study.exclusions else []
 
 
 def _regression(comparison: Comparison) -> list[Block]:

@@ -1,5 +1,7 @@
 """The methods paragraph of a comparison with ratings."""
 
+from collections.abc import Iterator
+
 from orthonet.analysis.compare.results import Comparison
 from orthonet.analysis.compare.sentences import counts, left_out
 from orthonet.core.wording import in_words
@@ -12,40 +14,65 @@ _LIBRARIES = ("torch", "numpy", "scipy", "pandas", "statsmodels", "pingouin")
 
 def methods(comparison: Comparison) -> list[str]:
     """It names only the analyses that ran."""
-    study, found = comparison.study, comparison.anova
-    noun, person, own = study.noun, study.person, study.own_predictor
-    ours = [row.measure for row in comparison.measures if not own or row.measure != study.predictor]
-    source = ", supplied with the data" if own else ""
-    sentences = [
-        f"The analysis covered {counts(comparison)}.",
-        "" if study.item_means else parts.exclusions(study.exclusions, len(study.trials.rating)),
+    study = comparison.study
+    ours = [row.measure for row in comparison.measures]
+    source = ""
+    if study.own_predictor:
+        ours = [name for name in ours if name != study.predictor]
+        source = ", supplied with the data"
+    sentences = [f"The analysis covered {counts(comparison)}."]
+    if study.exclusions or not study.item_means:
+        sentences.append(parts.exclusions(study.exclusions, len(study.trials.rating), study.unit))
+    return [
+        *sentences,
         *left_out(comparison),
         f"The predictor was {study.title(study.predictor)}{source}.",
         *definitions(ours),
         *map(model_sentence, study.models),
         *counted_in(study.lexicon, study.models[0].corpus, ours),
+        *_analyses(comparison),
+        parts.versions(_LIBRARIES, comparison.seed),
     ]
-    repeats = study.trials.repeats
-    ran = {
-        f"Repeated {noun}s were averaged for item means and reliability only.": repeats,
-        "Cronbach's α has the interval of Feldt (1965).": comparison.alpha,
-        "The ceiling is the Spearman-Brown corrected mean correlation between the item means of "
-        f"halves of the {person}s.": comparison.split_half,
-        f"Mean {noun}s were regressed on the predictor by least squares.": comparison.regression,
-        f"Each {person}'s responses were cut into {BINS} quantile bins.": found and found.binned,
-        f"Each {person}'s mean of the predictor at each response level entered a repeated-measures "
-        f"ANOVA, which was also tested against {found.permutations if found else 0:,} "
-        "permutations of the predictor over items.": found,
-        "A linear mixed model with crossed random intercepts for participants and items (Bates et "
-        "al., 2015) was fitted to the trials by REML, with Satterthwaite's degrees of freedom "
-        "(Kuznetsova et al., 2017).": comparison.mixed,
-        "A logistic mixed model with the same terms was fitted by Laplace's approximation, with "
-        "Wald's tests.": comparison.logistic,
-        "The variance that the predictor adds was tested in a nested regression over "
-        f"{in_words(list(map(study.title, comparison.controls)))}.": comparison.added,
-        "Correlations were compared with the interval of Zou (2007) and Williams's t.": (
-            comparison.added or comparison.model_pairs
-        ),
-    }
-    sentences += [sentence for sentence, result in ran.items() if result]
-    return [*sentences, parts.versions(_LIBRARIES, comparison.seed)]
+
+
+def _analyses(comparison: Comparison) -> Iterator[str]:
+    study = comparison.study
+    noun, person = study.noun, study.person
+    if study.trials.repeats:
+        yield f"Repeated {noun}s were averaged for item means and reliability only."
+    if comparison.alpha:
+        yield "Cronbach's α has the interval of Feldt (1965)."
+    if comparison.split_half:
+        yield (
+            "The ceiling is the Spearman-Brown corrected mean correlation between the item means "
+            f"of halves of the {person}s."
+        )
+    if comparison.regression:
+        yield f"Mean {noun}s were regressed on the predictor by least squares."
+    if anova := comparison.anova:
+        if anova.binned:
+            yield f"Each {person}'s responses were cut into {BINS} quantile bins."
+        yield (
+            f"Each {person}'s mean of the predictor at each response level entered a "
+            f"repeated-measures ANOVA, which was also tested against {anova.permutations:,} "
+            "permutations of the predictor over items."
+        )
+    if comparison.mixed:
+        yield (
+            "A linear mixed model with crossed random intercepts for participants and items (Bates "
+            "et al., 2015) was fitted to the trials by REML, with Satterthwaite's degrees of "
+            "freedom (Kuznetsova et al., 2017)."
+        )
+    if comparison.logistic:
+        yield (
+            "A logistic mixed model with the same terms was fitted by Laplace's approximation, "
+            "with Wald's tests."
+        )
+    if comparison.added:
+        controls = in_words([study.title(name) for name in comparison.controls])
+        yield (
+            "The variance that the predictor adds was tested in a nested regression over "
+            f"{controls}."
+        )
+    if comparison.added or comparison.model_pairs:
+        yield "Correlations were compared with the interval of Zou (2007) and Williams's t."

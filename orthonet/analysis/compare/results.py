@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.compare.study import Study, screen
+from orthonet.analysis.exclusion_table import exclusion_table
 from orthonet.core import Note, Progress
 from orthonet.measures.registry import MEASURES
 from orthonet.stats import reliability
@@ -24,6 +25,7 @@ from orthonet.stats.regression import (
     compare_correlations,
     regress,
 )
+from orthonet.tables.writing import to_records
 
 _Result = TypeVar("_Result")
 _MEANS_ONLY = "The file holds item means, not each rater's responses."
@@ -135,6 +137,11 @@ class Comparison:
         return tuple(map(Note, self.study.notes))
 
     @property
+    def exclusions(self) -> pd.DataFrame:
+        """Each rule of exclusion in order, with the trials that it left out and that remained."""
+        return exclusion_table(self.study.exclusions, len(self.study.trials.rating))
+
+    @property
     def share_of_ceiling(self) -> float | None:
         """R² over the Spearman-Brown reliability of the item means."""
         if self.regression is None or self.split_half is None:
@@ -189,6 +196,7 @@ class Comparison:
             "added": self.added and asdict(self.added) | {"controls": self.controls},
             "measures": [asdict(measure) for measure in self.measures],
             "model_pairs": self.model_pairs and [asdict(pair) for pair in self.model_pairs],
+            "exclusions": to_records(self.exclusions),
             "flagged_raters": self.flagged,
             "excluded_raters": study.excluded,
             "items_left_out": study.left_out,

@@ -15,7 +15,7 @@ from orthonet.report.page import reserve_page, write_page
 # What a report may hold, which must be known before there is one.
 TABLES = (
     "trials", "items", "items_left_out", "worst_items", "raters", "reliability", "regression",
-    "anova", "anova_means", "mixed_model", "logistic_model", "measures",
+    "anova", "anova_means", "mixed_model", "logistic_model", "measures", "exclusions",
 )  # fmt: skip
 PLOTS, SCRIPTS = ("by_item", "by_rating", "by_measure"), ("analysis.R",)
 

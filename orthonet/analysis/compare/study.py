@@ -23,6 +23,8 @@ from orthonet.stats.trials import Trials, means_by
 from orthonet.tables.keys import key
 
 _LARGEST = 1e50
+# Zeros and ones with a mean this high are taken for accuracy, whatever their heading.
+_MOSTLY_ONES = 0.8
 # The item table's own columns, which a user's column must not replace.
 _TAKEN = ("real_word", "in_dictionary", "raters", "mean_rating", "fitted", "residual")
 
@@ -77,8 +79,9 @@ class Study:
         """``item means``, ``continuous``, ``yes/no`` or ``scale``."""
         if self.item_means:
             return "item means"
-        levels = self.trials.levels
-        return "continuous" if levels is None else "yes/no" if len(levels) == 2 else "scale"
+        if self.trials.levels is None:
+            return "continuous"
+        return "yes/no" if len(self.trials.levels) == 2 else "scale"
 
     @property
     def noun(self) -> str:
@@ -87,6 +90,11 @@ class Study:
         if self.timed or re.fullmatch(TIME, name):
             return "response time"
         return "response" if re.fullmatch(ACCURACY, name) else "rating"
+
+    @property
+    def unit(self) -> str:
+        """What ``exclusions`` counts."""
+        return "row" if self.item_means else "trial"
 
     @property
     def person(self) -> str:
@@ -117,17 +125,9 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
 
     compared = "P" if is_own else name
     usual = [measure for measure in registry.usual(first) if measure in registry.NUMERIC]
-    scores = [
-        _scores(
-            readable,
-            model,
-            [*(usual if n == 0 else ["P"]), compared],
-            lexicon,
-            notes,
-            settings.progress,
-        )
-        for n, model in enumerate(models)
-    ]
+    scores = [_scores(readable, first, [*usual, compared], lexicon, notes, settings.progress)]
+    for other in models[1:]:
+        scores.append(_scores(readable, other, ["P", compared], lexicon, notes, settings.progress))
     model_names = distinct([model.name for model in models])
     by_model = pd.concat([table[compared] for table in scores], axis=1, keys=model_names)
     measures = scores[0]
@@ -239,11 +239,12 @@ def _within(trials: Trials) -> float:
 
 def screen(trials: Trials, rating_name: str) -> pd.DataFrame:
     """The raters and their flags. Zeros and ones are accuracy if so headed, or mostly ones."""
-    right, name, mean = None, key(rating_name), trials.rating.mean()
+    name = key(rating_name)
+    right = None
     if np.isin(trials.rating, (0, 1)).all():
         if re.fullmatch(ACCURACY, name):
-            right = float(not re.fullmatch(ERRORS, name))
-        elif mean >= 0.8:
+            right = 0.0 if re.fullmatch(ERRORS, name) else 1.0
+        elif trials.rating.mean() >= _MOSTLY_ONES:
             right = 1.0
     return screen_raters(trials, right=right)
 

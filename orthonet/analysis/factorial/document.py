@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from orthonet.analysis.exclusion_table import exclusion_block
 from orthonet.analysis.factorial import figures, sentences
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.analysis.factorial.script import for_r
@@ -43,11 +44,7 @@ def _exclusions(analysis: Analysis) -> list[Block]:
     table, excluded = analysis.exclusions, analysis.data.excluded
     if len(table) == 1:
         return ["No trial was excluded."]
-    caption = "Trials excluded at each step, in order, and as a share of those left before it."
-    headings = {"step": "Trials", "percent": "%"}
-    blocks: list[Block] = [
-        Table("exclusions", table, caption, digits=1, layout=True, headings=headings)
-    ]
+    blocks: list[Block] = [exclusion_block(table)]
     if len(excluded):
         caption = "Participants and items excluded for their accuracy."
         blocks.append(

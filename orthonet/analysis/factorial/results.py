@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from orthonet.analysis.exclusion_table import exclusion_table
 from orthonet.analysis.factorial.anovas import anova_table
 from orthonet.analysis.factorial.contrasts import Contrast, contrast_table, pairwise
 from orthonet.analysis.factorial.data import Data
@@ -154,12 +155,8 @@ class Analysis:
 
     @property
     def exclusions(self) -> pd.DataFrame:
-        """Each rule that leaves trials out, in order, and how many remained after it."""
-        counts = self.data.exclusions
-        table = pd.DataFrame([("read", 0), *counts.items()], columns=["step", "excluded"])
-        remaining = self.trials + sum(counts.values()) - table["excluded"].cumsum()
-        share = table["excluded"] / (remaining + table["excluded"])
-        return table.assign(percent=100 * share, remaining=remaining)
+        """Each rule of exclusion in order, with the trials that it left out and that remained."""
+        return exclusion_table(self.data.exclusions, self.trials)
 
     @property
     def drop_log(self) -> pd.DataFrame:
