@@ -1,4 +1,3 @@
-import html
 import io
 import json
 import re
@@ -149,18 +148,6 @@ def test_exclusions_go_step_by_step(data):
     assert found.exclusions["excluded"].tolist() == [0, 36, 17, 2, 1]
     assert found.exclusions["remaining"].iloc[[0, -1]].tolist() == [648, found.trials]
     assert found.data.excluded["name"].tolist() == ["s1", WORDS[0]]
-
-
-def test_a_rule_that_cuts_nothing_is_still_reported(data, tmp_path):
-    rules = {"trim": "1-,9sd", "min_participant_accuracy": 0.1, "where": "correct=1"}
-    trials = data.assign(correct=1)
-    found = analyse(trials, formula=f"rt ~ freq + {INTERCEPTS}", out=tmp_path, **rules)
-    assert found.exclusions["excluded"].tolist() == [0] * 5
-    assert len(found.drop_log) == 648 and set(found.drop_log["reason"]) == {""}
-    page = html.unescape((tmp_path / "report.html").read_text("utf-8"))
-    for step in pd.read_csv(tmp_path / "exclusions.csv")["step"][1:]:
-        assert f"none {step}" in page
-    assert "none with a response time below 1 ms" in page
 
 
 def test_a_singular_fit_says_what_to_drop_and_that_works(data):

@@ -159,7 +159,10 @@ def test_case_does_not_split_an_item_and_an_unreadable_one_is_named(compare, rat
     shouted = ratings.item.mask(ratings.participant == "p1", ratings.item.str.upper())
     extra = pd.DataFrame({"participant": "p2", "item": ["blörk", "a" * 65], "rating": 3})
     found = compare(pd.concat([ratings.assign(item=shouted), extra]))
-    assert numbers(found.to_dict()) == approx(numbers(plain.to_dict()))
+    results, expected = found.to_dict(), plain.to_dict()
+    assert [rule["excluded"] for rule in results.pop("exclusions")] == [0, 2]
+    assert [rule["excluded"] for rule in expected.pop("exclusions")] == [0]
+    assert numbers(results) == approx(numbers(expected))
     assert "'blörk' (has 'ö')" in " ".join(found.notes)
     assert list(found.study.left_out.values()) == [["a" * 65, "blörk"]]
 
@@ -316,7 +319,7 @@ def test_no_variance_gives_the_reason_in_the_report(compare, ratings, tmp_path):
         ({"predictor": "rating"}, "cannot be the predictor"),
         ({"exclude": "p9"}, "no rater p9"),
         ({"exclude": [f"p{number}" for number in range(1, 9)]}, "Nothing is left"),
-        ({"max_p": float("nan")}, "must be above 0"),
+        ({"max_p": float("nan")}, "must be a number above 0; got nan"),
     ],
 )
 def test_a_wrong_option_names_the_cause(options, message, compare, ratings):

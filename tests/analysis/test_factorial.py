@@ -10,6 +10,7 @@ from pytest import approx
 
 from orthonet import analyse
 from orthonet.analysis.factorial.document import describe
+from orthonet.analysis.factorial.sentences import methods
 from orthonet.report.text import to_text
 
 NESTED = "rt ~ b * grp + (1 | grp:participant) + (1 | item)"
@@ -40,8 +41,11 @@ def test_f1_and_cell_means_count_nested_participants_apart(trials):
 
 
 def test_a_rule_that_cuts_nothing_is_reported_and_every_row_is_logged(trials, tmp_path):
-    found = analyse(trials, formula=NESTED, trim="100-", out=tmp_path)
-    assert not found.exclusions["excluded"].any()
-    (rule,) = [step for step in found.exclusions["step"] if "below 100" in step]
-    assert rule in to_text(describe(found))
+    rules = {"where": "correct=1", "min_participant_accuracy": 0.5, "trim": "100-,9sd"}
+    found = analyse(trials.assign(correct=1), formula=NESTED, out=tmp_path, **rules)
+    assert found.exclusions["excluded"].tolist() == [0, 0, 0, 0, 0]
+    assert "with a response time below 100 ms" in found.exclusions["step"].tolist()
+    for rule in found.exclusions["step"][1:]:
+        assert rule in to_text(describe(found))
+        assert f"none {rule}" in " ".join(methods(found))
     assert len(pd.read_csv(tmp_path / "drop_log.csv")) == len(found.drop_log) == len(trials)

@@ -53,7 +53,9 @@ def test_every_shape_of_one_study_gives_the_same_results(results, shared_data):
 
 def test_incomplete_files(results, shared_data):
     names = ("one_blank", "one_deleted", "level_unused", "item_means")
-    blank, deleted, unused, means = (results(shared_data / f"inputs/{it}.csv") for it in names)
+    blank, deleted, unused, means = (results(shared_data / f"inputs/{name}.csv") for name in names)
+    assert [rule["excluded"] for rule in blank.pop("exclusions")] == [0, 1]
+    assert [rule["excluded"] for rule in deleted.pop("exclusions")] == [0]
     assert (blank, blank["missing"]) == (deleted, 1)
     assert (unused["participants"], unused["anova"]["left_out"]) == (6, {"p03": [5]})
     assert (means["alpha"], means["anova"], means["regression"]["df"]) == (None, None, 10)
@@ -83,20 +85,12 @@ def test_published_studies(name, columns, expected, results, shared_data):
 
 def test_a_dry_run_shows_what_was_read_and_writes_nothing(run, save, tmp_path):
     rows = [("007", "blick", 4), ("007", "null", 2), ("p2", "blick", 5)]
-    result = run(
-        "rate-compare",
-        save([("who", "word", "resp"), *rows]),
-        "--dry-run",
-        "--out",
-        "here",
-        "--participant",
-        "who",
-    )
-    lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
-    assert {"Items: column word.", "Raters: column who.", "007 2 2 3 2 4", "007 null 2"} <= set(
-        lines
-    )
-    assert "--out has no effect in a dry run" in result.stderr
+    dry_run = ("rate-compare", save([("who", "word", "resp"), *rows]), "--dry-run")
+    result = run(*dry_run, "--participant", "who")
+    lines = {" ".join(line.split()) for line in result.stdout.splitlines()}
+    assert {"Items: column word.", "Raters: column who.", "007 2 2 3 2 4", "007 null 2"} <= lines
+    refused = run(*dry_run, "--participant", "who", "--out", "here")
+    assert refused.exit_code == 1 and "--out has no effect in a dry run" in refused.stderr
     assert not (tmp_path / "here").exists()
 
 

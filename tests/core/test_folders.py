@@ -20,10 +20,10 @@ def folder(path, part="report"):
 
 
 def held(path):
-    """What someone who looks in the folder finds."""
+    """What someone who looks in the folder finds. Latin-1 reads any bytes, a zip file's too."""
     names = [file.relative_to(path) for file in path.rglob("*") if file.is_file()]
     visible = [name for name in names if not any(part.startswith(".") for part in name.parts)]
-    return {name.as_posix(): (path / name).read_text("utf-8") for name in visible}
+    return {name.as_posix(): (path / name).read_bytes().decode("latin-1") for name in visible}
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="It needs fork and SIGKILL.")

@@ -24,9 +24,8 @@ def test_a_hash_follows_the_weights_and_not_the_file(small_corpus, tmp_path):
     model = orthonet.train(small_corpus, out=tmp_path / "a.safetensors", **tiny).model
     model.norms.clear()
     model.save(tmp_path / "b.safetensors")
-    assert {orthonet.load_model(path).hash for path in tmp_path.glob("*.safetensors")} == {
-        model.hash
-    }
+    hashes = {orthonet.load_model(path).hash for path in tmp_path.glob("*.safetensors")}
+    assert hashes == {model.hash}
     assert model.hash in model.note
     assert orthonet.train(small_corpus, seed=2, **tiny).model.hash != model.hash
 
