@@ -8,6 +8,7 @@ import io
 import subprocess
 import sys
 import time
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -49,13 +50,16 @@ def turn(formula: str, family: str, trials: pd.DataFrame) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    data, rows = pd.read_csv(sys.argv[1], keep_default_na=False), []
-    data["s"], data["f"] = (data["stimulus"] == "word") - 0.5, (data["frequency"] == "low") - 0.5
+    # The model with correlated slopes is singular, as it is in R.
+    warnings.filterwarnings("ignore", "the fit is singular", orthonet.OrthonetWarning)
+    data = pd.read_csv(sys.argv[1], keep_default_na=False)
+    data["s"] = np.where(data["stimulus"] == "word", 0.5, -0.5)
+    data["f"] = np.where(data["frequency"] == "low", 0.5, -0.5)
+    rows = []
     for name, formula in MODELS.items():
         family = "binomial" if name == "logistic" else "gaussian"
         trials = data if family == "binomial" else data[data["correct"] == 1]
-        rows.append(
-            pd.DataFrame(turn(formula, family, trials) for _ in range(5)).median().rename(name)
-        )
+        turns = pd.DataFrame(turn(formula, family, trials) for _ in range(5))
+        rows.append(turns.median().rename(name))
     table = pd.DataFrame(rows).rename_axis("model").reset_index()
     publish("bench_analyse", table.assign(ratio=table["seconds"] / table["r_seconds"]).round(3))

@@ -16,14 +16,13 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from process_cost import cost, sources
+from process_cost import beside_baseline, sources
 from result_files import publish
 
 from orthonet.stats.simulation import simulate_ratings
 from orthonet.tables.writing import write_table
 
 DESIGNS = ((100, 1000), (500, 2000))
-RUNS = 3
 BASELINE = """
 import sys, pandas as pd, pingouin, scipy.stats
 trials = pd.read_csv(sys.argv[1], keep_default_na=False)
@@ -46,16 +45,7 @@ def write_ratings(raters: int, count: int, path: Path) -> None:
 
 def measure(path: Path, versions: dict[str, Path]) -> pd.DataFrame:
     command = ("-m", "orthonet", "rate-compare", path, "--model", "reference", "--out", "report")
-    rows = []
-    for _ in range(RUNS):
-        baseline = cost("-c", BASELINE, path).cpu_seconds
-        for version, source in versions.items():
-            with tempfile.TemporaryDirectory() as folder:
-                used = cost(*command, cwd=folder, source=source)
-            rows.append((version, used.cpu_seconds, used.peak_mb, baseline))
-    runs = pd.DataFrame(rows, columns=["version", "cpu_seconds", "peak_mb", "baseline_cpu_seconds"])
-    medians = runs.groupby("version", as_index=False, sort=False).median()
-    return medians.assign(ratio=medians["cpu_seconds"] / medians["baseline_cpu_seconds"])
+    return pd.DataFrame(beside_baseline(command, ("-c", BASELINE, path), versions))
 
 
 if __name__ == "__main__":

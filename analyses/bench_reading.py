@@ -15,12 +15,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from process_cost import cost, sources
+from process_cost import beside_baseline, sources
 from result_files import publish
 
 from orthonet.tables.writing import write_table
 
-RUNS = 3
 OURS = "import sys, orthonet; orthonet.preview_ratings(sys.argv[1])"
 BASELINE = """
 import sys, pathlib, pandas as pd
@@ -49,15 +48,7 @@ def write_studies(folder: Path) -> dict[str, int]:
 
 
 def measure(folder: Path, versions: dict[str, Path]) -> pd.DataFrame:
-    rows = []
-    for _ in range(RUNS):
-        baseline = cost("-c", BASELINE, folder).cpu_seconds
-        for version, source in versions.items():
-            used = cost("-c", OURS, folder, source=source)
-            rows.append((version, used.cpu_seconds, used.peak_mb, baseline))
-    runs = pd.DataFrame(rows, columns=["version", "cpu_seconds", "peak_mb", "baseline_cpu_seconds"])
-    medians = runs.groupby("version", as_index=False, sort=False).median()
-    return medians.assign(ratio=medians["cpu_seconds"] / medians["baseline_cpu_seconds"])
+    return pd.DataFrame(beside_baseline(("-c", OURS, folder), ("-c", BASELINE, folder), versions))
 
 
 if __name__ == "__main__":

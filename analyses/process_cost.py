@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 CHECKOUT = Path(__file__).parents[1]
@@ -33,6 +35,32 @@ def cost(*arguments: object, cwd: object = None, source: Path = CHECKOUT) -> Cos
         output.seek(0)
         unit = 2**20 if sys.platform == "darwin" else 2**10
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / unit, output.read())
+
+
+def beside_baseline(
+    ours: Sequence[object], baseline: Sequence[object], versions: dict[str, Path], runs: int = 3
+) -> list[dict[str, object]]:
+    """Each version's median CPU time and peak memory. They take turns with the baseline."""
+    baseline_seconds = []
+    costs: dict[str, list[Cost]] = {version: [] for version in versions}
+    for _ in range(runs):
+        baseline_seconds.append(cost(*baseline).cpu_seconds)
+        for version, source in versions.items():
+            with tempfile.TemporaryDirectory() as folder:
+                costs[version].append(cost(*ours, cwd=folder, source=source))
+    rows = []
+    for version, used in costs.items():
+        seconds = median(run.cpu_seconds for run in used)
+        rows.append(
+            {
+                "version": version,
+                "cpu_seconds": seconds,
+                "peak_mb": median(run.peak_mb for run in used),
+                "baseline_cpu_seconds": median(baseline_seconds),
+                "ratio": seconds / median(baseline_seconds),
+            }
+        )
+    return rows
 
 
 def sources(revisions: list[str], scratch: Path) -> dict[str, Path]:
