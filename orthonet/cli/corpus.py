@@ -51,9 +51,8 @@ def command(out: str | None = None, **given: Any) -> None:
     if suffix in (".csv", ".tsv") and may_be_heading(corpus.words[0]):
         rows.insert(0, tuple(columns))
     text = io.StringIO()
-    csv.writer(text, delimiter="," if suffix == ".csv" else "\t", lineterminator="\n").writerows(
-        rows
-    )
+    delimiter = "," if suffix == ".csv" else "\t"
+    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
     if out is None:
         output.print_text(text.getvalue())
     else:

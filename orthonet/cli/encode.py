@@ -42,7 +42,8 @@ def command(
 
     from orthonet.measures.vectors import vector_table
 
-    strings, opened = inputs.strings(file, given), orthonet.load_model(model)
+    strings = inputs.strings(file, given)
+    opened = orthonet.load_model(model)
     output.note(opened.note)
     if plot is not None:
         _draw(orthonet.word_map(strings, opened, **given), plot)

@@ -20,7 +20,8 @@ def command(model: str | None = None, as_json: bool = False, **given: Any) -> No
     from orthonet.analysis.evaluate.document import describe
     from orthonet.lexicon.pairs import translates
 
-    opened, settings = orthonet.load_model(model), EvaluateSettings(**given)
+    opened = orthonet.load_model(model)
+    settings = EvaluateSettings(**given)
     output.note(opened.note, *opened.corpus.notes)
     if not translates(opened.corpus):
         output.note(f"Nonwords drawn with seed {settings.seed}.")

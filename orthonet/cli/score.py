@@ -6,8 +6,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core import check_writable, named, say
-from orthonet.core.errors import CannotApply
+from orthonet.core import check_writable, say
+from orthonet.core.errors import no_effect
 from orthonet.core.settings import Declared, Option
 from orthonet.core.suffixes import PICTURES
 from orthonet.measures.settings import ScoreSettings
@@ -38,14 +38,13 @@ def command(
       orthonet score items.txt --explain
     """
     if explain:
-        for name in given.keys() & {"measures", "lexicon", "skip_unreadable"}:
-            raise CannotApply(say("{} has no effect with {explain}.", named(name)), "Leave it out.")
+        for name in ("measures", "lexicon", "skip_unreadable"):
+            if name in given:
+                raise no_effect(name, say("with {explain}"))
         plot = plot or "explain.png"
         check_writable(plot)
     elif plot:
-        raise CannotApply(
-            say("{plot} has no effect without {explain}."), "Add that, or leave it out."
-        )
+        raise no_effect("plot", say("without {explain}"), "Add that, or leave it out.")
     strings = inputs.strings(file, given)
     table = output.tracking(orthonet.explain if explain else orthonet.score, strings, **given)
     output.print_table(table, out)

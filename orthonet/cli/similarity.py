@@ -6,8 +6,8 @@ import click
 
 import orthonet
 from orthonet.cli import flags, inputs, output
-from orthonet.core import named, say
-from orthonet.core.errors import CannotApply
+from orthonet.core import say
+from orthonet.core.errors import no_effect
 from orthonet.core.settings import options_of
 from orthonet.measures.settings import NearestSettings, SimilaritySettings
 
@@ -43,13 +43,13 @@ def command(
 
     if count is not None:
         if code != "bridge":
-            raise CannotApply(say("{code} has no effect with {count}."), "Leave one of them out.")
+            raise no_effect("code", say("with {count}"), "Leave one of them out.")
         strings = inputs.strings(file, given)
         table = output.tracking(orthonet.nearest, strings, model, count=count, **given)
     else:
-        for name in sorted(given.keys() & {"item", "lexicon"}):
-            cause = say("{} has no effect without {count}.", named(name))
-            raise CannotApply(cause, "Add that, or leave it out.")
+        for name in ("item", "lexicon"):
+            if name in given:
+                raise no_effect(name, say("without {count}"), "Add that, or leave it out.")
         language = given.pop("language", None)
         pairs = read_pairs(file, **given)
         options = {"model": model, "code": code, "language": language}

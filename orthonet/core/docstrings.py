@@ -65,7 +65,7 @@ def _most_useful_first(
 def _entries(section: str) -> dict[str, str]:
     """Each entry's text, by name. ``first, second : str`` is one entry under two names."""
     entries = {}
-    for entry in re.split(r"\n(?=\S)", section.strip()) if section.strip() else ():
+    for entry in filter(None, re.split(r"\n(?=\S)", section.strip())):
         names = entry.splitlines()[0].partition(" :")[0]
         for name in names.split(","):
             entries[name.strip(" *\\")] = entry.rstrip()

@@ -66,6 +66,11 @@ class OrthonetWarning(UserWarning):
         self.note = Note(note)
 
 
+def no_effect(option: str, reason: str, remedy: str = "Leave it out.") -> CannotApply:
+    """The refusal of an option. ``reason`` follows the words "has no effect"."""
+    return CannotApply(say("{} has no effect {}.", named(option), reason), remedy)
+
+
 def check_choice(option: str, value: object, allowed: Collection[object]) -> None:
     """Refuse a value that is not among the allowed ones, and offer those."""
     if value not in tuple(allowed):

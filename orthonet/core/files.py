@@ -50,7 +50,8 @@ def in_job() -> bool:
 
 def reading(path: PathLike | int) -> None:
     """Declare a file, or an open descriptor, an input. If it is to be replaced, refuse now."""
-    job, name = _job(), "standard input" if isinstance(path, int) else str(path)
+    job = _job()
+    name = "standard input" if isinstance(path, int) else str(path)
     if identity := _identity(path):
         if identity in job.outputs:
             raise _replaces_input(job.outputs[identity], name)

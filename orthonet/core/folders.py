@@ -45,7 +45,6 @@ class Folder:
 
     path: Path
     part: str
-    recognise: object = None
     option: str = "out"
 
     def reserve(self, names: Iterable[str]) -> None:
@@ -104,7 +103,10 @@ class _Replacement:
         self.drafted[folder] = {name: [_digest(_draft(folder, name))] for name in contents}
 
     def finish(self) -> None:
-        notices_in, old_out, new_in, notices_out = (list[_Move]() for _ in range(4))
+        notices_in: list[_Move] = []
+        old_out: list[_Move] = []
+        new_in: list[_Move] = []
+        notices_out: list[_Move] = []
         for folder, digests in self.drafted.items():
             for name in reversed(folder.files_to_replace(digests)):
                 old_out.append((folder.path / name, folder.path / DRAFTS / f"{name}.old"))
@@ -145,7 +147,8 @@ def together() -> Iterator[None]:
         return
     with ExitStack() as cleanup:
         replacement = _Replacement(cleanup)
-        cleanup.callback(_REPLACEMENT.reset, _REPLACEMENT.set(replacement))
+        token = _REPLACEMENT.set(replacement)
+        cleanup.callback(_REPLACEMENT.reset, token)
         yield
         replacement.finish()
 

@@ -13,7 +13,7 @@ from orthonet.core.docstrings import with_parameters
 from orthonet.core.errors import OrthonetError, OrthonetWarning
 from orthonet.core.files import in_job, one_job, reading, with_column
 from orthonet.core.notes import Note
-from orthonet.core.settings import Settings, listed, options_of
+from orthonet.core.settings import Settings, options_of
 
 _Arguments = ParamSpec("_Arguments")
 _Settings = TypeVar("_Settings", bound=Settings)
@@ -111,12 +111,16 @@ def _call() -> Iterator[list[Note]]:
 def _finished(result: Any, extra_notes: Iterable[Note]) -> Any:
     """Give every note of a result a level. Whoever began the job tells the user of its warnings."""
     notes = notes_of(result)
-    # A result's dataclass is frozen, so its fields are reached through its dictionary.
-    holder = result.attrs if hasattr(result, "attrs") else getattr(result, "__dict__", {})
+    if hasattr(result, "attrs"):
+        holder = result.attrs
+        of_the_fit = ()
+    else:
+        # A result's dataclass is frozen, so its fields are reached through its dictionary.
+        holder = getattr(result, "__dict__", {})
+        of_the_fit = getattr(result, "warnings", ())
     if "notes" in holder:
         holder["notes"] = notes
     if not in_job():
-        of_the_fit = () if hasattr(result, "attrs") else getattr(result, "warnings", ())
         others = [note for note in (*notes, *extra_notes) if note.level == "warning"]
         for note in dict.fromkeys([*of_the_fit, *others]):
             warnings.warn(OrthonetWarning(note), stacklevel=_CALLER)
@@ -128,8 +132,7 @@ def _with_inputs_declared(settings: _Settings) -> _Settings:
     for declared in options_of(type(settings)):
         if declared.option.shape != "FILE":
             continue
-        value = getattr(settings, declared.name)
-        for path in listed(value) if declared.option.many else [value]:
+        for path in declared.entries(getattr(settings, declared.name)):
             if isinstance(path, str | os.PathLike):
                 reading(with_column(path)[0])
     return settings

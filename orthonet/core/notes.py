@@ -124,27 +124,6 @@ def restored(text: str, level: Level | None = None) -> Note:
     return note
 
 
-class Exclusion(str):
-    """A note that ``trials`` were left out. ``reason`` follows their number in a paper."""
-
-    trials: int
-    reason: str
-
-    def __new__(cls, text: str, trials: int = 0, reason: str = "") -> "Exclusion":
-        note = super().__new__(cls, text)
-        note.trials, note.reason = trials, reason
-        return note
-
-
-def steps(notes: Iterable[str]) -> dict[str, int]:
-    """How many trials were left out for each reason, in order."""
-    counts: dict[str, int] = {}
-    for note in notes:
-        if isinstance(note, Exclusion):
-            counts[note.reason] = counts.get(note.reason, 0) + note.trials
-    return counts
-
-
 def say(template: str, *values: object) -> Note:
     """Fill ``{}`` with values as ``str.format`` does, ``{seed}`` with that option, and
     ``{seed:2}`` with the option and a value. A user's text goes in ``values``, never the template.

@@ -12,7 +12,7 @@ from dataclasses import MISSING, dataclass, field, fields
 from numbers import Real
 from typing import Any, Literal, NamedTuple, Self, TypeVar, cast, dataclass_transform
 
-from orthonet.core.errors import CannotApply, OrthonetError, check_choice
+from orthonet.core.errors import OrthonetError, check_choice, no_effect
 from orthonet.core.files import with_column
 from orthonet.core.notes import named, say
 from orthonet.core.progress import Progress, silent
@@ -81,9 +81,13 @@ class Declared(NamedTuple):
         if self.kind in (int, float):
             value = self._number(value)
         if self.option.choices:
-            for each in listed(value) if self.option.many else [value]:
+            for each in self.entries(value):
                 check_choice(self.name, each, self.option.allowed)
         return value
+
+    def entries(self, value: Any) -> list[Any]:
+        """Each of its values. An option that takes one has one, even if that is a list."""
+        return listed(value) if self.option.many else [value]
 
     def parsed(self, text: str) -> Any:
         """One value that a user has typed, converted and checked."""
@@ -107,7 +111,8 @@ class Declared(NamedTuple):
             return self.kind(value)
         allowed = "a whole number" if self.kind is int else "a number"
         if limits := self.option.limits:
-            allowed += f", {limits}" if limits[0] in "-0123456789" else f" {limits}"
+            starts_with_a_word = limits[0].isalpha()
+            allowed += f" {limits}" if starts_with_a_word else f", {limits}"
         raise self._refusal(allowed, value)
 
     def _refusal(self, allowed: str, value: object) -> OrthonetError:
@@ -147,11 +152,9 @@ class Settings:
 
     def refuse(self, names: Iterable[str], reason: str) -> None:
         """Stop if one of these options was given a value, since it cannot apply."""
-        defaults = {field.name: field.default for field in fields(cast(Any, self))}
         for name in names:
-            if listed(getattr(self, name)) != listed(defaults[name]):
-                cause = say("{} has no effect {}.", named(name), reason)
-                raise CannotApply(cause, "Leave it out.")
+            if self._is_changed(name):
+                raise no_effect(name, reason)
 
     @property
     def given(self) -> tuple[str, ...]:
@@ -164,11 +167,11 @@ class Settings:
 
     def changed(self, base: Any) -> list[str]:
         """The fields of one of its base classes that do not have their defaults."""
-        return [
-            entry.name
-            for entry in fields(base)
-            if listed(getattr(self, entry.name)) != listed(entry.default)
-        ]
+        return [entry.name for entry in fields(base) if self._is_changed(entry.name)]
+
+    def _is_changed(self, name: str) -> bool:
+        defaults = {entry.name: entry.default for entry in fields(cast(Any, self))}
+        return listed(getattr(self, name)) != listed(defaults[name])
 
 
 def options_of(settings: Any) -> list[Declared]:

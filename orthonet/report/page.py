@@ -42,7 +42,8 @@ def write_page(document: Document, out: PathLike, kind: str, option: str = "out"
     The page holds its own images and style, so it can be mailed alone. It removes only what an
     earlier report of its ``kind`` left.
     """
-    sections, files = document.every_section(), dict[str, bytes | str]()
+    sections = document.every_section()
+    files: dict[str, bytes | str] = {}
     blocks = [block for section in sections for block in section.blocks]
     names = [(type(block), block.name) for block in blocks if isinstance(block, Table | Plot)]
     if len(set(names)) < len(names):

@@ -64,7 +64,8 @@ def work(trials: Trials) -> float:
 
 
 def _check_size(trials: Trials, family: Family) -> None:
-    (raters, items), count = trials.shape, len(trials.rating)
+    raters, items = trials.shape
+    count = len(trials.rating)
     if raters < 2:
         raise Undefined("There is only one rater.")
     if count <= max(raters, items):
@@ -81,7 +82,8 @@ def _check_size(trials: Trials, family: Family) -> None:
 def _independent(trials: Trials, predictors: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
     """The predictors that vary, and that those before them do not determine."""
     per_item = all(len(values) == len(trials.items) for values in predictors.values())
-    kept, columns = {}, list[np.ndarray]()
+    kept = {}
+    columns: list[np.ndarray] = []
     for name, given in predictors.items():
         values = given if per_item else trials.by_trial(given)
         if not varies(values):

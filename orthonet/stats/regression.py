@@ -152,10 +152,12 @@ def added_variance(means: np.ndarray, predictor: np.ndarray, controls: np.ndarra
         partial = correlation(predictor, means, controls=controls)
     except Undefined as error:
         raise Undefined("The controls already determine the predictor or the ratings.") from error
-    small, full = _least_squares(means, axes), _least_squares(means, axes, stats.zscore(predictor))
+    small = _least_squares(means, axes)
+    full = _least_squares(means, axes, stats.zscore(predictor))
     perfect = full.ssr <= 1e-15 * small.ssr
     # Rounding can put a difference of two sums of squares just below 0.
-    r2_controls, r2_added = max(0, small.rsquared), max(0, full.rsquared - small.rsquared)
+    r2_controls = max(0, small.rsquared)
+    r2_added = max(0, full.rsquared - small.rsquared)
     return Increment(
         r2_controls=float(r2_controls),
         r2_full=float(max(r2_controls, full.rsquared)),

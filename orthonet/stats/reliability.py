@@ -91,7 +91,8 @@ def intraclass(trials: Trials) -> dict[str, Estimate]:
     only if they are quick to fit; k is then the number of raters that an item really has.
     """
     cells = _checked(trials)
-    (k, n), count = cells.shape, len(cells.rating)
+    k, n = cells.shape
+    count = len(cells.rating)
     if not varies(cells.item_means):
         raise Undefined("The item means do not vary.")
     if count == k * n:
@@ -102,7 +103,8 @@ def intraclass(trials: Trials) -> dict[str, Estimate]:
     within = ((cells.rating - cells.item_means[cells.item]) ** 2).sum() / (count - n)
     typical = (count - sizes @ sizes / count) / (n - 1)
     single = _by_f(between, within, (typical - 1) * within, n - 1, count - n)
-    return _with_average("ICC1", single, typical) | _by_reml(cells, n / float((1 / sizes).sum()))
+    harmonic_mean = n / float((1 / sizes).sum())
+    return _with_average("ICC1", single, typical) | _by_reml(cells, harmonic_mean)
 
 
 def split_half(trials: Trials, *, seed: int) -> SplitHalf:
@@ -227,7 +229,8 @@ def _alpha_of_many(table: np.ndarray, seen: np.ndarray) -> float:
     # Covariance is bilinear, so raters who miss the same items can be added up first.
     packed = np.packbits(seen, axis=1)
     _, first, pattern = np.unique(packed, return_index=True, return_inverse=True, axis=0)
-    masks, totals = seen[first].astype(float), np.zeros(seen[first].shape)
+    masks = seen[first].astype(float)
+    totals = np.zeros(masks.shape)
     np.add.at(totals, pattern.ravel(), np.nan_to_num(table))
     total, step = 0.0, max(1, 2**21 // len(masks))
     for start in range(0, len(masks), step):
@@ -243,7 +246,8 @@ def _alpha_of_many(table: np.ndarray, seen: np.ndarray) -> float:
 def _complete_iccs(table: np.ndarray) -> dict[str, Estimate]:
     k, n = table.shape
     table = stats.zscore(table, axis=None)
-    between, raters = k * table.mean(axis=0).var(ddof=1), n * table.mean(axis=1).var(ddof=1)
+    between = k * table.mean(axis=0).var(ddof=1)
+    raters = n * table.mean(axis=1).var(ddof=1)
     error = (table - table.mean(axis=0)).var(axis=1, ddof=1).sum() / (k - 1)
     with quietly():
         if 5 <= table.size <= _QUICK_ICC and error > 1e-6:
@@ -305,11 +309,9 @@ def _by_reml(cells: Trials, k: float) -> dict[str, Estimate]:
         fit = rating_models.rating_model(cells, {})
     except Undefined:
         return {}
-    item, rater, error = (
-        fit.sd("item") ** 2,
-        fit.sd("participant") ** 2,
-        (fit.residual_sd or 0) ** 2,
-    )
+    item = fit.sd("item") ** 2
+    rater = fit.sd("participant") ** 2
+    error = (fit.residual_sd or 0) ** 2
     # ICC3k is left out: it assumes that raters' biases cancel, which takes the same raters for all.
     values = {
         "ICC2": item / (item + rater + error),

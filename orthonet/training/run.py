@@ -195,10 +195,17 @@ def _train_group(
 def _save(model: Model, out: PathLike, notes: list[str]) -> None:
     if not translates(model.corpus):
         wordlikeness.norms(model)  # Stored with it, so that small jobs start quickly.
-    if earlier := storage.peek(out):
-        about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
-        notes.append(f"Replaced the model that was in {out} ({about}).")
+    notes += replacement_notes(out)
     model.save(out)
+
+
+def replacement_notes(path: PathLike) -> list[str]:
+    """A note on the model that is in this file, if there is one, for when it has been replaced."""
+    earlier = storage.peek(path)
+    if not earlier:
+        return []
+    about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
+    return [f"Replaced the model that was in {path} ({about})."]
 
 
 def training_corpus(settings: TrainSettings) -> Corpus:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from orthonet.core import listed
+from orthonet.training.settings import RETIRED_RECIPE
 
 
 def migrated_values(values: Any) -> Any:
@@ -17,8 +18,8 @@ def migrated_values(values: Any) -> Any:
 
 
 def migrated_form(values: Any) -> Any:
-    """A form cannot keep the recipe ``fast``, though a result must still say that it had it."""
+    """A form cannot keep the retired recipe, though a result must still say that it had it."""
     values = migrated_values(values)
-    if isinstance(values, dict) and values.get("recipe") == "fast":
+    if isinstance(values, dict) and values.get("recipe") == RETIRED_RECIPE:
         return values | {"recipe": "standard"}
     return values

@@ -91,7 +91,8 @@ class _Quiet(WSGIRequestHandler):
 
 
 def _free_port(asked: int | None) -> int:
-    for port in range(PORT, PORT + _PORTS_TRIED) if asked is None else [asked]:
+    ports = range(PORT, PORT + _PORTS_TRIED) if asked is None else [asked]
+    for port in ports:
         try:
             with socket.create_server((HOST, port)) as probe:
                 return probe.getsockname()[1]

@@ -53,8 +53,9 @@ class Study:
     def has(self, name: str) -> bool:
         """Whether it is a file or a folder of the study, with nothing in it that leads out."""
         path = self.path(name)
-        for inner in path.rglob("*") if path.is_dir() else ():
-            self.path(inner.relative_to(self.folder).as_posix())
+        if path.is_dir():
+            for inner in path.rglob("*"):
+                self.path(inner.relative_to(self.folder).as_posix())
         return path.exists()
 
     def change(self, **changes: Any) -> None:
@@ -86,7 +87,8 @@ class Study:
 
     def _add_folder(self, folder: str, paths: list[list[str]], contents: list[bytes]) -> str:
         """It appears whole or not at all, since part of it would be a study with fewer people."""
-        name, draft = self._unused(f"files/{folder}"), self._unused("files/.upload")
+        name = self._unused(f"files/{folder}")
+        draft = self._unused("files/.upload")
         try:
             for parts, content in zip(paths, contents, strict=True):
                 write_atomically(self.path(self._unused("/".join([draft, *parts]))), content)

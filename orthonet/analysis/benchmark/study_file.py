@@ -10,11 +10,12 @@ from typing import Any
 
 from orthonet.core import OrthonetError, PathLike, examples, listed
 from orthonet.core.files import reading
+from orthonet.core.settings import options_of
 from orthonet.exclusions.settings import RatingsFile
 from orthonet.tables.keys import key
 from orthonet.tables.text import label, read_text
 
-_READER = [it.name for it in fields(RatingsFile)]
+_READER = [entry.name for entry in fields(RatingsFile)]
 KEYS = ["name", "file", *_READER, "partial", "reverse"]
 _OTHER_SPELLINGS = {
     "file": ("files", "path", "paths", "data", "ratings"),
@@ -23,9 +24,12 @@ _OTHER_SPELLINGS = {
     "partial": ("partial_out", "control", "controls", "control_for", "covariates"),
     "reverse": ("reversed", "reverse_sign", "negate", "invert", "flip"),
 }
-_KEY_OF = {key(it): name for name in KEYS for it in (name, *_OTHER_SPELLINGS.get(name, ()))}
-_SWITCHES = ("reverse", "as_is", "keep_mistimed")
-_LISTS = ("file", "partial", "scale", "where", "trim")
+_KEY_OF = {
+    key(spelling): name for name in KEYS for spelling in (name, *_OTHER_SPELLINGS.get(name, ()))
+}
+_OPTIONS = options_of(RatingsFile)
+_SWITCHES = {"reverse"} | {declared.name for declared in _OPTIONS if declared.kind is bool}
+_LISTS = {"file", "partial"} | {declared.name for declared in _OPTIONS if declared.option.many}
 _EXAMPLE = 'Start each study with the line [[study]], and then give its file = "ratings.csv".'
 
 
@@ -42,11 +46,12 @@ class Entry:
 
 def as_toml(settings: Mapping[str, object]) -> str:
     """The ``Wording`` of the file. The reader knows every column to keep as a predictor."""
-    named = {"partial" if name == "predictor" else name: it for name, it in settings.items()}
-    return " and ".join(
-        f"`{name}`" if value is None else f"{name} = {json.dumps(value, ensure_ascii=False)}"
-        for name, value in named.items()
-    )
+    lines = []
+    for option, value in settings.items():
+        name = "partial" if option == "predictor" else option
+        written = json.dumps(value, ensure_ascii=False)
+        lines.append(f"`{name}`" if value is None else f"{name} = {written}")
+    return " and ".join(lines)
 
 
 def read_entries(path: PathLike, folder: PathLike | None = None) -> list[Entry]:
@@ -82,10 +87,12 @@ def _tables(content: dict[str, Any], source: str) -> list[tuple[str, dict[str, A
     for heading, value in content.items():
         if key(heading) not in ("study", "studies", "dataset", "datasets"):
             found.append((heading, value))
-        elif isinstance(value, dict) and all(isinstance(it, dict) for it in value.values()):
+        elif isinstance(value, dict) and all(isinstance(inner, dict) for inner in value.values()):
             found += value.items()
+        elif isinstance(value, list):
+            found += [("", table) for table in value]
         else:
-            found += [("", it) for it in (value if isinstance(value, list) else [value])]
+            found.append(("", value))
     for name, table in found:
         if not isinstance(table, dict):
             cause = f"In {source}, {name or table!r} is not a study, and stands outside any."
@@ -106,7 +113,7 @@ def _entry(table: dict[str, Any], heading: str, place: str, start: Path) -> Entr
         given[name] = _value(name, value, f"{place}: {written}")
     if not given.get("file"):
         raise OrthonetError(f"{place} has no file.", 'Add a line such as file = "ratings.csv".')
-    files = [_path(start, it) for it in given["file"]]
+    files = [_path(start, written) for written in given["file"]]
     reader = {name: given[name] for name in _READER if name in given}
     if "items" in reader:
         reader["items"] = _path(start, reader["items"])
@@ -120,10 +127,10 @@ def _value(name: str, value: Any, place: str) -> Any:
             raise OrthonetError(f"{place} must be true or false, without quotes; got {value!r}.")
         return value
     if name in ("where", "scale") and isinstance(value, dict):
-        value = [f"{left}={it}" for left, right in value.items() for it in listed(right)]
+        value = [f"{left}={entry}" for left, right in value.items() for entry in listed(right)]
     values = value if name in _LISTS and isinstance(value, list) else [value]
     # A column or a sheet may go by a number.
-    if not all(type(it) in (str, int) for it in values):
+    if not all(type(entry) in (str, int) for entry in values):
         kind = (
             'text in quotes, or a list such as ["a", "b"]' if name in _LISTS else "text in quotes"
         )

@@ -7,7 +7,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from orthonet.analysis.compare.results import Agreement
-from orthonet.analysis.compare.study import Study
+from orthonet.analysis.compare.study import RatingStudy
 from orthonet.core.wording import capital
 from orthonet.report.figures import COLOURS, canvas
 from orthonet.stats.anova import Anova
@@ -20,7 +20,7 @@ _MOST_LABELS, _MOST_LARGE_DOTS = 25, 150
 _DENSITY = LinearSegmentedColormap.from_list("density", ["#CFE3F2", COLOURS[5], "#08306B"])
 
 
-def by_rating(study: Study, anova: Anova) -> Figure:
+def by_rating(study: RatingStudy, anova: Anova) -> Figure:
     """Figure 2: the predictor's mean at each rating level, over raters."""
     xlabel = f"Quantile bin of {_rating(study)}" if anova.binned else _rating(study, first=True)
     figure, axes = canvas(xlabel, f"Mean {study.title(study.predictor)}")
@@ -35,7 +35,7 @@ def by_rating(study: Study, anova: Anova) -> Figure:
     return figure
 
 
-def by_item(study: Study, fit: Regression) -> Figure:
+def by_item(study: RatingStudy, fit: Regression) -> Figure:
     """Figure 3: each item's mean rating against the predictor, with the fitted line."""
     x, y = study.values, study.trials.item_means
     ylabel = _rating(study, first=True) if study.item_means else f"Mean {_rating(study)}"
@@ -58,7 +58,7 @@ def by_item(study: Study, fit: Regression) -> Figure:
     return figure
 
 
-def by_measure(study: Study, measures: Sequence[Agreement]) -> Figure:
+def by_measure(study: RatingStudy, measures: Sequence[Agreement]) -> Figure:
     """Each measure's correlation with the item means. The first is the predictor."""
     found = {entry.measure: entry.correlation for entry in measures if entry.correlation}
     figure, axes = canvas(
@@ -75,7 +75,7 @@ def by_measure(study: Study, measures: Sequence[Agreement]) -> Figure:
     return figure
 
 
-def _rating(study: Study, *, first: bool = False) -> str:
+def _rating(study: RatingStudy, *, first: bool = False) -> str:
     """What the file calls its responses, if that fits on an axis."""
     name = study.rating_name if 0 < len(study.rating_name) <= 30 else "rating"
     name = study.noun if study.timed else name.replace("_", " ")

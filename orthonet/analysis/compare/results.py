@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.compare.study import Study, screen
+from orthonet.analysis.compare.study import RatingStudy, screen
 from orthonet.analysis.exclusion_table import exclusion_table
 from orthonet.core import Note, Progress
 from orthonet.measures.registry import MEASURES
@@ -106,7 +106,7 @@ class Comparison:
         The reason for each statistic that is None.
     seed : int
         The seed of the permutations and the split halves.
-    study : Study
+    study : RatingStudy
         The trials and measures that were analysed.
     logistic : MixedModel or None
         For yes/no judgments, the logistic model with the terms of ``mixed``.
@@ -128,7 +128,7 @@ class Comparison:
     rater_table: pd.DataFrame = field(repr=False)
     undefined: dict[str, str]
     seed: int
-    study: Study = field(repr=False)
+    study: RatingStudy = field(repr=False)
     logistic: MixedModel | None = field(default=None, repr=False)
 
     @property
@@ -233,7 +233,7 @@ def _anova_dict(anova: Anova) -> dict[str, Any]:
     return values
 
 
-def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
+def all_statistics(study: RatingStudy, *, seed: int, progress: Progress) -> Comparison:
     """Run every analysis that the design allows."""
     trials, means, values = study.trials, study.trials.item_means, study.values
     others = [name for name in study.measures.columns if name != study.predictor]
@@ -290,7 +290,7 @@ def analyse(study: Study, *, seed: int, progress: Progress) -> Comparison:
     )
 
 
-def _ruled_out(study: Study) -> dict[str, str]:
+def _ruled_out(study: RatingStudy) -> dict[str, str]:
     """The statistics that this kind of data cannot give, each with the reason."""
     reasons = {}
     if study.trial_level:
@@ -327,7 +327,7 @@ def _agreements(table: pd.DataFrame, means: np.ndarray, predictor: str) -> tuple
     return tuple(agreements)
 
 
-def _model_pairs(study: Study) -> tuple[ModelPair, ...]:
+def _model_pairs(study: RatingStudy) -> tuple[ModelPair, ...]:
     scored = study.by_model.notna().all(axis=1).to_numpy()
     means = study.trials.item_means[scored]
     values = {name: study.by_model[name].to_numpy(float)[scored] for name in study.by_model.columns}

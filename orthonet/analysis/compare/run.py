@@ -1,7 +1,7 @@
 """From ratings to every statistic, and the report."""
 
 from orthonet.analysis.compare.document import describe
-from orthonet.analysis.compare.results import Comparison, analyse
+from orthonet.analysis.compare.results import Comparison, all_statistics
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.compare.study import prepare
 from orthonet.core import OrthonetError, examples, listed, named, public, say
@@ -56,7 +56,7 @@ def rate_compare(settings: CompareSettings) -> Comparison:
     for model in models:
         registry.check_model(["P"], model)
     study = prepare(_read(settings, models[0]), models, settings)
-    comparison = analyse(study, seed=settings.seed, progress=settings.progress)
+    comparison = all_statistics(study, seed=settings.seed, progress=settings.progress)
     if settings.out is not None:
         write_page(describe(comparison), settings.out, "ratings")
     return comparison

@@ -1,7 +1,7 @@
 """A comparison with ratings in sentences that a paper can quote, in APA style."""
 
 from orthonet.analysis.compare.results import Comparison
-from orthonet.analysis.compare.study import Study
+from orthonet.analysis.compare.study import RatingStudy
 from orthonet.core import counted, examples, say
 from orthonet.core.wording import in_words
 from orthonet.report.apa import decimal, estimate, number, p_value, percent, share
@@ -10,7 +10,7 @@ from orthonet.stats.estimates import Estimate
 from orthonet.stats.mixed import Effect, MixedModel
 
 
-def response(study: Study) -> str:
+def response(study: RatingStudy) -> str:
     """What one response is called, such as a simulated rating."""
     return f"simulated {study.noun}" if study.simulated else study.noun
 

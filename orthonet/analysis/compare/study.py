@@ -30,7 +30,7 @@ _TAKEN = ("real_word", "in_dictionary", "raters", "mean_rating", "fitted", "resi
 
 
 @dataclass(frozen=True, eq=False)
-class Study:
+class RatingStudy:
     """What is analysed. ``measures`` and ``by_model`` have a row for each of ``trials.items``.
 
     ``measures`` come from the first model. They are missing only for an item that a model cannot
@@ -110,7 +110,7 @@ class Study:
         return are_simulated(self.trials.raters)
 
 
-def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings) -> Study:
+def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings) -> RatingStudy:
     """Score the items, then leave out the items and the raters that cannot or should not stay."""
     notes = [*ratings.notes, *(model.note for model in models)]
     first, name = models[0], settings.predictor
@@ -156,7 +156,7 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
 
     frame = ratings.trials
     trials = Trials.from_frame(frame, frame[name].to_numpy(float) if varies_within else None)
-    return Study(
+    return RatingStudy(
         trials=trials,
         measures=measures.loc[trials.items],
         by_model=by_model.reindex(trials.items),

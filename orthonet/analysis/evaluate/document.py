@@ -11,7 +11,8 @@ from orthonet.core.document import Block, Document, Section, Table
 def describe(accuracy: Accuracy, about: dict[str, Any], *, by_size: bool = True) -> Document:
     """``about`` is what the JSON also says of the model."""
     sections = [Section("", _shares(accuracy))]
-    for level in ("length", "syllables") if by_size else ():
+    levels = ["length", "syllables"] if by_size else []
+    for level in levels:
         caption = f"Exact by {level}, with the number of strings"
         table = Table(f"by_{level}", getattr(accuracy, f"by_{level}"), "", layout=_by_level)
         sections.append(Section("", [caption, table]))

@@ -14,10 +14,12 @@ from orthonet.stats.mixed import Test
 def anova_table(design: Design, data: Data, outcome: np.ndarray) -> tuple[pd.DataFrame, list[str]]:
     """F1, F2 and min F′ for each term that has only factors, and notes on what they leave out."""
     terms = design.factor_terms
+    if not terms:
+        return pd.DataFrame({"term": []}), []
     tests: dict[str, list[Test]] = {}
     notes = []
     analyses = [("F1", "participants", data.participants), ("F2", "items", data.items)]
-    for name, noun, units in analyses if terms else []:
+    for name, noun, units in analyses:
         if len(set(units)) == len(units):
             notes.append(f"There is no {name}, since the {noun} have one trial each.")
             continue

@@ -41,7 +41,8 @@ def random_blocks(design: Design, data: Data, family: Family) -> list[RandomBloc
                 columns += design.columns(term, as_indicators=())
         groups = data.columns.groupby(list(part.group)).ngroup().to_numpy()
         _check_part(part, groups, columns, design.matrix(columns))
-        for together in [columns] if part.correlated else [[column] for column in columns]:
+        correlated_sets = [columns] if part.correlated else [[column] for column in columns]
+        for together in correlated_sets:
             names = [column.name for column in together]
             effects = RandomEffects(part.group_name, groups, names, design.matrix(together))
             blocks.append(RandomBlock(part, together, effects))

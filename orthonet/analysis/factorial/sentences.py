@@ -78,7 +78,7 @@ def coding(analysis: Analysis) -> list[str]:
 
 
 def methods(analysis: Analysis) -> list[str]:
-    data, factors = analysis.data, not analysis.design.factors.columns.empty
+    data = analysis.data
     if analysis.logistic:
         kind = "logistic mixed model (Bates et al., 2015), fitted by Laplace's approximation"
         tests = "Effects were tested by Wald's z, and whole terms by Wald's χ² (type III)."
@@ -102,7 +102,7 @@ def methods(analysis: Analysis) -> list[str]:
         sentences.append("The fit was singular.")
     if not analysis.converged:
         sentences.append("The fit did not converge.")
-    if factors:
+    if not analysis.design.factors.columns.empty:
         sentences.append(_contrasts(analysis))
         sentences.append(
             f"Cell means were means of participants' means, with {intervals(analysis)}."

@@ -20,7 +20,7 @@ from orthonet.models.loading import load_model
 from orthonet.models.model import Model
 from orthonet.report.page import write_page
 from orthonet.training.checkpoint import checkpoint_path, stored_plan
-from orthonet.training.run import train
+from orthonet.training.run import replacement_notes, train
 from orthonet.training.settings import RETIRED_RECIPE, Plan
 
 MODEL, DRAFT = "model.safetensors", ".unfinished-model.safetensors"
@@ -61,9 +61,7 @@ def trained_model(settings: ReplicateSettings, notes: list[str]) -> tuple[Model,
         )
         notes += training.notes
         model = training.model
-    if earlier:
-        about = f"corpus {earlier['corpus']['name']}, seed {earlier['seed']}"
-        notes.append(f"Replaced the model that was in {path} ({about}).")
+    notes += replacement_notes(path)
     renamed = replace(model, name=str(path))
     renamed.norms.update(model.norms)
     return renamed, True
