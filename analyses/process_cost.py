@@ -23,7 +23,8 @@ class Cost(NamedTuple):
 def cost(*arguments: object, cwd: object = None, source: Path = CHECKOUT) -> Cost:
     """Run Python with these arguments, and with the orthonet that lies in ``source``."""
     call = [sys.executable, "-P", *map(str, arguments)]
-    environment = os.environ | {"PYTHONPATH": str(source.resolve())}
+    search_path = [str(source.resolve()), os.environ.get("PYTHONPATH")]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}
     began = time.perf_counter()
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
         process = subprocess.Popen(call, cwd=cwd, env=environment, stdout=output, stderr=messages)
@@ -66,7 +67,8 @@ def beside_baseline(
 def sources(revisions: list[str], scratch: Path) -> dict[str, Path]:
     """This checkout, and a copy of the package at each git revision.
 
-    All run on the libraries that are installed now, so install any that only a revision needs.
+    All run on the libraries that are installed now. Put any that only a revision needs on
+    PYTHONPATH.
     """
     found = {"this checkout": CHECKOUT}
     for number, revision in enumerate(revisions):

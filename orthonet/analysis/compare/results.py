@@ -292,7 +292,7 @@ def all_statistics(study: RatingStudy, *, seed: int, progress: Progress) -> Comp
 
 def _ruled_out(study: RatingStudy) -> dict[str, str]:
     """The statistics that this kind of data cannot give, each with the reason."""
-    reasons = {}
+    reasons: dict[str, str] = {}
     if study.trial_level:
         hidden = f"{study.predictor} varies within items, so item means cannot show its effect."
         reasons |= dict.fromkeys(("regression", "anova", "added"), hidden)
