@@ -82,7 +82,7 @@ def _are_made_from_words(pseudowords: pd.DataFrame, carried: Collection[str]) ->
 def _measures_of_words(columns: pd.DataFrame, pairs: pd.Series, is_from_match: bool) -> list[str]:
     """The columns that measure a pair's word, and stand in its pseudoword's row too."""
     names = []
-    for name in columns:
+    for name in columns.columns:
         if not any(map(is_number, _values(columns[name]))):
             continue
         # A user's own numbers are known to be the words' only where match carried them.
