@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from orthonet.core import OrthonetError, counted, named, say, warning
+from orthonet.core import OrthonetError, check_writable, counted, named, say, warning
 from orthonet.core.files import ReplacesInput
 from orthonet.core.folders import Folder
 from orthonet.core.functions import open_ended
@@ -61,6 +61,9 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     if "split" in jobs[0]:
         settings.refuse(["ratings", "keep_models"], "in a probe sweep, which makes no models")
     out = Path(settings.out)
+    check_writable(out, folder=True)
+    for name in FILES:
+        check_writable(out / name)
     notes: list[str] = []
     ratings = None
     if settings.ratings is not None:

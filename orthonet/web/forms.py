@@ -150,7 +150,9 @@ def read(tool: Tool, typed: Mapping[str, Any], study: Study) -> dict[str, Any]:
             values[name] = entries if declared.option.many else entries[0]
     if tool.source and tool.source not in values:
         raise OrthonetError(say("{} is empty.", named(tool.source)), "Choose a file, or add one.")
-    tool.settings(**values)
+    # The job will get its result's folder, and some options apply only where there is one.
+    folders = [each.name for each in options_of(tool.settings) if each.option.writes == "folder"]
+    tool.settings(**values, **dict.fromkeys(folders, "result"))
     return values
 
 

@@ -255,6 +255,8 @@ REFUSALS = {
     ("similarity", "--code"): "--model has no effect on the code seriol",
     ("analyse", "--formula"): "--covariate has no effect beside --formula",
     ("analyse", "--family"): "A logistic model needs a response of two values",
+    ("rate-compare", "--dry-run"): "--model has no effect in a dry run",
+    ("replicate", "--device"): "--device has no effect with --model",
     ("sweep", "--splits"): "A probe sweep has no setting 'corpus'",
     ("bee pretrain", "--tokenizer"): "--vocabulary has no effect with --tokenizer",
     ("bee probe", "--filter"): "The lemma filter leaves too few tokens",
