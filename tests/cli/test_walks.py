@@ -28,7 +28,7 @@ SMALL = {
     "nonwords": "--corpus words.txt --count 20 --flank 1",
     "match": "few.txt --corpus words.txt --per-word 1",
     "screen": "few.txt --corpus words.txt",
-    "trials": "pairs.csv",
+    "trials": "pairs.csv --out lists",
     "score": "few.txt --model model --measure length",
     "encode": "few.txt --model model",
     "similarity": "pairs.csv --model model",
@@ -241,6 +241,7 @@ VALUES = {
     "--suffix": "arket,ouse,ater",
     "--max-p": "1e-9",
     "--width": "64",
+    "--target-case": "upper",
 }
 # What a small run says of an option that it cannot take: for one command, or for any.
 REFUSALS = {
