@@ -1,11 +1,13 @@
 """What the readers of the programs have in common."""
 
 import csv
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -35,6 +37,13 @@ def from_records(name: str, records: Mapping[int, Mapping[str, str]]) -> Table:
     rows = [[sys.intern(record.get(field, "")) for field in header] for record in records.values()]
     grid = new_grid(name, np.array(rows, dtype=object), np.array(list(records)), "line")
     return replace(grid, header=header)
+
+
+def short_names(*tables: Table) -> dict[str, str]:
+    """What each file's participants are named after: its stem, if no two stems are alike."""
+    files = [file for table in tables for file in distinct(table.files)]
+    stems = {file: re.sub(r"\.\w+(?=$|, (sheet|result) )", "", Path(file).name) for file in files}
+    return stems if len(set(stems.values())) == len(stems) else {file: file for file in files}
 
 
 def first_filled(

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from orthonet.core import OrthonetError, counted, examples, listed, say
 from orthonet.responses import exports, names, numbered
 from orthonet.responses.files import read_tables
 from orthonet.responses.layout import Layout, LayoutFinder
-from orthonet.responses.logs import with_columns
+from orthonet.responses.logs import short_names, with_columns
 from orthonet.responses.program import PLAIN, Program
 from orthonet.responses.programs import recognise
 from orthonet.responses.reshaping import categories, from_long, from_wide
@@ -36,39 +35,45 @@ def read_trials(
     """
     item_table = numbered.read_item_table(settings, notes)
 
-    def to_trials(table: Table, table_notes: list[str]) -> TrialTable:
+    def to_trials(table: Table, file_names: dict[str, str], table_notes: list[str]) -> TrialTable:
         table = numbered.with_strings(table, item_table, settings.item, table_notes)
-        return _trials_of(table, settings, variables, table_notes)
+        return _trials_of(table, settings, variables, file_names, table_notes)
+
+    def check_sheet(sheet: Table) -> None:
+        to_trials(sheet, short_names(sheet), [])
 
     if isinstance(sources, pd.DataFrame):
         settings.refuse(["sheet", "encoding"], "on a DataFrame")
         tables, passed_over = [headings.trimmed(from_frame(sources))], []
     else:
-        tables, passed_over = read_tables(
-            listed(sources), settings, lambda sheet: to_trials(sheet, []), notes
-        )
+        tables, passed_over = read_tables(listed(sources), settings, check_sheet, notes)
+    file_names = short_names(*tables)
     parts, unread = [], []
     for table in tables:
         table_notes: list[str] = []
         try:
-            parts.append(to_trials(table, table_notes))
+            parts.append(to_trials(table, file_names, table_notes))
             notes += table_notes
         except NothingToRead as error:
             unread.append(error)
     if not parts:
         raise none_of([*unread, *passed_over][:10])
     notes += [f"Left out a file: {error.cause}" for error in (*unread, *passed_over)]
-    return _with_names(_joined(parts), notes)
+    return _with_names(_joined(parts), file_names, notes)
 
 
 def _trials_of(
-    table: Table, settings: ResponseFile, variables: Variables, notes: list[str]
+    table: Table,
+    settings: ResponseFile,
+    variables: Variables,
+    file_names: dict[str, str],
+    notes: list[str],
 ) -> TrialTable:
     program, wording = recognise(table.keys), table.header
     if program.questionnaire:
         table, wording = exports.without_wording(table)
     export = exports.prepared(table, program, notes)
-    table = export.table = _with_combined_ids(export.table, settings.participant)
+    table = export.table = _with_combined_ids(export.table, settings.participant, file_names)
     wording = [*wording, *table.header[len(wording) :]]
     possible = export.reasons.isin([KEPT, PRACTICE, WAITING])
     if not possible.any():
@@ -78,7 +83,7 @@ def _trials_of(
     finder = LayoutFinder(candidates, wording, program, settings, scale, variables)
     layout = finder.find()
     if layout.is_wide:
-        frame = from_wide(export, layout, finder.by_file)
+        frame = from_wide(export, layout, finder.by_file, file_names)
         _note_unused(table, wording, layout, finder.free(layout.item, layout.participant), notes)
     else:
         frame = from_long(export, layout, program, finder.columns_of(variables.predictors))
@@ -98,12 +103,12 @@ def _trials_of(
     )
 
 
-def _with_combined_ids(table: Table, participant: str | None) -> Table:
+def _with_combined_ids(table: Table, participant: str | None, file_names: dict[str, str]) -> Table:
     """The table with the column that a ``participant`` such as lab,subject stands for."""
     if not participant or "," not in participant or table.lookup(participant):
         return table
     parts = [
-        _file_names(table.files)
+        each(table.files, file_names.get)
         if name == "file" and not table.lookup(name)
         else table[table.find(name, "participant")]
         for name in map(str.strip, participant.split(","))
@@ -182,7 +187,7 @@ def _joined(parts: list[TrialTable]) -> TrialTable:
     )
 
 
-def _with_names(trials: TrialTable, notes: list[str]) -> TrialTable:
+def _with_names(trials: TrialTable, file_names: dict[str, str], notes: list[str]) -> TrialTable:
     """A file in which nobody is named is one participant's, and gives them its name."""
     ids, files = trials["participant"], trials.files
     if trials.item_means:
@@ -191,12 +196,6 @@ def _with_names(trials: TrialTable, notes: list[str]) -> TrialTable:
     unnamed = each(files, lambda file: file not in named_files, bool)
     if not unnamed.any():
         return trials
-    ids = np.where(unnamed, _file_names(files), ids)
+    ids = np.where(unnamed, each(files, file_names.get), ids)
     notes.append(f"Raters are named after their files: {examples(distinct(ids[unnamed]), 4)}.")
     return trials.assign(participant=categories(ids))
-
-
-def _file_names(files: np.ndarray) -> np.ndarray:
-    """Each row's file by its stem, if no two stems are alike."""
-    stems = each(files, lambda file: re.sub(r"\.\w+(?=$|, (sheet|result) )", "", Path(file).name))
-    return stems if len(distinct(stems)) == len(distinct(files)) else files

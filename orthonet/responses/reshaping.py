@@ -1,7 +1,6 @@
 """From a table whose layout is known to a row for each response, still as text."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -51,7 +50,9 @@ def from_long(
     return frame.assign(reason=export.reasons)
 
 
-def from_wide(export: Export, layout: Layout, by_file: bool) -> pd.DataFrame:
+def from_wide(
+    export: Export, layout: Layout, by_file: bool, file_names: dict[str, str]
+) -> pd.DataFrame:
     """A row for each filled cell, and one for each row of the table that has none."""
     table = export.table
     filled = table.cells[:, layout.responses] != ""
@@ -67,7 +68,8 @@ def from_wide(export: Export, layout: Layout, by_file: bool) -> pd.DataFrame:
         items = categories(table[layout.item], _plain_item)[rows]
     else:
         has_ids = layout.participant is not None or by_file
-        ids = (_ids(table, layout.participant) if has_ids else _row_names(table))[rows]
+        raters = _ids(table, layout.participant) if has_ids else _row_names(table, file_names)
+        ids = raters[rows]
         items = categories(list(layout.items_by_column.values()), _plain_item)[positions]
     frame = pd.DataFrame({"participant": ids, "item": items, "row": rows, "column": columns})
     frame["response"] = categories(table.cells[rows, columns])
@@ -89,9 +91,9 @@ def _ids(table: Table, column: int | None) -> pd.Categorical:
     return categories(table[column], unguarded)
 
 
-def _row_names(table: Table) -> pd.Categorical:
+def _row_names(table: Table, file_names: dict[str, str]) -> pd.Categorical:
     rows = zip(table.files, table.lines, strict=True)
-    return categories([f"{Path(file).stem} {line}" for file, line in rows])
+    return categories([f"{file_names[file]} {line}" for file, line in rows])
 
 
 def _plain_item(cell: str) -> str:

@@ -103,6 +103,20 @@ def test_wide_with_no_rater_ids(study, save):
     study.check(read_ratings(save([study.items, *study.grid])), rater=names.get)
 
 
+@pytest.mark.parametrize("second", ["blick", "florp"])
+@pytest.mark.parametrize("place", ["folders", "sheets"])
+def test_unnamed_rows_of_two_tables_are_different_raters(study, save, second, place):
+    tables = {
+        "A": [study.items, *study.grid[:2]],
+        "B": [(second, *study.items[1:]), *study.grid[2:]],
+    }
+    if place == "sheets":
+        ratings = read_ratings(save(tables, "data.xlsx"), sheet="*")
+    else:
+        ratings = read_ratings([save(rows, f"{name}/data.csv") for name, rows in tables.items()])
+    assert ratings.trials["participant"].value_counts().tolist() == [6] * 4
+
+
 @pytest.mark.parametrize(
     "raters", [("S1", "S2", "S3", "S4"), ("1", "2", "3", "4"), ("7", "3", "9", "1"), tuple("ABCD")]
 )

@@ -5,10 +5,9 @@ See http://psy1.psych.arizona.edu/~jforster/dmdx/help/dmdxhfileformatnotes.htm
 
 import re
 from collections import Counter
-from pathlib import Path
 
 from orthonet.core import OrthonetError, counted, examples
-from orthonet.responses.logs import cells_of, from_records, with_participants
+from orthonet.responses.logs import cells_of, from_records, short_names, with_participants
 from orthonet.responses.program import Export, Program, Rows
 from orthonet.tables.table import Table, each
 
@@ -76,7 +75,7 @@ def _name_participants(export: Export, notes: list[str]) -> None:
     table = export.table
     runs = table.files + " " + cells_of(table, "dmdxrun")
     numbers = cells_of(table, "subject")
-    stems = each(table.files, lambda file: Path(file).stem)
+    stems = each(table.files, short_names(table).get)
     candidates = (numbers, stems + " " + numbers, runs)
     labels = next(labels for labels in candidates if len(set(labels)) == len(set(runs)))
     export.table = with_participants(table, runs, labels, notes, "id")

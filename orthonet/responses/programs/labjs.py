@@ -4,12 +4,10 @@ See "docs/reference/data format.rst" and packages/library/src/data.js in
 https://github.com/FelixHenninger/lab.js
 """
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 
-from orthonet.responses.logs import cells_of, with_columns, with_participants
+from orthonet.responses.logs import cells_of, short_names, with_columns, with_participants
 from orthonet.responses.program import Export, Program
 from orthonet.tables.table import each
 
@@ -22,7 +20,7 @@ def _prepare(export: Export, notes: list[str]) -> None:
     starts = pd.Series(cells_of(table, "meta") != "").groupby(table.files)
     count = starts.cumsum().clip(lower=1).astype(str).to_numpy(dtype=object)
     joined = (starts.transform("sum").between(2, starts.transform("size") / 2)).to_numpy()
-    stems = each(table.files, lambda file: Path(file).stem)
+    stems = each(table.files, short_names(table).get)
     labels = np.where(joined, stems + " " + count, "")
     table = with_participants(table, table.files + labels, labels, notes)
     if "duration" in table.keys:
