@@ -83,9 +83,6 @@ class LayoutFinder:
     def groups(self, *taken: int | None) -> list[int]:
         return [n for n in self.columns_of(self.variables.groups) if n not in taken]
 
-    def people(self, participant: int | None) -> np.ndarray:
-        return self.table.files if participant is None else self.table[participant]
-
     def named_responses(self) -> list[int]:
         name = self.settings.rating
         if self.variables.response:
@@ -123,7 +120,7 @@ class LayoutFinder:
         item = columns.one_item_column(table, headed)
         # A few values that come again and again, beside a column of many, may be conditions.
         if len(distinct(table[item])) <= FEW_LEVELS:
-            rivals = columns.string_columns(table, among, self.people(participant))
+            rivals = columns.string_columns(table, among, _people(table, participant))
             if rivals := [column for column in rivals if column != item]:
                 raise which_items(table, [*rivals, item])
         return item
@@ -178,7 +175,7 @@ class LayoutFinder:
         if participant is None and not responses and not has_numbers:
             raise NothingToRead(f"Found no ratings in {table.name}.")
         headed = columns.called(table, names.ITEM_NUMBER, among)
-        strings = columns.string_columns(table, among, self.people(participant))
+        strings = columns.string_columns(table, among, _people(table, participant))
         is_empty = any(not distinct(table[column]) for column in headed)
         if strings and not is_empty:
             return columns.one_item_column(table, strings)
@@ -213,12 +210,8 @@ class LayoutFinder:
         if is_anonymous and len(responses) > 1:
             return Layout(responses, item, has_rater_columns=True)
         if not responses:
-            people = table.files if participant is None else table[participant]
-            units = {
-                "the same for everyone who saw an item": items,
-                "the same in all of a rater's trials": people,
-            }
-            responses = [rating_column(table, self.program, among, self.scale, units)]
+            people = _people(table, participant)
+            responses = [rating_column(table, self.program, among, self.scale, items, people)]
         used = [column for column in (item, participant, *responses) if column is not None]
         if len(set(used)) < len(used):
             cause = say("{item}, {rating} and {participant} must name different columns.")
@@ -237,6 +230,10 @@ class LayoutFinder:
             among = columns.called(table, names.PERHAPS_PARTICIPANT, among)
         among = columns.not_called(table, f"{names.RATING}|{names.TIME}", among)
         return columns.unheaded_participant(table, among, items)
+
+
+def _people(table: Table, participant: int | None) -> np.ndarray:
+    return table.files if participant is None else table[participant]
 
 
 def items_in(table: Table, column: int | None, shown: dict[str, str] | None) -> np.ndarray:

@@ -72,6 +72,7 @@ class Program:
     #: The columns that name the participant, best first.
     participant: tuple[str, ...] = ()
     response: str = ""
+    #: Columns of response times, other than those that end in .rt or the like.
     time: str = ""
     #: The program's bookkeeping: neither items nor responses, unless an option says so.
     own: str = ""

@@ -14,7 +14,7 @@ from orthonet.responses.program import Program
 from orthonet.responses.scales import LONGEST_SCALE, Scale, holds_responses, to_numbers, write_scale
 from orthonet.responses.screens import goes_on
 from orthonet.responses.times import time_columns
-from orthonet.tables.keys import key, matching
+from orthonet.tables.keys import key, matching, words_of
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, each
 
@@ -47,20 +47,16 @@ def rating_column(
     program: Program,
     among: Sequence[int],
     scale: Scale,
-    units: dict[str, np.ndarray],
+    items: np.ndarray,
+    people: np.ndarray,
 ) -> int:
-    """The one column that is headed as a response or, if none is, the one column of numbers.
-
-    ``units`` has each row's item and participant, under the words that `_check_varies` uses.
-    """
+    """The one column that is headed as a response or, if none is, the one column of numbers."""
     filled = [column for column in among if _answers(table[column])]
-    numeric = [column for column in filled if _holds_ratings(table[column], scale)]
+    numeric = [column for column in filled if holds_responses(table[column], scale, goes_on)]
     undescribed = not_called(table, f"{names.DESIGN}|{names.MEASURE}", numeric)
     varying = [column for column in undescribed if len(_answers(table[column])) > 1]
     column = _headed_rating(table, program, filled, numeric)
-    has_empty_one = len(called(table, names.RATING, among)) > len(
-        called(table, names.RATING, filled)
-    )
+    has_empty_one = any(n not in filled for n in called(table, names.RATING, among))
     if column is None and len(varying) == 1 and not has_empty_one:
         column = varying[0]
     if column is None and len(varying) > 1:
@@ -69,7 +65,7 @@ def rating_column(
         choices = table.offer("rating", varying or numeric or filled)
         remedy = "Name their column" if choices else ""
         raise NothingToRead(f"Found no ratings in {table.name}.", remedy, choices)
-    _check_varies(table, column, varying, units)
+    _check_varies(table, column, varying, items, people)
     return column
 
 
@@ -79,16 +75,12 @@ def _answers(cells: np.ndarray) -> list[str]:
     return list(islice(answers, LONGEST_SCALE + 1))
 
 
-def _holds_ratings(cells: np.ndarray, scale: Scale) -> bool:
-    return holds_responses(cells, scale, ignoring=goes_on)
-
-
 def _headed_rating(
     table: Table, program: Program, filled: list[int], numeric: list[int]
 ) -> int | None:
     times = [column for column in time_columns(table, program) if column in filled]
     candidates = [column for column in filled if column not in times]
-    candidates = not_called(table, ".*(prac|train|example).*", candidates) or candidates
+    candidates = [n for n in candidates if not _is_practice(table.header[n])] or candidates
     for pattern in (f"{names.RATING}|{program.response}", names.PERHAPS_RATING):
         headed = called(table, pattern, candidates)
         ratings = [column for column in headed if column in numeric]
@@ -101,39 +93,47 @@ def _headed_rating(
         if keys:
             accuracy = called(table, f"{names.ACCURACY}|correct.*", numeric)
             raise _which_rating(table, list(dict.fromkeys(ratings + accuracy + times)), keys)
-        if not all(_shifted(table[ratings[0]], table[other]) for other in ratings[1:]):
+        if not all(_same_numbers(table[ratings[0]], table[other]) for other in ratings[1:]):
             raise _which_rating(table, ratings, [])
         if ratings:
             return ratings[0]
     return None
 
 
+def _is_practice(heading: str) -> bool:
+    return any(re.match("prac(?!tical)|train|example", word) for word in words_of(heading))
+
+
 def _holds_keys(cells: np.ndarray) -> bool:
     return 1 < len(_answers(cells)) <= LONGEST_SCALE
 
 
-def _shifted(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether two columns differ by a constant, as a response counted from 0 and from 1 does."""
+def _same_numbers(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether two columns agree wherever both have a number, however it is written."""
     numbers = to_numbers({*first, *second}, {}, [])
-    pairs = set(zip(first, second, strict=True))
-    gaps = [numbers.get(one, np.nan) - numbers.get(other, np.nan) for one, other in pairs]
-    return (first == second).all() or pd.Series(gaps).round(9).nunique() == 1
+    pairs = pd.DataFrame({"first": first, "second": second}).drop_duplicates()
+    both = pairs.map(numbers.get).dropna()
+    return len(both) > 0 and bool((both["first"] == both["second"]).all())
 
 
 def _check_varies(
-    table: Table, column: int, others: list[int], units: dict[str, np.ndarray]
+    table: Table, column: int, others: list[int], items: np.ndarray, people: np.ndarray
 ) -> None:
     """Ask if the column describes the items, as a norm does, or the participants."""
     rows = ~each(table[column], is_missing, bool)
     cells = table[column][rows]
     if len(pd.unique(cells)) == 1:
         return
-    n_trials = count_pairs(*(unit[rows] for unit in units.values()))
+    n_trials = count_pairs(items[rows], people[rows])
     others = [other for other in others if other != column]
     n_agreements = _LIKELY if others else _CERTAIN
-    for description, unit in units.items():
+    for description, unit in (
+        ("the same for everyone who saw an item", items),
+        ("the same in all of a rater's trials", people),
+    ):
         n_units = len(pd.unique(unit[rows]))
-        if count_pairs(unit[rows], cells) == n_units <= n_trials - n_agreements:
+        is_constant = count_pairs(unit[rows], cells) == n_units
+        if is_constant and n_trials - n_units >= n_agreements:
             choices = table.offer("rating", others)
             choices.append(Choice({"rating": table.title(column)}, description))
             cause = f"In {table.name}, {table.title(column)} is {description}. Responses vary."

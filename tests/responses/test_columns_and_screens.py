@@ -40,6 +40,29 @@ def test_a_second_column_that_is_headed_like_a_response_is_a_question(
     study.check(read_ratings(frame, **offered(frame)[0]))
 
 
+@pytest.mark.parametrize(
+    ("headings", "shift"),
+    [(("rating", "response"), 1), (("familiarity_rating", "constraint_rating"), 2)],
+)
+def test_two_columns_of_ratings_that_differ_are_a_question(study, trials, offered, headings, shift):
+    first, second = headings
+    frame = trials.rename(columns={"rating": first}).assign(**{second: trials.rating - shift})
+    one, other = offered(frame)
+    study.check(read_ratings(frame, **one))
+    study.check(read_ratings(frame, **other), lambda rating: rating - shift)
+
+
+def test_a_practice_slider_is_not_the_response(study, trials):
+    frame = trials.rename(columns={"rating": "slider.response"}).assign(expName="x")
+    study.check(read_ratings(frame.assign(**{"pracSlider.response": 6 - trials.rating})))
+
+
+@pytest.mark.parametrize("program", [{"expName": "x"}, {"ExperimentName": "x", "Procedure": "Go"}])
+def test_a_heading_that_happens_to_end_in_rt_is_no_time(study, trials, program):
+    frame = trials[["item"]].assign(Subject=trials.participant, effort=trials.rating - 1, **program)
+    assert not read_ratings(frame, rating="effort").log.timed
+
+
 def test_raters_who_all_agree_are_read_after_one_question(trials, offered):
     frame = pd.concat([trials, trials.assign(participant=trials.participant + "b")])
     frame = frame.drop(columns="rt").assign(rating=frame["item"].str.len())

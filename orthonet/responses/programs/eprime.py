@@ -17,11 +17,12 @@ _MARKER = re.compile(r"(?i)\*\*\* (header|logframe) (start|end) \*\*\*")
 _MEASURED = re.compile(r"(?i).+\.(resp|rt|acc)")
 _SENT = re.compile(r"(?i)(?<=.)\{enter\}$")
 # E-DataAid writes Word[Trial] where several levels have a Word.
-_LEVEL = r"(session|block|trial|subtrial|loglevel\d+)?"
+_LEVELS = r"session|block|trial|subtrial|loglevel\d+"
+_LEVEL = f"({_LEVELS})?"
 _OWN = (
     r"experiment(name|version)?|session((start)?(date|time).*)?|clock.*|datafilebasename|group"
     r"|displayrefreshrate|randomseed|runtime(version|capabilities).*|studioversion|versionpersist"
-    r"|procedure|running|block|trial|subtrial|loglevel\d+|.+(?<!ex)(cycle|sample|device)"
+    rf"|procedure|running|{_LEVELS}|.+(?<!ex)(cycle|sample|device)"
     r"|.+((onset|offset|start|finish|action|rt)(time|delay)|duration(error)?)"
 )
 
@@ -97,7 +98,7 @@ EPRIME = Program(
     ),
     participant=("subject",),
     response=f".+resp{_LEVEL}",
-    time=f".+rt(?<!start){_LEVEL}",
+    time=f".+rt(?<!start)({_LEVELS})",
     own=f"({_OWN}){_LEVEL}",
     screens=f"procedure{_LEVEL}",
     not_trials=(Rows(f"(running|procedure){_LEVEL}", PRACTICE_NAME, PRACTICE),),

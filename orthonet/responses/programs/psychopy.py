@@ -18,7 +18,6 @@ PSYCHOPY = Program(
     rank=2,
     signature=("psychopyversion|expname|.+this(trial|rep)?n",),
     response=r"(?!correct).+(response|keys|rating)",
-    time=r".+rt(?<!start)",
     own=r".*(started|stopped|this(trial|rep)?n|thisindex|ran|order|duration|history)"
     r"|thisrowt|exp(name|start)|psychopyversion|framerate|os",
     screens=".+thisn",
