@@ -121,10 +121,12 @@ def within_bounds(
         notes.append(
             warning(say("{trim} kept {} with no time ({}).", number, trials.places(untimed)))
         )
+    noun = _noun(trials, times)
+    unit = f" {unit_of(given)}" if noun == "response time" else ""
     sides = {"below": (trim.low, times < trim.low), "above": (trim.high, times > trim.high)}
     for side, (bound, rows) in sides.items():
         if np.isfinite(bound):
-            reason = f"with a response time {side} {bound:g} {unit_of(given)}"
+            reason = f"with a {noun} {side} {bound:g}{unit}"
             trials = trials.exclude(rows, reason, report_none=True)
     return trials
 
@@ -136,8 +138,13 @@ def within_deviations(trials: TrialTable, times: np.ndarray, deviations: float) 
     distance = (kept_times - by_participant.transform("mean")).abs()
     # The margin keeps rounding from cutting a participant whose times are all the same.
     limit = deviations * by_participant.transform("std") + 1e-12 * kept_times.abs()
-    reason = f"with a response time over {deviations:g} SD from the participant's mean"
+    reason = f"with a {_noun(trials, times)} over {deviations:g} SD from the participant's mean"
     return trials.exclude((distance > limit).to_numpy(), reason, report_none=True)
+
+
+def _noun(trials: TrialTable, times: np.ndarray) -> str:
+    is_response = np.array_equal(times, trials["rating"], equal_nan=True)
+    return "response" if is_response and not trials.timed else "response time"
 
 
 def unit_of(times: np.ndarray) -> str:

@@ -77,6 +77,14 @@ def test_errors_written_as_negative_times_can_be_trimmed_away(offered):
         ]
 
 
+def test_trimmed_ratings_are_not_called_times():
+    reasons = read_ratings(table("slider"), trim="5-,2sd").log.exclusions()
+    assert list(reasons) == [
+        "with a response below 5",
+        "with a response over 2 SD from the participant's mean",
+    ]
+
+
 def test_bounds_answer_a_code_and_deviations_do_not():
     frame = table("ms", "rt")
     frame.loc[5, "rt"] = -999
