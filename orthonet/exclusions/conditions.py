@@ -19,7 +19,7 @@ from orthonet.tables.numbers import is_number, value_of
 from orthonet.tables.table import Table, distinct, each
 from orthonet.tables.writing import unguarded
 
-_IDS = rf"{names.PARTICIPANT}|{names.PERHAPS_PARTICIPANT}|.*(?<!val)id|subjectnr"
+_IDS = rf"{names.ID}|.*(?<!val)id"
 # What a condition may call the columns of the trials, whatever the table's shape.
 _OUR_COLUMNS = {"participant": "participant", "item": "item", "rating": "response"}
 

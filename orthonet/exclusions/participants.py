@@ -39,12 +39,11 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
     table, rows = trials.table, trials.kept
     ids, items = trials["participant"][rows], trials["item"][rows]
     title = name_for(table, trials.participant_column)
-    taken = {trials.participant_column, trials.item_column, *pd.unique(trials["column"])}
-    for column in (column for column in range(len(table.header)) if column not in taken):
+    for column in trials.other_columns:
         if _tells_people_apart(table.keys[column], trials.cells(column)[rows], ids, items):
             cause = f"In {table.name}, one {title} has several values of {table.title(column)}."
             raise _which_people(cause, f"{name_for(table, column)},{title}", title)
-    if len(pd.unique(table.files)) < 2:
+    if table.n_files < 2:
         return
     files = trials.files[rows]
     n_files = pd.Series(files, dtype=object).groupby(ids, observed=True).nunique()

@@ -9,7 +9,7 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, examples
 from orthonet.exclusions.conditions import fits, name_for, where
 from orthonet.responses import names
-from orthonet.responses.columns import count_pairs, pair_codes
+from orthonet.responses.columns import called, count_pairs, pair_codes
 from orthonet.responses.scales import LONGEST_SCALE, to_numbers
 from orthonet.responses.screens import MOST_KINDS, kinds_of
 from orthonet.responses.trials import TrialTable
@@ -69,12 +69,11 @@ def check_one_question(
 def _candidates(trials: TrialTable, rows: np.ndarray) -> Iterator[tuple[int, bool]]:
     """The columns that are headed as tasks, then those that differ whenever an item comes again."""
     table, items = trials.table, trials["item"]
-    taken = {trials.item_column, trials.participant_column, *pd.unique(trials["column"])}
     stated = matching(table.keys, trials.program.tasks)
-    for column in matching(table.keys, f"{trials.program.tasks}|{names.TASK}"):
+    for column in called(table, f"{trials.program.tasks}|{names.TASK}", trials.other_columns):
         # Many numbers under "question" are places in a random order.
         most = MOST_KINDS if column in stated else FEW_LEVELS
-        if column not in taken and 1 < len(distinct(trials.cells(column)[rows])) <= most:
+        if 1 < len(distinct(trials.cells(column)[rows])) <= most:
             yield column, True
     pairs = pd.Series(pair_codes(trials["participant"][rows], items[rows]))
     repeated = pairs[pairs.duplicated()].unique()[:_SAMPLE_OF_REPEATS]

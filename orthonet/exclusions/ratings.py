@@ -60,20 +60,9 @@ class Ratings:
         if not self.log.table.lookup(name):
             return None
         cells = self.log.cells(self.log.table.find(name, "predictor"))[self.trials.index]
-        return (
-            pd.Series(each(cells, unguarded), self.trials.index, object, name)
-            if cells.any()
-            else None
-        )
-
-    def with_numbers(self, wanted: Iterable[str]) -> Self:
-        """With those of these columns in ``trials`` that the data have values of."""
-        trials, notes = self.trials.copy(deep=False), list(self.notes)
-        for name in wanted:
-            if name not in trials and self.column(name) is not None:
-                cells = self.log.cells(self.log.table.find(name, "predictor"))
-                trials[name] = as_numbers(self.log, cells, name, notes)[trials.index]
-        return replace(self, trials=trials.dropna(axis=1, how="all"), notes=tuple(notes))
+        if not cells.any():
+            return None
+        return pd.Series(each(cells, unguarded), self.trials.index, object, name)
 
     def without(self, rows: pd.Series, reason: str, *, report_none: bool = False) -> Self:
         """Leave out some more of ``trials``."""
@@ -88,7 +77,13 @@ def read_ratings(sources: RatingsSource, *, keep: Sequence[str] = (), **options:
     """
     settings, notes = RatingsFile(**options), list[str]()
     log = read_trials(sources, settings, Variables(predictors=keep), notes)
-    return apply_exclusions(log, settings, keep, notes).with_numbers(keep)
+    ratings = apply_exclusions(log, settings, keep, notes)
+    trials, notes = ratings.trials.copy(deep=False), list(ratings.notes)
+    for name in keep:
+        if name not in trials and ratings.column(name) is not None:
+            cells = log.cells(log.table.find(name, "predictor"))
+            trials[name] = as_numbers(ratings.log, cells, name, notes)[trials.index]
+    return replace(ratings, trials=trials.dropna(axis=1, how="all"), notes=tuple(notes))
 
 
 def apply_exclusions(

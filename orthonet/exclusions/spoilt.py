@@ -15,7 +15,7 @@ _FEWEST_COPIED = 10
 
 def without_copies(trials: TrialTable) -> TrialTable:
     """Leave out a participant's trials in a second file, if they are the very same."""
-    if len(pd.unique(trials.table.files)) < 2:
+    if trials.table.n_files < 2:
         return trials
     runs, run_of_row = fingerprints(trials)
     is_telling = (runs["size"] >= _FEWEST_COPIED) & (runs["values"] > 1)

@@ -70,8 +70,7 @@ def _rule(text: str) -> Trim:
 
 def times_of(trials: TrialTable, trim: Trim, notes: list[str]) -> np.ndarray:
     """What each trial is trimmed by: its response time or, if there is none, its rating."""
-    responses = pd.unique(trials["column"])
-    timers = {response: _timer(trials, int(response), trim) for response in responses}
+    timers = {response: _timer(trials, response, trim) for response in trials.response_columns}
     if all(timer == response for response, timer in timers.items()):
         notes.append(
             say("{trim} goes by the {} themselves.", "times" if trials.timed else "ratings")
@@ -94,7 +93,7 @@ def _timer(trials: TrialTable, response: int, trim: Trim) -> int:
     component = table.header[response].partition(".")[0] + "."
     own = [column for column in times if table.header[column].startswith(component)]
     own = own or [column for column in times if response in reply_columns(table, column)]
-    if not own and len(pd.unique(trials["column"])) == 1:
+    if not own and len(trials.response_columns) == 1:
         own = times
     if any((table[column] != table[own[0]]).any() for column in own):
         rules = [replace(trim, column=table.title(column)) for column in own]

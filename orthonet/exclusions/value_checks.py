@@ -119,7 +119,7 @@ def stray_keys(trials: TrialTable) -> Iterator[Note]:
     """The key that ends a break may be logged in the place of a trial's response."""
     replies = distinct(trials["reply"][trials.kept])
     stray = list(filter(goes_on, replies))
-    columns = reply_columns(trials.table, int(trials["column"][0]))
+    columns = reply_columns(trials.table, trials.response_columns[0])
     if not columns or not 0 < len(stray) < len(replies) <= LONGEST_SCALE:
         return
     rows = trials.kept & trials["reply"].isin(stray)
@@ -189,7 +189,7 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
             f"{examples(lower)}, and from {low + 1:g} to {high:g} for {examples(upper)}.",
             "Bring them to one in the files, or use",
         )
-    if len(pd.unique(trials.table.files)) < 2:
+    if trials.table.n_files < 2:
         return
     spans = {
         (rows["rating"].min(), rows["rating"].max()): (file, rows["rating"])
@@ -209,7 +209,7 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
 
 def twins(trials: TrialTable) -> Iterator[Note]:
     """The same answers under another name may be a file that was saved twice."""
-    if len(pd.unique(trials.table.files)) < 2:
+    if trials.table.n_files < 2:
         return
     runs, _ = fingerprints(trials)
     runs = runs[(runs["size"] >= _FEWEST_SHARED) & (runs["values"] > 2)]

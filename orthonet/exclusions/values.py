@@ -55,8 +55,8 @@ def as_numbers(
 
 def leaving_out(trials: TrialTable, cells: Sequence[str], hint: str) -> Choice:
     """The choice of leaving out the responses that are written so."""
-    columns = pd.unique(trials["column"])
-    name = name_for(trials.table, int(columns[0])) if len(columns) == 1 else "rating"
+    columns = trials.response_columns
+    name = name_for(trials.table, columns[0]) if len(columns) == 1 else "rating"
     return where((f"{name}!={cell}" for cell in cells), hint)
 
 

@@ -124,9 +124,9 @@ def items_repeat(table: Table, items: np.ndarray) -> bool:
 
 def unheaded_participant(table: Table, among: Sequence[int], items: np.ndarray) -> int | None:
     """A column such as id, if it tells the participants apart. None if each file is one."""
-    n_files = len(pd.unique(table.files))
     for column in called(table, names.PERHAPS_PARTICIPANT, among):
-        if len(distinct(table[column])) == count_pairs(table.files, table[column]) == n_files > 1:
+        n_ids = len(distinct(table[column]))
+        if n_ids == count_pairs(table.files, table[column]) == table.n_files > 1:
             return column
     if not items_repeat(table, items):
         return None

@@ -73,7 +73,7 @@ class LayoutFinder:
         """The columns that are not taken, not predictors, and not the program's bookkeeping."""
         own = exports.bookkeeping(self.table, self.wording, self.program)
         used = {*taken, *own, *self.columns_of(self.variables.predictors)}
-        return [column for column in range(len(self.table.header)) if column not in used]
+        return [column for column in self.table.positions if column not in used]
 
     def free_for_items(self, *taken: int | None) -> list[int]:
         """Keys and typed answers are letter strings too."""
@@ -96,10 +96,9 @@ class LayoutFinder:
             return None
         if self.settings.participant:
             return self.table.find(self.settings.participant, "participant")
-        pattern = f"{names.PARTICIPANT}|{names.PERHAPS_PARTICIPANT}"
-        if grouping := columns.called(self.table, pattern, self.groups()):
+        if grouping := columns.called(self.table, names.ID, self.groups()):
             return grouping[0]
-        among = [column for column in range(len(self.table.header)) if column not in responses]
+        among = [column for column in self.table.positions if column not in responses]
         return columns.headed_participant(self.table, self.program, among)
 
     def named_item(self, participant: int | None, responses: list[int]) -> int | None:

@@ -12,6 +12,7 @@ _RATER = (
 PARTICIPANT = rf"({_RATER})s?(id|nr|no|num|number|code|name)?"
 # These may as well number the rows or the items, so their cells are checked.
 PERHAPS_PARTICIPANT = r"id|no|nr|s|code|name|initials|(user|person)(id|name)?|(run|session)id"
+ID = f"{PARTICIPANT}|{PERHAPS_PARTICIPANT}"
 RATER_HEADING = rf"({_RATER}).+|\D*\d.*"
 
 _RATING = r"rating|response|resp|judge?ment|bewertung|antwort|reponse|respuesta|оценка"

@@ -44,10 +44,9 @@ def read_item_table(settings: ResponseFile, notes: list[str]) -> ItemTable | Non
     if not table.header:
         table = headings.from_first_full_row(table, notes)
         table = headings.with_headings(table, headings.has_headings(table) is not False, notes)
-    every = range(len(table.header))
-    strings = [column for column in every if columns.holds_strings(table[column])]
+    strings = [column for column in table.positions if columns.holds_strings(table[column])]
     chosen = [column for column in table.lookup(settings.item or "") if column in strings]
-    others = [column for column in every if column not in strings]
+    others = [column for column in table.positions if column not in strings]
     numbers = columns.called(table, f"{names.ITEM_NUMBER}|id|nr|no|num|number|code", others)
     numbers = numbers or others[:1]
     if not strings or len(numbers) != 1:
@@ -55,7 +54,8 @@ def read_item_table(settings: ResponseFile, notes: list[str]) -> ItemTable | Non
             say("Cannot tell the numbers and the strings in {}, for {items}.", table.name),
             "Give it one column headed number and one headed item.",
         )
-    string = columns.one_item_column(table, chosen or columns.headed_items(table, every) or strings)
+    candidates = chosen or columns.headed_items(table, strings) or strings
+    string = columns.one_item_column(table, candidates)
     rows: dict[str, int] = {}
     for row in np.flatnonzero((table[numbers[0]] != "") & (table[string] != "")):
         number = table[numbers[0]][row]
@@ -84,7 +84,7 @@ def with_strings(
         )
     if items is None:
         return table
-    known = [n for n in range(len(table.header)) if any(map(items.string_of, distinct(table[n])))]
+    known = [n for n in table.positions if any(map(items.string_of, distinct(table[n])))]
     # Ratings and trials are small numbers too, so that a column's values alone never decide.
     chosen = [column for column in table.lookup(item or "") if column in known]
     found = chosen or columns.called(
@@ -129,9 +129,7 @@ def _in_column(
     header[column] = heading
     table = with_columns(replace(table, header=header), {heading: each(numbers, items.string_of)})
     # Conditions and predictors come along, unless one could be taken for the rater or the rating.
-    others = [
-        n for n in range(len(listed.header)) if n not in (items.number_column, items.string_column)
-    ]
+    others = [n for n in listed.positions if n not in (items.number_column, items.string_column)]
     others = columns.not_called(listed, f"{names.PARTICIPANT}|{names.RATING}|{names.TIME}", others)
     more = {listed.header[n]: np.where(rows < 0, "", listed[n][rows]) for n in others}
     more["item id"] = numbers

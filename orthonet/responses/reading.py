@@ -121,7 +121,7 @@ def _note_unused(
     table: Table, wording: list[str], layout: Layout, free: list[int], notes: list[str]
 ) -> None:
     """Name the columns of a wide table that give no ratings."""
-    filled = {column for column in range(len(table.header)) if table[column].any()}
+    filled = {column for column in table.positions if table[column].any()}
     others = [n for n in free if n in filled and n not in layout.responses]
     empty = [n for n in layout.responses if n not in filled]
     for columns, why in ((others, say("as not ratings (see {rating})")), (empty, "with no rating")):
@@ -166,7 +166,7 @@ def _joined(parts: list[TrialTable]) -> TrialTable:
         cause = "The files seem to hold different measures."
         raise OrthonetError(cause, f"Give only those of one kind:{found}")
     table = join([part.table for part in parts])
-    item_means = all(are_means) or (parts[0].item_means and len(distinct(table.files)) == 1)
+    item_means = all(are_means) or (parts[0].item_means and table.n_files == 1)
     if len(parts) == 1:
         return replace(parts[0], item_means=item_means)
     frames, n_rows = [], 0

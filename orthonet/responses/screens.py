@@ -85,7 +85,7 @@ def mark_screens(
     screens = beside_every_trial(idle & waiting)
     naming = matching(table.keys, f"{program.tasks}|{program.screens}|{names.TASK}")
     many_idle = idle.sum() >= _NEARLY_ALL * n_pairs
-    for column in range(len(table.header)) if many_idle else naming:
+    for column in table.positions if many_idle else naming:
         kinds = each(kinds_of(table[column], items), _without_numbers)
         usual = pd.unique(kinds[answered])
         unusual = idle & ~pd.Series(kinds).isin(usual).to_numpy()

@@ -32,7 +32,7 @@ def is_measured(table: Table, program: Program, column: int) -> bool:
 
 
 def time_columns(table: Table, program: Program) -> list[int]:
-    headed = [column for column in range(len(table.header)) if is_time(table, program, column)]
+    headed = [column for column in table.positions if is_time(table, program, column)]
     return [column for column in headed if holds_responses(table[column], {})]
 
 

@@ -72,6 +72,16 @@ class TrialTable:
     def kept(self) -> np.ndarray:
         return self["reason"] == KEPT
 
+    @cached_property
+    def response_columns(self) -> list[int]:
+        return pd.unique(self["column"]).tolist()
+
+    @property
+    def other_columns(self) -> list[int]:
+        """Those of the table that hold neither the items, the participants nor the responses."""
+        taken = {self.item_column, self.participant_column, *self.response_columns}
+        return [column for column in self.table.positions if column not in taken]
+
     def assign(self, **columns: Any) -> Self:
         return replace(self, frame=self.frame.assign(**columns))
 

@@ -17,13 +17,13 @@ SUFFIX = "_input"
 
 def other_columns(table: Table, used: Collection[int], frame: pd.DataFrame | None) -> pd.DataFrame:
     """The columns that a job does not use, as text or as they are in the table's ``frame``."""
-    columns = [column for column in range(len(table.header)) if column not in used]
+    columns = [column for column in table.positions if column not in used]
     if frame is None:
         others = pd.DataFrame(table.cells[:, columns], dtype=object).map(unguarded).astype(object)
     else:
         others = frame.iloc[table.lines - 1, columns].set_axis(table.lines - 1)
     names = [table.header[column] or f"column{column + 1}" for column in columns]
-    return others.set_axis(_apart(names, ()), axis=1)
+    return others.set_axis(_unique(names, ()), axis=1)
 
 
 def carry(
@@ -43,7 +43,7 @@ def carry(
     theirs = theirs.set_axis(ours.index)
     if "language" in ours and "language" in theirs and _agree(ours["language"], theirs["language"]):
         theirs = theirs.drop(columns="language")
-    names = _apart(theirs.columns, ours.columns)
+    names = _unique(theirs.columns, ours.columns)
     renamed = {old: new for old, new in zip(theirs.columns, names, strict=True) if old != new}
     if renamed and notes is not None:
         changes = examples((f"{old} is now {new}" for old, new in renamed.items()), 12, 100)
@@ -69,11 +69,12 @@ def merge_rows(others: pd.DataFrame, keys: Sequence[str]) -> tuple[pd.DataFrame,
         for key, cells in others.loc[repeated, name].groupby(level=0, sort=False):
             if len(values := dict.fromkeys(map(str, cells))) > 1:
                 merged = merged.astype({name: object})
-                merged.loc[str(key), name], differing[str(key)] = "; ".join(values), None
+                merged.loc[str(key), name] = "; ".join(values)
+                differing[str(key)] = None
     return merged, list(differing)
 
 
-def _apart(names: Iterable[str], taken: Iterable[str]) -> list[str]:
+def _unique(names: Iterable[str], taken: Iterable[str]) -> list[str]:
     """The names, with the suffix on those that are taken or repeated. The others never change."""
     names, used = list(names), set(taken)
     found = []

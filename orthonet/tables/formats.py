@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-from orthonet.core import Note, OrthonetError, PathLike, examples, say
+from orthonet.core import Note, OrthonetError, PathLike, examples, named, say
 from orthonet.core.errors import CannotApply
 from orthonet.tables.delimited import delimited
 from orthonet.tables.table import NothingToRead, Table, check_size, new_grid
@@ -62,9 +62,8 @@ def read_grids(
     if refusal := foreign(path):
         raise OrthonetError(refusal.cause, refusal.remedy)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        if encoding is not None and not mixed:
-            cause = say("{encoding} has no effect on {}, which is a workbook.", name)
-            raise CannotApply(cause, "Leave it out.")
+        if not mixed:
+            refuse({"encoding": encoding}, f"{name}, which is a workbook")
         grids = _workbook(data, name, sheet)
         for position, grid in enumerate(grids):
             # A log that was opened in a spreadsheet starts with a line of one cell.
@@ -72,9 +71,8 @@ def read_grids(
                 text = "\n".join(map("\t".join, grid.cells))
                 grids[position] = read_log(text, grid.name, notes) or grid
         return grids
-    if sheet is not None and not mixed:
-        cause = say("{sheet} has no effect on {}, which is not a workbook.", name)
-        raise CannotApply(cause, "Leave it out.")
+    if not mixed:
+        refuse({"sheet": sheet}, f"{name}, which is not a workbook")
     check_size(name, max(data.count(b"\n"), data.count(b"\r")), 1)
     text = decode(data, name, encoding, notes)
     del data
@@ -83,6 +81,13 @@ def read_grids(
         return _json(text, name)
     log = read_log(text, name, notes)
     return [delimited(text, name) if log is None else log]
+
+
+def refuse(options: dict[str, str | None], source: str) -> None:
+    """Stop if any of these options is given, since this kind of source has no use for them."""
+    for name, value in options.items():
+        if value is not None:
+            raise CannotApply(say("{} has no effect on {}.", named(name), source), "Leave it out.")
 
 
 def foreign(path: PathLike) -> Note | None:

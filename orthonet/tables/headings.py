@@ -12,8 +12,8 @@ from orthonet.core import OrthonetError
 from orthonet.tables.footers import without_footer
 from orthonet.tables.joined import repeats_headings, sections
 from orthonet.tables.numbers import is_number, value_of
-from orthonet.tables.shapes import SAMPLE_ROWS, is_remark, names_numbers, rows_below
-from orthonet.tables.table import NothingToRead, Table, join
+from orthonet.tables.shapes import is_remark, names_numbers, rows_below
+from orthonet.tables.table import SAMPLE_ROWS, NothingToRead, Table, join
 
 # A line such as "Exported,1 May" has two cells, so it takes three to look like a table.
 _FEWEST_CELLS = 3
@@ -57,7 +57,7 @@ def from_first_full_row(grid: Table, notes: list[str]) -> Table:
     start = first_full_row(grid)
     if has_headings(grid.take(slice(start, None))) is False:
         return without_titles(grid, notes)
-    return grid.without(np.arange(len(grid)) < start, "above the table", notes)
+    return from_row(grid, start, notes)
 
 
 def without_titles(grid: Table, notes: list[str]) -> Table:
@@ -67,6 +67,10 @@ def without_titles(grid: Table, notes: list[str]) -> Table:
     start = 0
     while is_remark(grid.cells[start], grid.cells[start + 1 :], start < above_gap):
         start += 1
+    return from_row(grid, start, notes)
+
+
+def from_row(grid: Table, start: int, notes: list[str]) -> Table:
     return grid.without(np.arange(len(grid)) < start, "above the table", notes)
 
 
@@ -108,14 +112,14 @@ def with_headings(grid: Table, headed: bool, notes: list[str], *, ours: bool = F
         return without_footer(replace(grid, header=[""] * grid.cells.shape[1]), notes)
     parts = sections(grid, notes)
     for part in parts:
-        _check_spill(part)
+        _check_extra_cells(part)
     table = without_footer(replace(join(parts), name=grid.name), notes, ours=ours)
     if not len(table):
         raise NothingToRead(f"{table.name} has headings but no rows.")
     return table
 
 
-def _check_spill(table: Table) -> None:
+def _check_extra_cells(table: Table) -> None:
     """Refuse rows that a comma inside a cell has made too long, as 2,5 would be read as 2."""
     beyond = max(column for column, name in enumerate(table.header) if name) + 1
     if table.unit != "line" or beyond == len(table.header):

@@ -9,8 +9,8 @@ from orthonet.core import Choice, OrthonetError, counted
 from orthonet.tables.keys import key, matching, words_of
 from orthonet.tables.numbers import is_number
 from orthonet.tables.own_tables import own_stimuli
-from orthonet.tables.shapes import SAMPLE_ROWS, is_string
-from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly
+from orthonet.tables.shapes import is_string
+from orthonet.tables.table import SAMPLE_ROWS, NothingToRead, Table, distinct, each, mostly
 
 NONWORD = r"(non|pseudo|nonce)(words?|mots?)|(nicht|pseudo|kunst)wort|pseudopalabra|псевдослово"
 ITEM = (
@@ -28,7 +28,8 @@ ITEMS = (
 _HEADINGS = (f"{NONWORD}|match", "items?", *ITEMS)
 _OUTPUT = r"output|sounds?|phon(es|emes|ology)?|pronunciation|arpa|ipa"
 _PAIR = rf"{_OUTPUT}|first|second|left|right|[abxy]|source|base|cue|input|letters|(un)?related"
-_LABEL = re.compile(rf"{NONWORD}|(real)?words?|wort|mot|[np]?w|yes|no|y|n|true|false")
+LEXICALITY = rf"{NONWORD}|(real)?words?|wort|mot"
+_LABEL = re.compile(rf"{LEXICALITY}|[np]?w|yes|no|y|n|true|false")
 _STRESS = re.compile(r"(?<=\b[A-Z]{2})[012](?= )|(?<= [A-Z]{2})[012]")
 #: A column with no more values than this may be a factor of the design.
 FEW_LEVELS = 4
@@ -36,8 +37,7 @@ FEW_LEVELS = 4
 
 def item_column(table: Table) -> int:
     """The column that its heading names, or else the only one of letter strings."""
-    columns = range(len(table.header))
-    text = [column for column in columns if is_text(table[column])]
+    text = [column for column in table.positions if is_text(table[column])]
     not_ids = [column for column in text if not _are_ids(table[column])]
     own = [column for column in own_stimuli(table.header) if column in not_ids]
     candidates = own or string_columns(table)
@@ -48,10 +48,12 @@ def item_column(table: Table) -> int:
     marked_up = [column for column in not_ids if not are_labels(table[column])]
     named = [column for column in matching(table.keys, ITEM) if column in marked_up]
     varied = [column for column in candidates or text if not is_factor(table[column])]
-    if not (own or named or varied) or not (candidates or named or len(text) == 1):
+    is_plausible = candidates or named or len(text) == 1
+    columns = own or named or varied
+    if not columns or not is_plausible:
         cause = f"Found no column of letter strings in {table.name}."
-        raise NothingToRead(cause, "Name it", table.offer("item", text or columns))
-    return _only(table, own or named or varied)
+        raise NothingToRead(cause, "Name it", table.offer("item", text or table.positions))
+    return _only(table, columns)
 
 
 def _only(table: Table, columns: list[int]) -> int:
@@ -79,9 +81,7 @@ def named_columns(table: Table, item: str) -> list[int]:
 
 def string_columns(table: Table) -> list[int]:
     """The columns of letter strings or phonemes, less those that only label them."""
-    found = [
-        column for column in range(len(table.header)) if mostly(distinct(table[column]), is_item)
-    ]
+    found = [column for column in table.positions if mostly(distinct(table[column]), is_item)]
     return [column for column in found if not are_labels(table[column])] or found
 
 
@@ -120,7 +120,7 @@ def pair_columns(table: Table) -> tuple[int, int]:
     """The prime's and the target's column, or else the first two of text."""
     if len(own_stimuli(table.header)) == 2:
         return 0, 1
-    text = [column for column in range(len(table.header)) if is_text(table[column])]
+    text = [column for column in table.positions if is_text(table[column])]
     if len(text) < 2:
         raise NothingToRead(
             f"{table.name} has {counted(len(text), 'column')} of strings, and pairs need two. "

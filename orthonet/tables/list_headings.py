@@ -7,7 +7,14 @@ import numpy as np
 
 from orthonet.core import Choice, Note, OrthonetError, named, say, warning
 from orthonet.tables import headings
-from orthonet.tables.item_columns import ITEM, NONWORD, is_factor, is_heading, string_columns
+from orthonet.tables.item_columns import (
+    ITEM,
+    LEXICALITY,
+    NONWORD,
+    is_factor,
+    is_heading,
+    string_columns,
+)
 from orthonet.tables.keys import key
 from orthonet.tables.numbers import is_number
 from orthonet.tables.own_tables import own_stimuli
@@ -17,7 +24,6 @@ from orthonet.tables.table import Table
 # Headings of a lone column. The second kind are common words, and may well start a plain list.
 _SURE_HEADING = rf"{NONWORD}|stim|v1|letterstrings?|(item|word|stimulus)(list|name|form)"
 _LIKELY_HEADING = r"items?|words?|strings?|stimul(us|i)|x|wort|mot|palabra|kelime|слово"
-_LEXICALITY = re.compile(rf"{NONWORD}|(real)?words?|wort|mot|")
 
 
 class UnclearRow(OrthonetError):
@@ -67,7 +73,7 @@ def as_table(grid: Table, item: str | None, names_needed: int, notes: list[str])
     ours = bool(own_stimuli(top.cells[0].tolist()))
     headed = ours or _is_headed(top, item, names_needed)
     if headed:
-        grid = grid.without(np.arange(len(grid)) < start, "above the table", notes)
+        grid = headings.from_row(grid, start, notes)
     else:
         grid = headings.without_titles(grid, notes)
         headed = _is_headed(grid, item, names_needed)
@@ -105,7 +111,7 @@ def _compare_first_row(grid: Table) -> tuple[list[str], list[str]]:
             continue
         # A word such as "target" may head its column and be an item in it too.
         is_level = cell in others and is_factor(others) and not re.fullmatch(ITEM, key(cell))
-        if is_level or all(_LEXICALITY.fullmatch(key(each)) for each in (cell, *others)):
+        if is_level or all(re.fullmatch(LEXICALITY, key(each)) for each in (cell, *others) if each):
             levels.append(cell)
         elif len(others) > 1 and (is_factor(others) or not looks_like(cell, others)):
             unlike.append(cell)

@@ -10,7 +10,7 @@ MISSING = frozenset(
 PLAIN = r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][+-]?\d+)?"
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(?P<mark>[,.\s'’])\d{3}((?P=mark)\d{3})*(?P<end>[.,]\d+)?")
 _NUMBER = re.compile(PLAIN)
-_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
+_AMBIGUOUS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
 def is_number(cell: str) -> bool:
@@ -23,23 +23,23 @@ def is_missing(cell: str) -> bool:
 
 def settle(cells: set[str], notes: list[str]) -> dict[str, float]:
     """Numbers, with 1,234 and 1.234 read as the rest of the column suggests."""
-    either = {cell for cell in cells if _EITHER.fullmatch(cell)}
-    clear = cells - either
+    ambiguous = {cell for cell in cells if _AMBIGUOUS.fullmatch(cell)}
+    clear = cells - ambiguous
     values = {cell: value_of(cell) for cell in clear}
     for mark in ".,":
-        doubtful = {cell: value_of(cell) for cell in either if mark in cell}
+        with_mark = {cell: value_of(cell) for cell in ambiguous if mark in cell}
         is_decimal = any(
             cell.count(mark) == 1 and re.search(rf"\{mark}\d+$", cell) for cell in clear
         )
-        if doubtful and not is_decimal:
+        if with_mark and not is_decimal:
             usual = median(map(abs, values.values())) if values else 0
             # Whichever reading is nearer, on a log scale, to the column's other numbers.
-            if usual > 1000**0.5 * median(map(abs, doubtful.values())):
-                doubtful = {cell: float(cell.replace(mark, "")) for cell in doubtful}
-            example = min(doubtful)
-            if mark == "," or doubtful[example] != value_of(example):
-                notes.append(f"Numbers such as {example} were read as {doubtful[example]:g}.")
-        values |= doubtful
+            if usual > 1000**0.5 * median(map(abs, with_mark.values())):
+                with_mark = {cell: float(cell.replace(mark, "")) for cell in with_mark}
+            example = min(with_mark)
+            if mark == "," or with_mark[example] != value_of(example):
+                notes.append(f"Numbers such as {example} were read as {with_mark[example]:g}.")
+        values |= with_mark
     return values
 
 

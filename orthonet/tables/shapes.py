@@ -5,10 +5,7 @@ import re
 import numpy as np
 
 from orthonet.tables.numbers import is_missing, is_number
-from orthonet.tables.table import Table, mostly
-
-#: Enough rows to show what a table's columns hold.
-SAMPLE_ROWS = 200
+from orthonet.tables.table import SAMPLE_ROWS, Table, mostly
 
 # Three words or more, or two with a digit or punctuation. "ice cream" may be an item.
 _SENTENCE = re.compile(r"\S+\s+\S+\s+\S|(?=.*\s).*[\d:.,;()#]")

@@ -14,6 +14,8 @@ from orthonet.tables.keys import key
 
 MAX_ROWS = 20_000_000
 MAX_CELLS = 200_000_000
+#: Enough rows to show what a table's columns hold.
+SAMPLE_ROWS = 200
 
 
 class NothingToRead(OrthonetError):
@@ -47,6 +49,14 @@ class Table:
     @cached_property
     def keys(self) -> list[str]:
         return [key(name) for name in self.header]
+
+    @property
+    def positions(self) -> range:
+        return range(len(self.header))
+
+    @cached_property
+    def n_files(self) -> int:
+        return len(pd.unique(self.files))
 
     @cached_property
     def _uses(self) -> Counter[str]:
@@ -98,7 +108,7 @@ class Table:
         if not found:
             raise NothingToRead(
                 say("{} has no column {!r} for {}.", self.name, name, named(option)),
-                f"Its columns are {examples(map(self.title, range(len(self.header))), 60)}.",
+                f"Its columns are {examples(map(self.title, self.positions), 60)}.",
             )
         if any((self[column] != self[found[0]]).any() for column in found[1:]):
             raise OrthonetError(
@@ -135,21 +145,24 @@ def join(tables: Sequence[Table]) -> Table:
     """Several tables as one, with columns matched by heading."""
     if len(tables) == 1:
         return tables[0]
+    # A heading that comes twice in a table is told apart by its turn.
     positions: dict[tuple[str, int], int] = {}
     header: list[str] = []
-    layouts = []
+    layouts: list[list[int]] = []
     for table in tables:
-        seen: dict[str, int] = {}
-        for name, each in zip(table.header, table.keys, strict=True):
-            seen[each] = seen.get(each, 0) + 1
-            if positions.setdefault((each, seen[each]), len(header)) == len(header):
-                header.append(name)
-            layouts.append(positions[each, seen[each]])
+        turns: Counter[str] = Counter()
+        layouts.append([])
+        for heading, name in zip(table.header, table.keys, strict=True):
+            turns[name] += 1
+            if (name, turns[name]) not in positions:
+                positions[name, turns[name]] = len(header)
+                header.append(heading)
+            layouts[-1].append(positions[name, turns[name]])
     cells = np.full((sum(map(len, tables)), len(header)), "", dtype=object)
-    row = start = 0
-    for table in tables:
-        cells[row : row + len(table), layouts[start : start + len(table.header)]] = table.cells
-        row, start = row + len(table), start + len(table.header)
+    start = 0
+    for table, layout in zip(tables, layouts, strict=True):
+        cells[start : start + len(table), layout] = table.cells
+        start += len(table)
     files = np.concatenate([table.files for table in tables])
     lines = np.concatenate([table.lines for table in tables])
     name = f"{tables[0].name} (with {counted(len(tables) - 1, 'more file')})"
@@ -170,5 +183,5 @@ def distinct(cells: np.ndarray) -> list[str]:
 def mostly(cells: Iterable[str], test: Callable[[str], object]) -> bool:
     """Whether more than half of the filled cells pass, judged on an even sample."""
     filled = list(filter(None, cells))
-    sample = filled[:: len(filled) // 200 + 1]
+    sample = filled[:: len(filled) // SAMPLE_ROWS + 1]
     return 2 * sum(bool(test(cell)) for cell in sample) > len(sample)

@@ -10,11 +10,10 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Note, OrthonetError, PathLike, examples, named, say
-from orthonet.core.errors import CannotApply
+from orthonet.core import Note, OrthonetError, PathLike, examples, say
 from orthonet.tables import headings, list_headings
 from orthonet.tables.carrying import other_columns
-from orthonet.tables.formats import from_frame, read_grids, with_index
+from orthonet.tables.formats import from_frame, read_grids, refuse, with_index
 from orthonet.tables.item_columns import ITEM, are_labels, item_column, named_columns, pair_columns
 from orthonet.tables.keys import key
 from orthonet.tables.own_tables import own_stimuli
@@ -78,7 +77,7 @@ def strings_of(words: Words, **how: str | None) -> Strings:
     """The strings of a file, a table or a list."""
     if isinstance(words, str | os.PathLike | pd.DataFrame):
         return read_strings(words, **how)
-    _refuse(how, "a list of strings")
+    refuse(how, "a list of strings")
     return Strings({"": as_text(words)})
 
 
@@ -110,13 +109,11 @@ def read_columns(
 
     With ``item``, or none of the columns, the kind ``""`` has what `read_strings` would give.
     """
-    is_csv = not isinstance(source, pd.DataFrame) and Path(source).suffix.lower() in (
-        ".csv",
-        ".tsv",
-    )
+    suffix = "" if isinstance(source, pd.DataFrame) else Path(source).suffix.lower()
 
     def find(grid: Table, notes: list[str]) -> _Found:
-        table = _stimuli(grid, item, is_csv or grid.unit != "line", notes)
+        tabular = suffix in (".csv", ".tsv") or grid.unit != "line"
+        table = _stimuli(grid, item, tabular, notes)
         if len(table.header) == 1 and not (grid.header or item):
             return table, {"": 0}
         kinds = {} if item else _wanted_columns(table, wanted)
@@ -171,7 +168,7 @@ def _read(
 ) -> Columns:
     notes: list[str] = []
     if isinstance(source, pd.DataFrame):
-        _refuse({"sheet": sheet, "encoding": encoding}, "a DataFrame")
+        refuse({"sheet": sheet, "encoding": encoding}, "a DataFrame")
         frame, grids = with_index(source), [from_frame(source)]
     else:
         frame, grids = None, read_grids(source, sheet, encoding, notes)
@@ -194,12 +191,6 @@ def _read(
     return Columns(strings, tuple(notes), others.reset_index(drop=True), index)
 
 
-def _refuse(options: dict[str, str | None], source: str) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise CannotApply(say("{} has no effect on {}.", named(name), source), "Leave it out.")
-
-
 def _stimuli(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> Table:
     """The table in a grid, which may be a list down a column or along one line."""
     if grid.header:
@@ -215,7 +206,7 @@ def _stimuli(grid: Table, item: str | None, tabular: bool, notes: list[str]) -> 
 
 def _wanted_columns(table: Table, wanted: Sequence[str]) -> dict[str, int]:
     """In our own tables, the columns after the stimuli were only carried along."""
-    among = own_stimuli(table.header) or range(len(table.header))
+    among = own_stimuli(table.header) or table.positions
     names = [name for name in wanted if set(table.lookup(name)).intersection(among)]
     found = {name: table.find(name, "item") for name in names}
     # Beside the items, a lone column called word only describes them.
@@ -239,7 +230,7 @@ def _stacked(table: Table, lists: list[int], notes: list[str]) -> Table:
     """Lists that stand side by side as one, with a column that says which each string was in."""
     positions, rows = np.nonzero(table.cells[:, lists].T != "")
     titles = np.array([table.title(column) for column in lists], dtype=object)
-    rest = [column for column in range(len(table.header)) if column not in lists]
+    rest = [column for column in table.positions if column not in lists]
     strings = table.cells[rows, np.array(lists)[positions]]
     cells = np.column_stack([strings, titles[positions], table.cells[rows][:, rest]])
     notes.append(f"Read the strings in the columns {examples(titles, 12)} of {table.name}.")

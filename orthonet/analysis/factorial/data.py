@@ -21,7 +21,7 @@ from orthonet.stats.simulation import are_simulated
 from orthonet.tables.keys import key
 from orthonet.tables.variables import as_levels, as_numbers, one_case
 
-_ID = re.compile(f"{headings.PARTICIPANT}|{headings.PERHAPS_PARTICIPANT}")
+_ID = re.compile(headings.ID)
 
 
 @dataclass(frozen=True, eq=False)
