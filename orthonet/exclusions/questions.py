@@ -9,7 +9,7 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, examples
 from orthonet.exclusions.conditions import fits, name_for, where
 from orthonet.responses import names
-from orthonet.responses.columns import called, count_pairs, pair_codes
+from orthonet.responses.columns import called, count_pairs, not_called, pair_codes
 from orthonet.responses.scales import LONGEST_SCALE, to_numbers
 from orthonet.responses.screens import MOST_KINDS, kinds_of
 from orthonet.responses.trials import TrialTable
@@ -24,7 +24,8 @@ CONDITION = re.compile(
     r"|first|second|third|(un)?(related|primed|masked)|identi(ty|cal)|control|(in)?congruent"
     r"|true|false|yes|no|left|right|(upper|lower)(.?case)?|old|new"
 )
-_COUNTER = re.compile(r"[^\W\d_]?|[\W\d_]+|(list|[bst])[\W_]*\d+")
+# One of those, a letter or a number.
+_ROUND = re.compile(rf"{CONDITION.pattern}|[^\W\d_]?|[\W\d_]+|(list|[bst])[\W_]*\d+")
 # Two tasks measure one thing if their means for so many items correlate so well.
 _FEWEST_ITEMS, _AGREEMENT = 40, 0.95
 _SAMPLE_OF_REPEATS = 4000
@@ -50,9 +51,7 @@ def check_one_question(
             continue
         numbers = to_numbers(pd.unique(frame["response"]), {}, [])
         ratings = [part["response"].map(numbers).astype(float) for part in by_kind.values()]
-        are_rounds = all(
-            CONDITION.fullmatch(k.lower()) or _COUNTER.fullmatch(k.lower()) for k in by_kind
-        )
+        are_rounds = all(_ROUND.fullmatch(kind.lower()) for kind in by_kind)
         if are_rounds and not is_task and not _scales_differ(ratings):
             continue
         choices = _choices(name_for(table, column), by_kind)
@@ -79,13 +78,15 @@ def _candidates(trials: TrialTable, rows: np.ndarray) -> Iterator[tuple[int, boo
     repeated = pairs[pairs.duplicated()].unique()[:_SAMPLE_OF_REPEATS]
     in_sample = pairs.isin(repeated).to_numpy()
     sample = rows[in_sample]
-    # Whether two runs are one person's has been asked already.
-    others = [column for column, heading in enumerate(table.keys) if heading != "runid"]
-    for column in others if len(repeated) > 2 else ():
+    if len(repeated) <= 2:
+        return
+    # The items' column may have the question's wording. Runs have been asked about already.
+    others = [column for column in table.positions if column not in trials.response_columns]
+    for column in not_called(table, "runid", others):
         kinds = pd.Series(kinds_of(table[column][trials["row"][sample]], items[sample]))
         by_pair = kinds.groupby(pairs.to_numpy()[in_sample])
         has_few = kinds.nunique() <= min(MOST_KINDS, 2 * by_pair.size().max())
-        if column not in trials["column"] and has_few and (by_pair.nunique() > 1).mean() > 0.9:
+        if has_few and (by_pair.nunique() > 1).mean() > 0.9:
             yield column, False
 
 

@@ -157,7 +157,7 @@ def _checked_and_trimmed(log: TrialTable, settings: RatingsFile, notes: list[str
             notes.append(warning(f"analysed as it stands. {question.cause}"))
 
     trim, scale = trimming.parse_trim(settings.trim or ()), parse_scale(settings.scale or ())
-    ask(value_checks.twins(log))
+    ask(value_checks.copied_raters(log))
     ask(value_checks.stray_keys(log))
     if re.fullmatch(names.ACCURACY, key(log.response_name)):
         ask(value_checks.not_accuracy(log))
@@ -169,11 +169,10 @@ def _checked_and_trimmed(log: TrialTable, settings: RatingsFile, notes: list[str
         log = trimming.within_bounds(log, times, trim, notes)
     if any(point_of(cell, scale) is None for cell in distinct(log["response"][log.kept])):
         ask(value_checks.off_scale(log))
-        ask(
-            value_checks.impossible_times(log, trim)
-            if log.timed
-            else value_checks.mixed_scales(log)
-        )
+        if log.timed:
+            ask(value_checks.impossible_times(log, trim))
+        else:
+            ask(value_checks.mixed_scales(log))
     if trim and trim.deviations:
         log = trimming.within_deviations(log, times, trim.deviations)
     return log

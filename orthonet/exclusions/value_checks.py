@@ -31,6 +31,10 @@ _FEWEST_RATINGS = 12
 _FEWEST_SHARED = 20
 # Seconds and milliseconds differ by 1,000, and a slider and a short scale by about 14.
 _TIME_UNIT_RATIO, _SCALE_RATIO = 50, 5
+# Odd values are a minority. If more than this share are odd, they are the data.
+_MOST_ODD = 0.4
+# Sliders end at 100, so values that are typically above this are times.
+_LEAST_TYPICAL_TIME = 150
 _CORRECT_OR_USE = "Correct the file, or use"
 
 
@@ -46,10 +50,11 @@ def off_scale(trials: TrialTable) -> Iterator[Note]:
     """
     ratings = trials["rating"]
     points, counts = np.unique(ratings[trials.kept], return_counts=True)
-    for n_low, n_high in sorted(product(range(4), repeat=2), key=sum, reverse=True)[:-1]:
+    cuts = [cut for cut in product(range(4), repeat=2) if any(cut)]
+    for n_low, n_high in sorted(cuts, key=sum, reverse=True):
         end = max(len(points) - n_high, 0)
         rest = pd.Series(counts[n_low:end], points[n_low:end])
-        if len(rest) < 2 or rest.sum() < 0.6 * counts.sum():
+        if len(rest) < 2 or rest.sum() < (1 - _MOST_ODD) * counts.sum():
             continue
         nearest = [n for n in (n_low - 1, end) if 0 <= n < len(points)]
         if all(_lies_apart(points[n], counts[n], rest, trials.timed) for n in nearest):
@@ -71,7 +76,8 @@ def _lies_apart(value: float, count: int, rest: pd.Series, timed: bool) -> bool:
     gap = low - value if is_below else value - high
     is_code = value in (_LOW_CODES if is_below else _HIGH_CODES)
     largest = max(-low, high)
-    if is_code and abs(value) > max(2 * largest, 50):
+    # A code of two digits or more, and twice any rating, shows in however few ratings.
+    if is_code and abs(value) > max(2 * largest, LONGEST_SCALE):
         return True
     if rest.sum() < _FEWEST_RATINGS:
         return False
@@ -81,16 +87,18 @@ def _lies_apart(value: float, count: int, rest: pd.Series, timed: bool) -> bool:
         n_beside_the_gap = count + rest.iloc[0 if is_below else -1]
         skips_a_point = is_code and gap > step and n_beside_the_gap >= 6
         return bool(skips_a_point or gap > max(2 * step, (high - low) / 2))
+    # From here on the values are continuous. One time of 999 ms is nothing unusual.
     is_unlikely_time = value >= 9999 or (value >= 999 and count > 1)
     if is_code and (low >= 0 if is_below else is_unlikely_time):
         return True
     # Times have a long tail, whatever their heading.
-    if timed or (low > 0 and np.median(points) > 150 and not is_below):
+    if timed or (low > 0 and np.median(points) > _LEAST_TYPICAL_TIME and not is_below):
         return False
     if is_code and abs(value) < 10:
         return bool(gap > (high - low) / 2)
     is_past_a_slider = low >= 0 and 90 <= high <= 100 < value
-    return len(points) > 4 and bool(gap > (high - low) * (0.2 if is_past_a_slider else 2))
+    widest_gap = (high - low) * (0.2 if is_past_a_slider else 2)
+    return len(points) > 4 and bool(gap > widest_gap)
 
 
 def impossible_times(trials: TrialTable, trim: Trim | None) -> Iterator[Note]:
@@ -110,6 +118,7 @@ def impossible_times(trials: TrialTable, trim: Trim | None) -> Iterator[Note]:
             "Programs write such values for an error, or for no response."
         )
         yield Note(cause, _CORRECT_OR_USE, choices)
+    # The longest times are rare, unless a deadline has cut them off.
     if len(points) >= 20 and counts[-1] > 2 * counts[-6:-1].max():
         problem = f"is the longest time, in {counts[-1]:,} trials. It looks like a missed deadline"
         yield _about_cells(trials, trials.kept & (times == points[-1]), problem)
@@ -138,7 +147,7 @@ def not_accuracy(trials: TrialTable) -> Iterator[Note]:
     """Other codes among the zeros and ones of accuracy. Proportions and counts are no fault."""
     values = trials["rating"][trials.kept]
     rows = trials.kept & ~np.isin(trials["rating"], (0, 1))
-    if 0 < rows.sum() < 0.4 * len(values) and not (values % 1).any() and len(set(values)) < 6:
+    if 0 < rows.sum() < _MOST_ODD * len(values) and not (values % 1).any() and len(set(values)) < 6:
         yield _about_cells(trials, rows, "is neither right (1) nor wrong (0)")
 
 
@@ -176,6 +185,13 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
     frame = trials.frame.loc[trials.kept, ["participant", "rating"]]
     if frame["rating"].nunique() > 3 * LONGEST_SCALE or (frame["rating"] % 1).any():
         return
+    yield from _shifted_raters(frame)
+    if trials.table.n_files > 1:
+        yield from _unlike_files(frame, trials.files[trials.kept])
+
+
+def _shifted_raters(frame: pd.DataFrame) -> Iterator[Note]:
+    """Nobody spans the scale, but several raters span all but its top, and several the reverse."""
     low, high = frame["rating"].min(), frame["rating"].max()
     raters = frame.groupby("participant", observed=True)["rating"].agg(["min", "max", "count"])
     raters = raters[raters["count"] >= _FEWEST_RATINGS]
@@ -189,11 +205,13 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
             f"{examples(lower)}, and from {low + 1:g} to {high:g} for {examples(upper)}.",
             "Bring them to one in the files, or use",
         )
-    if trials.table.n_files < 2:
-        return
+
+
+def _unlike_files(frame: pd.DataFrame, files: np.ndarray) -> Iterator[Note]:
+    """Many of one file's ratings lie beyond all of another's, though each has several raters."""
     spans = {
         (rows["rating"].min(), rows["rating"].max()): (file, rows["rating"])
-        for file, rows in frame.groupby(trials.files[trials.kept])
+        for file, rows in frame.groupby(files)
         if len(rows) >= 3 * _FEWEST_RATINGS and rows["participant"].nunique() >= 3
     }
     for span, wider in permutations(spans, 2):
@@ -207,7 +225,7 @@ def mixed_scales(trials: TrialTable) -> Iterator[Note]:
             return
 
 
-def twins(trials: TrialTable) -> Iterator[Note]:
+def copied_raters(trials: TrialTable) -> Iterator[Note]:
     """The same answers under another name may be a file that was saved twice."""
     if trials.table.n_files < 2:
         return

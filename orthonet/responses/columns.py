@@ -20,6 +20,8 @@ from orthonet.tables.table import Table, distinct, mostly
 
 # An experiment that was run from orthonet's lists has these, and the user's columns beside them.
 _TRIAL_LIST = {"item", "lexicality", "listnumber", "trialnumber"}
+# Halfway between one person's file, which has each item once, and two people's.
+_ROWS_PER_ITEM = 1.5
 
 
 def called(table: Table, pattern: str, among: Sequence[int]) -> list[int]:
@@ -119,7 +121,7 @@ def headed_participant(table: Table, program: Program, among: Sequence[int]) -> 
 
 def items_repeat(table: Table, items: np.ndarray) -> bool:
     """Whether the same items come again within a file, so that it is not one person's."""
-    return len(items) >= 1.5 * count_pairs(table.files, items)
+    return len(items) >= _ROWS_PER_ITEM * count_pairs(table.files, items)
 
 
 def unheaded_participant(table: Table, among: Sequence[int], items: np.ndarray) -> int | None:

@@ -12,7 +12,7 @@ import pandas as pd
 from orthonet.responses import names
 from orthonet.responses.logs import cells_of, with_columns
 from orthonet.responses.program import Export, Program
-from orthonet.responses.prompts import families, set_alike
+from orthonet.responses.prompts import families, with_usual_markup
 from orthonet.responses.trials import KEPT
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_number
@@ -102,7 +102,7 @@ def shown_items(table: Table, candidates: list[int]) -> tuple[int, dict[str, str
         return None
     column = max(found, key=lambda column: len(set(found[column][0].values())))
     main, *others = found[column]
-    items = set_alike(main)
+    items = with_usual_markup(main)
     # Another screen about the same items may be another question.
     for other in others:
         if 2 * len(set(main.values()) & set(other.values())) > len(set(other.values())):

@@ -14,6 +14,7 @@ import pandas as pd
 
 from orthonet.core import examples
 from orthonet.responses import names
+from orthonet.tables.item_columns import FEW_LEVELS
 from orthonet.tables.keys import key, matching
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import NothingToRead, Table, distinct, each, mostly, new_grid
@@ -72,6 +73,12 @@ def with_columns(table: Table, columns: Mapping[str, np.ndarray]) -> Table:
     return replace(table, header=header, cells=np.column_stack(cells))
 
 
+def with_new_columns(table: Table, columns: Mapping[str, np.ndarray]) -> Table:
+    """The table with those of these columns that it lacks."""
+    new = {name: cells for name, cells in columns.items() if name and not table.lookup(name)}
+    return with_columns(table, new)
+
+
 def without_nulls(table: Table) -> Table:
     """The table with NULL as an empty cell, except where it is a word like the others."""
     cells = table.cells.copy()
@@ -80,7 +87,8 @@ def without_nulls(table: Table) -> Table:
             counts = Counter(column[column != ""])
             n_nulls = counts.pop(null)
             same_case = str.isupper if null == "NULL" else str.islower
-            if len(counts) < 4 or n_nulls > max(counts.values()) or not mostly(counts, same_case):
+            are_words = len(counts) >= FEW_LEVELS and mostly(counts, same_case)
+            if not are_words or n_nulls > max(counts.values()):
                 column[column == null] = ""
     return replace(table, cells=cells)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from orthonet.core import OrthonetError, counted, examples, say, warning
 from orthonet.responses import columns, names
-from orthonet.responses.logs import with_columns
+from orthonet.responses.logs import with_columns, with_new_columns
 from orthonet.responses.programs import recognise
 from orthonet.responses.settings import ResponseFile
 from orthonet.tables import headings
@@ -133,6 +133,4 @@ def _in_column(
     others = columns.not_called(listed, f"{names.PARTICIPANT}|{names.RATING}|{names.TIME}", others)
     more = {listed.header[n]: np.where(rows < 0, "", listed[n][rows]) for n in others}
     more["item id"] = numbers
-    return with_columns(
-        table, {name: more[name] for name in more if name and not table.lookup(name)}
-    )
+    return with_new_columns(table, more)

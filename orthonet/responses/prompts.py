@@ -15,6 +15,7 @@ _MEDIA = "wav|mp3|ogg|m4a|flac|aiff?|mp4|webm|png|jpe?g|bmp|gif|svg"
 _WRAPPED = regex.compile(
     rf"\*\*(.+)\*\*|['\"“](.+)['\"”]|(?:.*[/\\])?([{_LETTER}]+)(?:\.(?i:{_MEDIA}))+"
 )
+# A longer text is a page of instructions, and no trial.
 _LONGEST = 1000
 
 
@@ -30,7 +31,7 @@ def bare(item: str) -> str:
     return wrapped[wrapped.lastindex or 0] if wrapped else item
 
 
-def set_alike(family: dict[str, str]) -> dict[str, str]:
+def with_usual_markup(family: dict[str, str]) -> dict[str, str]:
     """A family less any word with markup of its own, such as the heading of a break."""
     tags = {text: tuple(re.findall(r"<(\w+)", text.lower())) for text in family}
     words: dict[tuple[str, ...], set[str]] = defaultdict(set)
@@ -57,13 +58,13 @@ def families(texts: Iterable[str]) -> list[dict[str, str]]:
         marks = [shown.replace(tokens[0], "")] if lone else []
         frame = [*(token.casefold() for token in tokens), *marks]
         for at, token in enumerate(tokens):
-            if "0" not in token:
-                frames[" ".join([*frame[:at], "*", *frame[at + 1 :]])][text] = token
-                # A prompt may show the item twice.
-                if token in tokens[:at]:
-                    frames[" ".join("*" if word == frame[at] else word for word in frame)][text] = (
-                        token
-                    )
+            if "0" in token:
+                continue
+            frames[" ".join([*frame[:at], "*", *frame[at + 1 :]])][text] = token
+            # A prompt may show the item twice.
+            if token in tokens[:at]:
+                masked = ["*" if word == frame[at] else word for word in frame]
+                frames[" ".join(masked)][text] = token
     found: list[dict[str, str]] = []
     taken: set[str] = set()
     for members in sorted(frames.values(), key=lambda family: -len(set(family.values()))):

@@ -161,7 +161,8 @@ def _joined(parts: list[TrialTable]) -> TrialTable:
         for part, name in zip(parts, keys, strict=True)
     ]
     rating = re.compile(f"{names.RATING}|.+response|{names.PERHAPS_RATING}")
-    if len(set(are_means)) > 1 or (len(set(keys)) > 1 and not all(map(rating.fullmatch, keys))):
+    is_one_measure = len(set(keys)) == 1 or all(map(rating.fullmatch, keys))
+    if len(set(are_means)) > 1 or not is_one_measure:
         found = "".join(f"\n  {part.table.name}: {part.response_name}" for part in parts[:12])
         cause = "The files seem to hold different measures."
         raise OrthonetError(cause, f"Give only those of one kind:{found}")

@@ -64,11 +64,9 @@ def _pattern_of(texts: list[str]) -> str:
 
 def _families(texts: list[str]) -> list[dict[str, str]]:
     """Phonemes are parted by spaces, but each heading of them is one item."""
-    return (
-        [dict(zip(texts, texts, strict=True))]
-        if mostly(texts, _PHONEMES.fullmatch)
-        else families(texts)
-    )
+    if mostly(texts, _PHONEMES.fullmatch):
+        return [{text: text for text in texts}]
+    return families(texts)
 
 
 def items_of(wording: Sequence[str], columns: list[int]) -> dict[int, str]:
@@ -148,25 +146,20 @@ def one_question(
     values = _values(table, list(items), scale)
     on_scale = values[inner].stack().dropna()
     # In a questionnaire, a column with no question of its own is embedded data.
-    outer = [
-        n
-        for n in items
-        if n not in inner and (wording == table.header or wording[n] != table.header[n])
-    ]
-    doubtful = [n for n in outer if _fits(values[n].dropna(), on_scale)]
-    if doubtful:
-        titles = examples(map(table.title, doubtful))
+    asked = [n for n in items if wording == table.header or wording[n] != table.header[n]]
+    ambiguous = [n for n in asked if n not in inner and _fits(values[n].dropna(), on_scale)]
+    if ambiguous:
+        titles = examples(map(table.title, ambiguous))
         problem = f"In {table.name}, {titles} could be an item or describe the raters."
-        raise _with_or_without(table, wording, problem, sorted(inner + doubtful), inner)
+        raise _with_or_without(table, wording, problem, sorted(inner + ambiguous), inner)
     return {column: items[column] for column in inner}
 
 
 def _may_describe_raters(table: Table, wording: Sequence[str], column: int) -> bool:
     is_in_a_matrix = re.search(r"\d_\d+$|^\d+_", table.header[column])
     is_repeated = table.keys.index(table.keys[column]) < column
-    return bool(_ABOUT_RATERS.fullmatch(key(wording[column]))) and not (
-        is_in_a_matrix or is_repeated
-    )
+    is_about_raters = bool(_ABOUT_RATERS.fullmatch(key(wording[column])))
+    return is_about_raters and not is_in_a_matrix and not is_repeated
 
 
 def _fits(values: pd.Series, on_scale: pd.Series) -> bool:

@@ -15,7 +15,7 @@ from orthonet.responses.logs import (
     cells_of,
     from_records,
     split,
-    with_columns,
+    with_new_columns,
     with_participants,
     without_nulls,
 )
@@ -58,7 +58,7 @@ def _parse(lines: list[str], name: str, notes: list[str]) -> Table:
             separator = re.match(r'"?\d+(?:\.[\dE+]+)?"?([,;\t|])', line)
             layout, turn = layouts[turn % len(layouts)], turn + 1
             cells = split(line, separator[1]) if separator else []
-            if len(cells) < 7 or set(layout) != set(range(1, len(layout) + 1)):
+            if len(cells) < len(_FIRST_SEVEN) or set(layout) != set(range(1, len(layout) + 1)):
                 raise OrthonetError(
                     f"{name}, line {at}, is not a row of Ibex's results: {line[:60]!r}.",
                     "Delete the line, or download the results again.",
@@ -84,15 +84,14 @@ def _prepare(export: Export, notes: list[str]) -> None:
     table = with_participants(without_nulls(export.table), runs, runs, notes)
     event = each(cells_of(table, "pennelementtype") + " " + cells_of(table, "parameter"), str.lower)
     is_answer = is_classic | each(event, _ANSWERS.fullmatch, bool)
-    is_start = (event == "penncontroller _trial_") & (
-        each(cells_of(table, "value"), str.lower) == "start"
-    )
+    values = cells_of(table, "value")
+    is_start = (event == "penncontroller _trial_") & (each(values, str.lower) == "start")
     number = runs + " " + cells_of(table, _NUMBER)
     trial = np.cumsum(is_start | (number != np.roll(number, 1)))
     element = cells_of(table, "pennelementname")
 
     columns = {
-        name: _of_trial(cells_of(table, "value"), (event == "var final") & (element == name), trial)
+        name: _of_trial(values, (event == "var final") & (element == name), trial)
         for name in distinct(element[event == "var final"])
     }
     columns |= _shown(table, event, is_classic, trial)
@@ -109,10 +108,8 @@ def _prepare(export: Export, notes: list[str]) -> None:
         columns["RT"] = np.where(is_classic, time_taken, since_start)
         if since_start[is_answer & ~is_classic].any():
             notes.append("The column RT is the time from the start of a trial to its response.")
-    new = {name: cells for name, cells in columns.items() if not table.lookup(name)}
-    export.table = with_columns(
-        table, {name: new[name] for name in new if new[name][is_answer].any()}
-    )
+    new = {name: cells for name, cells in columns.items() if cells[is_answer].any()}
+    export.table = with_new_columns(table, new)
     if not is_answer.any():
         return
     choices = pd.DataFrame({"trial": trial, "element": element, "answer": is_answer})
