@@ -24,6 +24,7 @@ HEADING += "|".join(["", names.TIME, names.DESIGN, names.MEASURE, names.SUMMARY,
 STRINGS = st.sampled_from(["null", "nan", "true", "inf", "na", "none", "no"]) | st.text(
     string.ascii_lowercase + "éж", min_size=4, max_size=8
 ).filter(lambda item: not re.fullmatch(HEADING, item))
+WORDS = ["blick", "stame", "zgrelp", "vunxit", "prane"]
 ANY_NAME = st.sampled_from(["007", "7", "NA", "=1+1", "<b>p</b>", "Doe, J", 'a"b', "x;y", "1.0"])
 NUMBERED = st.from_regex(r"[A-Za-z_]{0,3}[1-9][0-9]?", fullmatch=True)
 
@@ -54,8 +55,23 @@ def stored(draw, save, rows, name):
     return save(rows, f"{name}.csv", encoding, delimiter=separator, quoting=draw(st.integers(0, 1)))
 
 
-def read(paths):
-    return sorted(((a, b), c) for a, b, c in read_ratings(paths).trials.itertuples(index=False))
+def read(paths, **answers):
+    """Random studies rightly raise two questions: about a lone 5 among 1s and 2s, and about the
+    first row item,12,4,6. The true answer must give the study.
+    """
+    try:
+        trials = read_ratings(paths, **answers).trials
+    except OrthonetError as question:
+        if ": 5 lies far off" in question.cause or ": 1 lies far off" in question.cause:
+            answer = {"as_is": True}
+        elif "could be headings or data" in question.cause:
+            answer = {"item": "item"}
+        else:
+            raise
+        assert answer in [choice.settings for choice in question.choices]
+        assert not answer.keys() & answers.keys()
+        return read(paths, **answers, **answer)
+    return sorted(((rater, item), rating) for rater, item, rating in trials.itertuples(index=False))
 
 
 @settings(seeded, max_examples=80)
@@ -71,6 +87,13 @@ def test_long_tables_in_any_order_and_in_pieces(save, data, study):
         for n, it in enumerate([body[:cut], body[cut:]])
     ]
     assert read(whole) == read(pieces) == sorted(study[2].items())
+
+
+def test_the_questions_that_a_random_study_may_raise(save):
+    ratings = {(rater, item): 1 + len(item) % 2 for rater in ("12", "4", "6") for item in WORDS}
+    ratings["4", "blick"] = 5
+    rows = [[item, *(ratings[rater, item] for rater in ("12", "4", "6"))] for item in WORDS]
+    assert read(save([["item", 12, 4, 6], *rows])) == sorted(ratings.items())
 
 
 @settings(seeded, max_examples=80)

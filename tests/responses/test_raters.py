@@ -39,6 +39,13 @@ def test_a_person_who_does_two_lists_in_turn_is_one(labs):
     assert count(frame.rename(columns={"lab": "list"})) == (3, 120)
 
 
+def test_two_columns_of_ids_are_a_question_unless_they_correspond(labs, offered):
+    york = labs[:60].drop(columns="lab")
+    assert count(york.assign(prolific_pid="x" + york.subject.astype(str))) == (3, 60)
+    other = york.assign(rater=["Ann"] * 20 + ["Ben"] * 40)
+    assert offered(other) == [{"participant": "subject"}, {"participant": "rater"}]
+
+
 def test_copies_count_once(labs, save, offered):
     york = labs[:60].drop(columns="lab")
     for subject, rows in york.groupby("subject"):
