@@ -46,7 +46,7 @@ def check_one_question(
         kinds = kinds_of(trials.cells(column)[rows], trials["item"][rows])
         if _follows(kinds, trials, rows, chosen) or _follows(kinds, trials, rows, factors):
             continue
-        by_kind = dict(iter(frame.groupby(kinds, sort=False)))
+        by_kind = {str(kind): part for kind, part in frame.groupby(kinds, sort=False)}
         if len(by_kind) > MOST_KINDS or not _share_items(list(by_kind.values())):
             continue
         numbers = to_numbers(pd.unique(frame["response"]), {}, [])

@@ -16,7 +16,7 @@ from orthonet.responses.prompts import bare
 from orthonet.responses.scales import is_response
 from orthonet.tables.item_columns import FEW_LEVELS, ITEMS, is_item, same_strings, which_items
 from orthonet.tables.keys import matching
-from orthonet.tables.table import Table, distinct, mostly
+from orthonet.tables.table import Cells, Table, distinct, mostly
 
 # An experiment that was run from orthonet's lists has these, and the user's columns beside them.
 _TRIAL_LIST = {"item", "lexicality", "listnumber", "trialnumber"}
@@ -40,7 +40,7 @@ def count_pairs(first: np.ndarray, second: np.ndarray) -> int:
     return len(pd.unique(pair_codes(first, second)))
 
 
-def pair_codes(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def pair_codes(first: Cells, second: Cells) -> np.ndarray:
     """A number for each row, the same wherever both values are."""
     second_codes, second_values = pd.factorize(second)
     return pd.factorize(first)[0] * len(second_values) + second_codes

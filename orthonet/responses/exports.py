@@ -25,7 +25,7 @@ _ID_OR_DATE = re.compile(r"[Rr]_|\d+[-/.]\d+[-/.]")
 
 def prepared(table: Table, program: Program, notes: list[str]) -> Export:
     """An export with a row for each answer, and the rows that its program says are no trials."""
-    export = Export(table, pd.Categorical([KEPT]).repeat(len(table)))
+    export = Export(table, pd.Categorical(np.array([KEPT], dtype=object)).repeat(len(table)))
     if program.prepare:
         program.prepare(export, notes)
     for rows in program.not_trials:

@@ -42,9 +42,10 @@ def read_trials(
     def check_sheet(sheet: Table) -> None:
         to_trials(sheet, short_names(sheet), [])
 
+    passed_over: list[NothingToRead] = []
     if isinstance(sources, pd.DataFrame):
         settings.refuse(["sheet", "encoding"], "on a DataFrame")
-        tables, passed_over = [headings.trimmed(from_frame(sources))], []
+        tables = [headings.trimmed(from_frame(sources))]
     else:
         tables, passed_over = read_tables(listed(sources), settings, check_sheet, notes)
     file_names = short_names(*tables)

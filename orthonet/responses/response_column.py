@@ -26,8 +26,8 @@ def named_response(table: Table, program: Program, name: str, rating: str | None
     """The heading of a model's response. ``rt`` and ``correct`` mean any column of their kind."""
     if table.lookup(name):
         if rating and table.lookup(rating) != table.lookup(name):
-            cause = say("The model's response is {}, but {rating} is {}.", name, rating)
-            raise OrthonetError(cause, say("Leave out {rating}, or use"), [named("rating", name)])
+            clash = say("The model's response is {}, but {rating} is {}.", name, rating)
+            raise OrthonetError(clash, say("Leave out {rating}, or use"), [named("rating", name)])
         return name
     if rating or re.fullmatch(names.RATING, key(name)):
         return rating

@@ -144,7 +144,7 @@ def one_question(
     _check_scale(table, wording, inner, scale)
     # "age" and "list" are words too, and only their values can show that they are not items.
     values = _values(table, list(items), scale)
-    on_scale = values[inner].stack().dropna()
+    on_scale = pd.Series(values[inner].to_numpy().ravel()).dropna()
     # In a questionnaire, a column with no question of its own is embedded data.
     asked = [n for n in items if wording == table.header or wording[n] != table.header[n]]
     ambiguous = [n for n in asked if n not in inner and _fits(values[n].dropna(), on_scale)]
@@ -200,14 +200,16 @@ def _check_scale(table: Table, wording: Sequence[str], columns: list[int], scale
     """Stop if a column lies far off the others' scale, as an age or a total would."""
     values = _values(table, columns, scale)
     low, high = values.min().quantile(0.25), values.max().quantile(0.75)
-    is_off = values.median() > max(2 * high - low, LONGEST_SCALE)
-    if is_off.any():
-        titles = examples(map(table.title, values.columns[is_off]))
+    medians, limit = values.median(), max(2 * high - low, LONGEST_SCALE)
+    if off := [column for column in columns if medians[column] > limit]:
+        titles = examples(map(table.title, off))
         problem = (
             f"In {table.name}, most ratings lie between {low:g} and {high:g}, but not those "
             f"under {titles}."
         )
-        raise _with_or_without(table, wording, problem, columns, list(values.columns[~is_off]))
+        raise _with_or_without(
+            table, wording, problem, columns, [n for n in columns if n not in off]
+        )
 
 
 def _with_or_without(

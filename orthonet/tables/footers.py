@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -17,7 +18,8 @@ _MOST_ROWS = 8
 # With fewer digits than this, a word's own number may equal its column's mean by chance.
 _TELLING_DIGITS = 3
 
-_STATISTICS: dict[str, Callable[[np.ndarray], float]] = {
+_Statistic: TypeAlias = Callable[[np.ndarray], Any]
+_STATISTICS: dict[str, _Statistic] = {
     "totals?|sum|summe|gesamt": np.sum,
     "m|means?|averages?|avg|mittelwert|moyenne": np.mean,
     "median": np.median,
@@ -43,7 +45,7 @@ def without_footer(table: Table, notes: list[str], *, ours: bool = False) -> Tab
     return table
 
 
-def _label(row: np.ndarray) -> tuple[int, Callable[[np.ndarray], float]] | None:
+def _label(row: np.ndarray) -> tuple[int, _Statistic] | None:
     """The column of a row's only text, and the statistic that it names."""
     text = [column for column, cell in enumerate(row) if cell and not is_number(cell)]
     if len(text) == 1:

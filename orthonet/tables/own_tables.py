@@ -10,7 +10,7 @@ MEASURES = (
 )  # fmt: skip
 
 # Each table's first headings, and how many of them hold its stimuli.
-_TABLES = {
+_TABLES: dict[tuple[str, ...], int] = {
     **{("item", measure): 1 for measure in MEASURES},
     ("item", "position", "letter", "activation"): 1,
     ("item", "v1", "v2"): 1,

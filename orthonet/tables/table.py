@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,8 @@ MAX_ROWS = 20_000_000
 MAX_CELLS = 200_000_000
 #: Enough rows to show what a table's columns hold.
 SAMPLE_ROWS = 200
+
+Cells: TypeAlias = np.ndarray | pd.Categorical
 
 
 class NothingToRead(OrthonetError):
@@ -169,7 +171,7 @@ def join(tables: Sequence[Table]) -> Table:
     return Table(name, header, cells, files, lines, tables[0].unit)
 
 
-def each(cells: np.ndarray, function: Callable[[str], Any], dtype: type = object) -> np.ndarray:
+def each(cells: Cells, function: Callable[[str], Any], dtype: type = object) -> np.ndarray:
     """``function`` of every cell, computed once for each distinct cell."""
     codes, values = pd.factorize(cells)
     return np.array([function(value) for value in values], dtype=dtype)[codes]
