@@ -145,7 +145,7 @@ def _bias_lines(matches: Matches) -> list[str]:
         f"LD1NN, both in one list: {_bias(together)}.",
     ]
     if together.p < _ALPHA and together.z < 0:
-        lines.append(say("Keep them apart, as orthonet's trial lists do, or lower {keep}."))
+        lines.append(say("Keep them apart, or lower {keep}. A Latin square puts them together."))
     return lines
 
 

@@ -1,9 +1,13 @@
 """The experiment's methods paragraph. Its counts are taken from the lists themselves."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from orthonet.core import counted
 from orthonet.core.wording import in_words
+from orthonet.lexicon.identification import language_name
+from orthonet.measures.language import UNKNOWN
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.trials.experiment import BLANK_MS, MISSES_BEFORE_PAUSE, Experiment
 from orthonet.tables.variables import as_cells, one_case
@@ -13,13 +17,13 @@ _JSPSYCH = "jsPsych 8.3.0"
 _CASES = {"lower": " in lower case", "upper": " in upper case", "as-is": ""}
 
 
-def methods_paragraph(experiment: Experiment) -> str:
+def methods_paragraph(experiment: Experiment, texts: Mapping[str, str]) -> str:
     """The design, counterbalancing, timing and keys, and then the sentences on assignment."""
     sentences = [
         *_design(experiment),
         *_lists(experiment),
         *_trial(experiment),
-        *_responses(experiment),
+        *_responses(experiment, texts),
         f"The lists and the page were made with orthonet {__version__} (random seed "
         f"{experiment.settings.seed}), and the page ran in a web browser with {_JSPSYCH}.",
     ]
@@ -60,6 +64,8 @@ def _design(experiment: Experiment) -> list[str]:
     else:
         task = "a primed lexical decision task"
     sentences = [f"The experiment was {task}, with {describe_strings(trials)}."]
+    if experiment.language != UNKNOWN:
+        sentences.append(f"The language of the stimuli was {language_name(experiment.language)}.")
     if experiment.between_items:
         sentences.append(f"Items differed in {_factors(trials, experiment.between_items)}.")
     return sentences
@@ -112,8 +118,9 @@ def _latin_square(experiment: Experiment) -> list[str]:
 
 def _order(experiment: Experiment) -> str:
     plan, lexicality = experiment.plan, experiment.trials["lexicality"]
+    within = " within blocks" if experiment.settings.blocks > 1 else ""
     if plan["condition"].nunique() == 1:
-        return "The items of each block came in a new random order for each participant."
+        return f"The items were shuffled{within} for each participant."
     limit = ""
     if lexicality.nunique() == len(KINDS):
         starts_run = (lexicality != lexicality.shift()) | (plan["list_number"].diff() != 0)
@@ -121,7 +128,7 @@ def _order(experiment: Experiment) -> str:
         limit = f", with at most {longest} words or pseudowords in a row"
     return (
         f"Each list had one pseudorandom sequence of conditions{limit}, and the items of each "
-        "condition were shuffled within blocks for each participant."
+        f"condition were shuffled{within} for each participant."
     )
 
 
@@ -148,10 +155,14 @@ def _trial(experiment: Experiment) -> list[str]:
     ]
 
 
-def _responses(experiment: Experiment) -> list[str]:
+def _responses(experiment: Experiment, texts: Mapping[str, str]) -> list[str]:
     settings = experiment.settings
     if experiment.task == "rating":
-        how = f"Participants answered on a scale from 1 to {settings.points}, by button or key."
+        instructions = " ".join(texts["instructions"].split())
+        how = (
+            f"The instructions were: “{instructions}” Participants answered by button or key, on "
+            f"a scale from 1 (“{texts['lowest']}”) to {settings.points} (“{texts['highest']}”)."
+        )
     else:
         word, pseudoword = (key.name.upper() for key in experiment.keys)
         how = f"The response keys were {word} for a word and {pseudoword} for a pseudoword"

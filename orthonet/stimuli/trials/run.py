@@ -262,11 +262,12 @@ def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str
     shown = shown_ms(settings.prime_ms)
     if task == "priming" and abs(shown - settings.prime_ms) > 1:
         notes.append(f"On a screen of 60 Hz, the prime will be shown for {shown:.0f} ms.")
-    page = render_page(experiment, page_texts(experiment, notes))
+    texts = page_texts(experiment, notes)
+    page = render_page(experiment, texts)
     contents: dict[str, str | bytes] = {
         files.PAGE: page,
         files.JATOS_STUDY: study_archive(page, task),
-        files.METHODS: methods_paragraph(experiment),
+        files.METHODS: methods_paragraph(experiment, texts),
     }
     if experiment.practice is not None:
         contents["practice.csv"] = to_csv(experiment.practice)

@@ -93,8 +93,12 @@ def test_the_methods_say_what_this_experiment_does(save):
     ):
         assert words in methods
     methods = methods_of(NONWORDS, points=5)
-    assert "rating task, with 6 pseudowords" in methods and "from 1 to 5" in methods
-    assert not any(words in methods for words in ("mask", "deadline", "keys were", "JATOS"))
+    assert "rating task, with 6 pseudowords" in methods and "was English" in methods
+    assert "could be an English word.”" in methods
+    assert "from 1 (“not at all like a word”) to 5 (“very like a word”)" in methods
+    assert not any(
+        words in methods for words in ("block", "mask", "deadline", "keys were", "JATOS")
+    )
 
 
 def test_the_methods_name_the_levels_and_the_items_that_were_rotated(save):

@@ -173,7 +173,8 @@ def test_leaving_the_window_pauses_and_spoils_only_a_trial_under_way(visit):
     participant.wait(60_000)
     participant.sees("because you left its window")
     assert len(participant.file("Save the answers")) == 2
-    participant.page.get_by_role("button", name="Continue").click()
+    assert participant.page.evaluate("document.activeElement.textContent") == "Continue"
+    participant.page.keyboard.press("Space")
     participant.answer(4)
     trials = participant.file()
     assert answers_in(trials) == participant.answered

@@ -41,7 +41,10 @@ export function addButton(parent, label, onPress) {
 
 /** A small button under the others, for what few participants need. */
 export function addMinorButton(display, label, onPress) {
-  return addButton(add(display, "div", "", "minor"), label, onPress);
+  const button = addButton(add(display, "div", "", "minor"), label, onPress);
+  // A click leaves the focus on the main button, so that the space bar still goes on.
+  button.onmousedown = (event) => event.preventDefault();
+  return button;
 }
 
 /** Adds a button for each text that `names` names, and gives the name of the one that is pressed. */
