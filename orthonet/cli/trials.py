@@ -14,9 +14,9 @@ from orthonet.stimuli.trials.settings import TrialSettings
 def command(file: str, **given: Any) -> None:
     """Make counterbalanced lists, and an experiment that runs in a browser.
 
-    FILE is what match, nonwords or primes wrote, or any list of nonwords. From match, a word and its
-    pseudoword go to different lists. The lists also load in PsychoPy. Without --out, prints them as
-    one CSV.
+    FILE is what match, nonwords or primes wrote, or any list of nonwords. From match, a word and
+    its pseudoword go to different lists. The lists also load in PsychoPy. Without --out, prints
+    them as one CSV.
 
     \b
     Examples:

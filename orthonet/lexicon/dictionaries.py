@@ -2,7 +2,7 @@
 
 import gzip
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from functools import cache
 from importlib import resources
 from itertools import chain
@@ -74,6 +74,16 @@ def zipfs(language: str, least: float) -> dict[str, float]:
     bands = frequency_bands(language, "small" if least > 3 else "best")
     kept = enumerate(bands[: round(100 * (9 - least)) + 1])
     return {word: (900 - index) / 100 for index, band in kept for word in band}
+
+
+def zipfs_of(words: Set[str], language: str, least: float) -> dict[str, float]:
+    """Those of the words with at least that Zipf frequency. The language's list is not kept."""
+    import wordfreq
+
+    path = wordfreq.available_languages().get(frequency_code(language))
+    bands = wordfreq.read_cBpack(path) if path else []
+    kept = enumerate(bands[: round(100 * (9 - least)) + 1])
+    return {word: (900 - index) / 100 for index, band in kept for word in band if word in words}
 
 
 def has_dictionary(language: str) -> bool:

@@ -34,7 +34,7 @@ _CHANCE_BY_LENGTH = {1: 0.9, 2: 0.9, 3: 0.6, 4: 0.2, 5: 0.05, 6: 0.015}
 _CHANCE_IF_LONGER, _CHANCE_IF_ACCENTED = 0.005, 0.01
 # The shares of real words in a list with ten pseudowords a word, with one, and with none.
 _SHARES_OF_WORDS = (0.1, 0.5, 0.95)
-_LEAST_LIKELIHOOD_RATIO = 5000
+_LEAST_LOG_RATIO = math.log(5000)
 
 _NAMES = {
     "ar": "Arabic", "bg": "Bulgarian", "bn": "Bengali", "ca": "Catalan", "cs": "Czech",
@@ -72,7 +72,7 @@ def other_language(strings: Iterable[str]) -> OtherLanguage | None:
         return None
     evidence = {code: _evidence(spellings, code) for code in _candidates(unknown)}
     best = max(evidence, key=lambda code: evidence[code].log_ratio, default=None)
-    if best is None or evidence[best].log_ratio < math.log(_LEAST_LIKELIHOOD_RATIO):
+    if best is None or evidence[best].log_ratio < _LEAST_LOG_RATIO:
         return None
     return OtherLanguage(best, evidence[best].words)
 
@@ -84,7 +84,7 @@ def english_instead_of(code: str, strings: Iterable[str]) -> bool:
     if len(english) < max(3, _SHARES_OF_WORDS[1] / 2 * len(spellings)):
         return False
     # Every language's texts have English words, but far less often than English texts do.
-    theirs = dictionaries.zipfs(code, _RAREST_ZIPF)
+    theirs = dictionaries.zipfs_of(set(spellings), code, _RAREST_ZIPF)
     mostly_english = [
         word
         for word in english
@@ -133,27 +133,32 @@ def _candidates(words: Sequence[str]) -> list[str]:
 
 
 def _evidence(spellings: Sequence[str], code: str) -> _Evidence:
-    zipfs = dictionaries.zipfs(code, _RAREST_ZIPF)
-    english_zipfs = dictionaries.zipfs("en", _RAREST_ZIPF - _ZIPF_MARGIN)
-    plain = {without_accents(word) for word in spellings}
-    english = plain.intersection(dictionaries.shipped("word_game"))
-    words, misses = [], 0
-    for word in spellings:
+    zipfs = dictionaries.zipfs_of({word.casefold() for word in spellings}, code, _RAREST_ZIPF)
+    found = [word for word in spellings if word.casefold() in zipfs or not word.isascii()]
+    n_misses = len(spellings) - len(found)
+    # Setting English words aside can only weaken the evidence, and their lists are slow to load.
+    if _log_ratio(found, n_misses) < _LEAST_LOG_RATIO:
+        return _Evidence(-math.inf, [])
+    english_zipfs = dictionaries.zipfs_of(set(found), "en", _RAREST_ZIPF - _ZIPF_MARGIN)
+    english = set(map(without_accents, found)).intersection(dictionaries.shipped("word_game"))
+    words = []
+    for word in found:
         zipf = zipfs.get(word.casefold(), 0)
         is_name_or_loan = word in english_zipfs and zipf < english_zipfs[word] + _ZIPF_MARGIN
-        if is_name_or_loan or without_accents(word) in english:
-            if not zipf:  # A word of both languages is evidence for neither.
-                misses += 1
-        elif zipf or not word.isascii():
+        if not is_name_or_loan and without_accents(word) not in english:
             words.append(word)
-        else:
-            misses += 1
+        elif not zipf:  # A word of both languages is evidence for neither.
+            n_misses += 1
+    return _Evidence(_log_ratio(words, n_misses), words)
+
+
+def _log_ratio(words: Sequence[str], n_misses: int) -> float:
+    """For a list with these words of a language, and so many strings that are none of its words."""
     chances = np.array([_chance(word) for word in words])
-    log_ratio = max(
-        np.log(1 + share * (1 - chances) / chances).sum() + misses * math.log(1 - share)
+    return max(
+        np.log(1 + share * (1 - chances) / chances).sum() + n_misses * math.log(1 - share)
         for share in _SHARES_OF_WORDS
     )
-    return _Evidence(log_ratio, words)
 
 
 def _chance(word: str) -> float:

@@ -10,7 +10,7 @@ import pandas as pd
 from orthonet.core import OrthonetError, counted, examples, say
 from orthonet.core.errors import CannotApply
 from orthonet.lexicon.corpus import Corpus
-from orthonet.stimuli import inputs, lexicality
+from orthonet.stimuli import languages, lexicality
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.tables.numbers import is_number
 from orthonet.tables.settings import ItemFile, Words
@@ -46,7 +46,7 @@ class StimulusTable(NamedTuple):
         return [*self.strings, *(self.paired_words or ())]
 
 
-class _Labelling(inputs.WithCorpus, Protocol):
+class _Labelling(languages.WithCorpus, Protocol):
     @property
     def lexicality(self) -> str | None: ...
 
@@ -74,7 +74,7 @@ def load_labelled(
     """Each string once, the rest of its table, and the corpus of its language."""
     own_notes: list[str] = []
     table = read_stimuli(source, own_notes, **settings.part(ItemFile))
-    corpus = inputs.corpus_for(settings, table.every_string, table.others)
+    corpus = languages.corpus_for(settings, table.every_string, table.others)
     notes += [*corpus.notes, *own_notes]
     return labelled(table, settings.lexicality, corpus, notes), table.others, corpus
 

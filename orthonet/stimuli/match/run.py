@@ -12,7 +12,7 @@ from orthonet.core import OrthonetError, PathLike, counted, joined, public, say,
 from orthonet.core.files import is_reserved
 from orthonet.lexicon.neighbours import load_lexicon
 from orthonet.measures.registry import Measurer
-from orthonet.stimuli import inputs, spreading
+from orthonet.stimuli import inputs, languages, spreading
 from orthonet.stimuli.limits import read_ranges, read_spread, read_tolerances
 from orthonet.stimuli.match import shortfalls, tables
 from orthonet.stimuli.match.balance import balance_table, ld1nn
@@ -110,7 +110,7 @@ def match_words(settings: MatchSettings) -> Matches:
     notes += screen.notes(taken.items)
     notes += _summary(made.table, goal, settings)
 
-    table = inputs.with_language(sources.carried(made.table, "word", notes), corpus, notes)
+    table = languages.with_language(sources.carried(made.table, "word", notes), corpus, notes)
     notes += map(warning, made.faults)
     first = made.table.drop_duplicates("word")
     packed_words = list(corpus.alphabet.pack_all(first["word"]))

@@ -15,7 +15,7 @@ from orthonet.lexicon.familiar import COMMON, familiar_words
 from orthonet.lexicon.neighbours import default_words
 from orthonet.lexicon.settings import refuse_file_options
 from orthonet.measures.registry import Measurer
-from orthonet.stimuli import inputs, spreading
+from orthonet.stimuli import inputs, languages, spreading
 from orthonet.stimuli.limits import Bounds, read_ranges, read_spread
 from orthonet.stimuli.nonwords import shortfalls
 from orthonet.stimuli.nonwords.design import Group, groups_of
@@ -107,7 +107,7 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
 
     if own:
         table = own.carried(table, "source", notes)
-    table = inputs.with_language(table, corpus, notes)
+    table = languages.with_language(table, corpus, notes)
     table.attrs["notes"] = (*notes, *map(warning, short), *causes)
     return table
 
@@ -120,7 +120,7 @@ def _load(settings: NonwordSettings, notes: list[str]) -> tuple[inputs.Sources |
     else:
         # With no source words, the options for reading a file are for the corpus.
         refuse_file_options(settings.corpus, settings)
-        corpus = inputs.corpus_for(settings, **settings.part(ItemFile))
+        corpus = languages.corpus_for(settings, **settings.part(ItemFile))
         notes += corpus.notes
     if settings.natural:
         corpus.check_spelt(named("natural"))

@@ -10,7 +10,7 @@ from orthonet.core import OrthonetError, counted, examples, left_out, public, sa
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures import readings
 from orthonet.measures.registry import Measurer
-from orthonet.stimuli import inputs
+from orthonet.stimuli import inputs, languages
 from orthonet.stimuli.labelled import Labelled, load_labelled
 from orthonet.stimuli.match.pseudohomophones import check_readable_aloud
 from orthonet.stimuli.primes.forms import Forms, Prime
@@ -72,7 +72,7 @@ def make_primes(settings: PrimeSettings) -> pd.DataFrame:
     if has_pairs:
         # Beside a prime, the edits between a word and its pseudoword would be taken for its own.
         others = others.rename(columns={"edits": "pseudoword_edits"})
-    table = inputs.with_language(_table(primes, others, notes), corpus, notes)
+    table = languages.with_language(_table(primes, others, notes), corpus, notes)
     n_targets = table["target"].nunique()
     made = f"Made {counted(len(table), 'prime')} for {counted(n_targets, 'target')}"
     notes += [*forms.screen.caveats, *_shortfalls(primes), f"{made}, seed {settings.seed}."]

@@ -13,7 +13,7 @@ from orthonet.lexicon.familiar import KNOWN, familiar_words
 from orthonet.lexicon.neighbours import nearest_words
 from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.measures.registry import Measurer
-from orthonet.stimuli import inputs
+from orthonet.stimuli import languages
 from orthonet.stimuli.screens.reader import Reader
 from orthonet.stimuli.screens.screen import Screen, read_lists
 from orthonet.stimuli.screens.settings import SCREENS, ScreenSettings
@@ -63,7 +63,7 @@ def screen_items(settings: ScreenSettings) -> pd.DataFrame:
     strings = strings_of(settings.items, **settings.part(ItemFile))
     if not 1 <= len(strings.items) <= MAX_ITEMS:
         raise OrthonetError(f"Give 1 to {MAX_ITEMS:,} strings; got {len(strings.items):,}.")
-    corpus = inputs.corpus_for(settings, strings.items, strings.others)
+    corpus = languages.corpus_for(settings, strings.items, strings.others)
     corpus.check_spelt("screen")
     notes = [*corpus.notes, *strings.notes]
     given_words = read_lists(settings.words, "words", corpus, notes)

@@ -7,7 +7,7 @@ from orthonet.core.settings import refined
 from orthonet.lexicon.corpora import read_words
 from orthonet.measures import readings
 from orthonet.measures.registry import NUMERIC, Measurer
-from orthonet.stimuli import inputs
+from orthonet.stimuli import languages
 from orthonet.stimuli.everyday import common_words, has_lemmas
 from orthonet.stimuli.selection.entries import one_row_each
 from orthonet.stimuli.selection.missing_codes import read_codes
@@ -44,7 +44,7 @@ class Pool:
         norms = [read_words(source, option="norms") for source in refined(listed(settings.norms))]
         # With no pool, the norms are all that shows the language.
         first = own or (norms[0][1] if norms else Strings({"": []}))
-        self.corpus = inputs.corpus_for(settings, first.items, first.others)
+        self.corpus = languages.corpus_for(settings, first.items, first.others)
         self.corpus.check_spelt("select")
         notes += self.corpus.notes
         self.words, self.table = self._by_word(own or self._common_words(), "the pool")

@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from orthonet.core import OrthonetError, counted, public, say
 from orthonet.measures import provenance, registry
 from orthonet.report.methods import versions
-from orthonet.stimuli import inputs
+from orthonet.stimuli import inputs, languages
 from orthonet.stimuli.everyday import has_lemmas
 from orthonet.stimuli.screens.screen import read_lists
 from orthonet.stimuli.selection import results, sentences
@@ -75,7 +75,7 @@ def select_words(settings: SelectSettings) -> Selection:
     table = pd.concat([labels, chosen, levels.add_suffix("_level")], axis=1)
     others = pool.table.loc[table.index].drop(columns=list(chosen.columns), errors="ignore")
     table = carry(table, others, notes=notes).reset_index(drop=True)
-    table = inputs.with_language(table, pool.corpus, notes)
+    table = languages.with_language(table, pool.corpus, notes)
     notes += sentences.diagnostics(table["word"], balance)
     notes.append(
         f"Selected {counted(size, 'word')} for each of {len(cells)} cells, seed {settings.seed}."
