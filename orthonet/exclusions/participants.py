@@ -8,6 +8,7 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, examples, say
 from orthonet.exclusions.conditions import name_for
 from orthonet.exclusions.questions import CONDITION
+from orthonet.exclusions.runs import check_one_run_each, has_runs
 from orthonet.responses.columns import count_pairs, pair_codes
 from orthonet.responses.screens import MOST_KINDS
 from orthonet.responses.trials import TrialTable
@@ -36,6 +37,9 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
         )
     if trials.participant_column is None or is_named:
         return
+    if has_runs(trials):
+        check_one_run_each(trials)
+        return
     table, rows = trials.table, trials.kept
     ids, items = trials["participant"][rows], trials["item"][rows]
     title = name_for(table, trials.participant_column)
@@ -54,7 +58,7 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
         cause = f"In {table.name}, the same {title} rates the same items in several files."
         raise _which_people(cause, f"file,{title}", title)
     if shared:
-        cause = f"In several files, and taken for one rater each: {examples(shared)}."
+        cause = f"Ids in several files, each taken for one person: {examples(shared)}."
         notes.append(Note(cause, say("{} parts them.", Choice({"participant": f"file,{title}"}))))
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, examples
 from orthonet.exclusions.conditions import fits, name_for, where
 from orthonet.responses import names
-from orthonet.responses.columns import called, count_pairs, not_called, pair_codes
+from orthonet.responses.columns import called, count_pairs, pair_codes
+from orthonet.responses.programs.own import ORTHONET
 from orthonet.responses.scales import LONGEST_SCALE, to_numbers
 from orthonet.responses.screens import MOST_KINDS, kinds_of
 from orthonet.responses.trials import TrialTable
@@ -78,11 +79,12 @@ def _candidates(trials: TrialTable, rows: np.ndarray) -> Iterator[tuple[int, boo
     repeated = pairs[pairs.duplicated()].unique()[:_SAMPLE_OF_REPEATS]
     in_sample = pairs.isin(repeated).to_numpy()
     sample = rows[in_sample]
-    if len(repeated) <= 2:
+    # orthonet's experiment asks one question, however often someone takes part.
+    if len(repeated) <= 2 or trials.program is ORTHONET:
         return
-    # The items' column may have the question's wording. Runs have been asked about already.
+    # The items' column may have the question's wording.
     others = [column for column in table.positions if column not in trials.response_columns]
-    for column in not_called(table, "runid", others):
+    for column in others:
         kinds = pd.Series(kinds_of(table[column][trials["row"][sample]], items[sample]))
         by_pair = kinds.groupby(pairs.to_numpy()[in_sample])
         has_few = kinds.nunique() <= min(MOST_KINDS, 2 * by_pair.size().max())

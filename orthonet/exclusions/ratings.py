@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core import Choice, Note, OrthonetError, counted, examples, say, warning
-from orthonet.exclusions import accuracy, conditions, spoilt, trimming, value_checks
+from orthonet.exclusions import accuracy, conditions, runs, spoilt, trimming, value_checks
 from orthonet.exclusions.accuracy import AccuracyBounds
 from orthonet.exclusions.participants import check_participants
 from orthonet.exclusions.questions import check_one_question
@@ -192,6 +192,8 @@ def _remarks(log: TrialTable, answering: np.ndarray) -> list[str]:
             number = counted(len(set(log["row"][rows])), "row")
             cause = f"Kept {number} {flag.reason} ({log.places(rows)})."
             notes.append(Note(cause, say("To leave them out, add {}.", unwanted)))
+    if runs.has_runs(log):
+        runs.note_unfinished(log, notes)
     if log.timed:
         accuracy.note_errors_kept(log, notes)
     what, who = ("response time", "participant") if log.timed else ("rating", "rater")

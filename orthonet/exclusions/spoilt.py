@@ -46,7 +46,7 @@ def mistimed_primes(trials: TrialTable) -> np.ndarray | None:
     shown, frame = _recorded(trials, "shown_prime_ms"), _recorded(trials, "frame_ms")
     if shown is None or frame is None:
         return None
-    # A file of format version 1 lacks the planned duration, which is one for the whole experiment.
+    # A file may lack the planned duration, which is one for the whole experiment.
     planned = _recorded(trials, "prime_ms")
     typical = np.nanmedian(shown)
     planned = typical if planned is None else np.where(np.isnan(planned), typical, planned)

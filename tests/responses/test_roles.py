@@ -180,14 +180,37 @@ def test_a_file_with_no_planned_duration_goes_by_the_typical_one(primed, decisio
         preview_ratings(decisions, rating="rt", keep_mistimed=True)
 
 
-def test_a_resent_trial_counts_once_and_a_second_run_is_asked_about(primed, save, offered):
+def test_a_resent_trial_counts_once(primed, save):
     data = primed.assign(
         shown_prime_ms=50, run_id="r" + primed.participant, trial_number=primed.index
     )
     sent = pd.concat([data[:20], data[15:]]).to_dict("records")
     assert len(preview_ratings(save("\n".join(map(json.dumps, sent)), "a.txt")).trials) == 46
-    twice = data.replace({"participant": {"p2": "p1"}})
-    assert [len(preview_ratings(twice, **answer).raters) for answer in offered(twice)] == [4, 3]
+
+
+def test_someone_who_starts_again_is_asked_about_once(primed, offered):
+    data = primed.assign(shown_prime_ms=50, trial_number=primed.index, planned_trials=11)
+    data = data.assign(run_id="r" + data.participant, start_time="2026-01-01T10:05")
+    first_try = data[data.participant == "p1"][:4].assign(
+        run_id="r0", start_time="2026-01-01T10:00"
+    )
+    both = pd.concat([data, first_try])
+    found = [preview_ratings(both, **answer) for answer in offered(both)]
+    n_whole = (data.participant == "p1").sum()
+    sizes = [(len(it.raters), len(it.trials)) for it in found]
+    assert sizes == [(4, 46), (4, 46 - n_whole + 4), (5, 50), (4, 50)]
+
+
+def test_dropouts_and_touch_screens_are_named(primed, save):
+    data = primed.assign(shown_prime_ms=50, trial_number=primed.index, planned_trials=11)
+    data = data.assign(run_id="r" + data.participant)
+    data["answered_with"] = np.where(data.participant == "p3", "touch", "key")
+    data = data.drop(data.index[data.participant == "p2"][5:])
+    files = [save(data.to_csv(index=False), "b.csv"), save(data[:3].to_csv(index=False), "a.csv")]
+    notes = "\n".join(preview_ratings(files[::-1]).notes)
+    assert "1 unfinished run: participant p2 (5 of 11 trials)" in notes
+    assert 'where="run_id!=rp2"' in notes and 'where="answered_with!=touch"' in notes
+    assert "several files" not in notes
 
 
 @pytest.mark.parametrize("heading", ["native_language", "grp", "bilingual", "arm"])

@@ -75,4 +75,4 @@ def _analyses(comparison: Comparison) -> Iterator[str]:
             f"{controls}."
         )
     if comparison.added or comparison.model_pairs:
-        yield "Correlations were compared with the interval of Zou (2007) and Williams's t."
+        yield "Correlations were compared with the interval of Zou (2007), and p from Williams's t."

@@ -21,5 +21,6 @@ ORTHONET = Program(
     signature=("orthonettask", "phase", "item"),
     participant=("participant",),
     not_trials=(Rows("phase", "practice", PRACTICE), Rows("phase", "filler", FILLER)),
+    flagged=(Rows("answeredwith", "touch", "with answers on a touch screen"),),
     prepare=_mark_copies,
 )
