@@ -24,6 +24,7 @@ from orthonet.responses.times import is_time
 from orthonet.responses.trials import KEPT, UNRATED, WAITING, TrialTable
 from orthonet.tables.keys import key
 from orthonet.tables.table import distinct, each
+from orthonet.tables.variables import lookalikes
 from orthonet.tables.writing import unguarded
 
 _UNANSWERED = "with no response"
@@ -203,6 +204,9 @@ def _remarks(log: TrialTable, answering: np.ndarray) -> list[str]:
     for unit, noun in (("participant", who), ("item", "item")):
         if lost := [name for name in distinct(log[unit][answering]) if name not in left[unit]]:
             notes.append(f"No rating is left for {counted(len(lost), noun)}: {examples(lost)}.")
+    if alike := lookalikes(sorted(left["item"])):
+        cause = f"some items look alike: {examples(alike)}."
+        notes.append(warning(cause, "If they are one item, spell them the same."))
     by = "as item means" if log.item_means else f"by {counted(len(left['participant']), who)}"
     items = counted(len(set(map(str.lower, left["item"]))), "item")
     return [*notes, f"Read {counted(int(log.kept.sum()), what)} of {items}, {by}."]

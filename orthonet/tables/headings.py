@@ -44,9 +44,18 @@ def first_full_row(grid: Table) -> int:
     reaches_the_end = filled[:, usual[-1]]
     full = (2 * counts > len(usual)) & (reaches_the_end | (counts >= _FEWEST_CELLS))
     start = int(full.argmax())
+    if counts[start] < len(usual) and _heads_every_column(grid.cells[start + 1 :][:SAMPLE_ROWS]):
+        start += 1  # A row with gaps above the headings names groups of columns.
     # Among joined files, the first may have fewer columns than the rest.
     earlier = (row for row in range(start) if repeats_headings(grid.cells[start], grid.cells[row]))
     return next(earlier, start)
+
+
+def _heads_every_column(rows: np.ndarray) -> bool:
+    """Whether the first row has text in every column, above numbers, and none of it comes again."""
+    if len(rows) < 2 or not all(rows[0]) or any(map(is_number, rows[0])):
+        return False
+    return names_numbers(rows[0], rows[1:]) and not (rows[1:] == rows[0]).any()
 
 
 def from_first_full_row(grid: Table, notes: list[str]) -> Table:

@@ -1,5 +1,7 @@
 """A user's column of text as numbers, or as the levels of a factor. What is missing is NaN."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 
 from orthonet.core import OrthonetError, examples, warning
@@ -24,14 +26,19 @@ def as_numbers(cells: pd.Series, remedy: str, notes: list[str]) -> pd.Series | N
 def as_levels(cells: pd.Series, notes: list[str]) -> pd.Series:
     given = cells.where(~cells.str.lower().isin(_NO_LEVEL))
     levels = one_case(given, f"levels of {cells.name}", notes)
-    names = pd.Series(levels.dropna().unique(), dtype=object)
-    plain = (
-        names.str.normalize("NFKC").str.casefold().str.replace(r"(?<=\w)[.,;]+$", "", regex=True)
-    )
-    if alike := names[plain.duplicated(keep=False)].tolist():
+    if alike := lookalikes(levels.dropna().unique()):
         cause = f"{cells.name} has levels that look alike: {examples(alike)}."
         notes.append(warning(cause, "If they are one level, spell them the same."))
     return levels
+
+
+def lookalikes(values: Iterable[str]) -> list[str]:
+    """The values that differ from another only by a final stop, or by the width of a letter."""
+    names = pd.Series(list(values), dtype=object)
+    names = names[~names.str.casefold().duplicated()]
+    plain = names.str.normalize("NFKC").str.casefold()
+    plain = plain.str.replace(r"(?<=\w)[.,;]+$", "", regex=True)
+    return names[plain.duplicated(keep=False)].tolist()
 
 
 def one_case(cells: pd.Series, what: str, notes: list[str]) -> pd.Series:

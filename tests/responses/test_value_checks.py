@@ -188,3 +188,9 @@ def test_only_times_as_measured_must_be_positive(name, measured):
     frame = table("z", name)
     with pytest.raises(OrthonetError) if measured else nullcontext():
         read_ratings(frame, rating=name)
+
+
+def test_items_that_look_alike_are_named(study):
+    frame = pd.DataFrame(study.rows, columns=["participant", "item", "rating"])
+    frame.loc[0, "item"] = "blick."
+    assert "look alike: blick, blick." in "".join(read_ratings(frame).notes)

@@ -50,6 +50,10 @@ def test_a_last_word_stays_though_it_could_name_totals(read, last):
     assert read(text([HEADER, *ROWS, last])) == records([*ROWS, last])
 
 
+def test_names_of_groups_of_columns_above_the_headings_go(read):
+    assert read("Details,,Values\n" + text([HEADER, *ROWS])) == read(text([HEADER, *ROWS]))
+
+
 def test_totals_that_do_not_add_up_are_refused(read):
     with pytest.raises(OrthonetError, match="line 5, is called 'Total'"):
         read(text([HEADER, *ROWS, ["Total", "16", "1911"]]))
