@@ -6,6 +6,7 @@ import pandas as pd
 
 from orthonet.core import examples
 from orthonet.exclusions.ratings import Ratings
+from orthonet.lexicon.identification import other_language
 from orthonet.measures import language
 from orthonet.models.model import Model
 
@@ -13,8 +14,12 @@ from orthonet.models.model import Model
 def languages_and_items(ratings: Ratings) -> tuple[list[str] | None, list[str]]:
     """The column ``language``, if there is one, and the items, with each pair of them once."""
     cells = ratings.column(language.COLUMN)
-    if cells is None:
-        return None, list(ratings.trials["item"].unique())
+    if cells is None or not language.stated(cells):
+        kept = list(ratings.trials["item"].unique())
+        # The words that a condition left out still show the language of the pseudowords.
+        every = list(filter(None, ratings.log["item"].categories))
+        shows_more = len(every) > len(kept) and other_language(every) is not None
+        return None, every if shows_more else kept
     pairs = pd.DataFrame({"language": cells, "item": ratings.trials["item"]}).drop_duplicates()
     return pairs["language"].tolist(), pairs["item"].tolist()
 

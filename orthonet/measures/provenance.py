@@ -4,6 +4,7 @@ from collections.abc import Collection
 from pathlib import PurePath
 
 from orthonet.lexicon.corpus import Corpus
+from orthonet.lexicon.identification import language_name
 from orthonet.lexicon.neighbours import Lexicon
 from orthonet.measures.registry import MEASURES, Measurer, title
 from orthonet.models.model import Model
@@ -24,7 +25,11 @@ def measured_by(measurer: Measurer, names: Collection[str]) -> list[str]:
 
 
 def counted_in(lexicon: Lexicon | None, corpus: Corpus, names: Collection[str]) -> list[str]:
-    sentences = [f"Neighbours were counted among {len(lexicon.words):,} words."] if lexicon else []
+    sentences = []
+    if lexicon:
+        code = lexicon.alphabet.language
+        words = f"{language_name(code)} words" if code else "words"
+        sentences.append(f"Neighbours were counted among {len(lexicon.words):,} {words}.")
     if {"ngram", "bigram"}.intersection(names):
         sentences.append(f"Letter statistics came from a corpus of {len(corpus.words):,} words.")
     return sentences

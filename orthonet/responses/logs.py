@@ -82,14 +82,20 @@ def with_new_columns(table: Table, columns: Mapping[str, np.ndarray]) -> Table:
 def without_nulls(table: Table) -> Table:
     """The table with NULL as an empty cell, except where it is a word like the others."""
     cells = table.cells.copy()
-    for column in cells.T:
-        for null in {"NULL", "null"}.intersection(pd.unique(column)):
-            counts = Counter(column[column != ""])
-            n_nulls = counts.pop(null)
-            same_case = str.isupper if null == "NULL" else str.islower
-            are_words = len(counts) >= FEW_LEVELS and mostly(counts, same_case)
-            if not are_words or n_nulls > max(counts.values()):
-                column[column == null] = ""
+    is_null = (cells == "NULL") | (cells == "null")
+    has_value = ~is_null & (cells != "")
+    for column in np.flatnonzero(is_null.any(axis=0)):
+        counts = Counter(cells[has_value[:, column], column])
+        # A trial has values in these columns, and a break does not.
+        of_trials = has_value[has_value[:, column]].all(axis=0)
+        of_trials[column] = False
+        for null, same_case in (("NULL", str.isupper), ("null", str.islower)):
+            rows = cells[:, column] == null
+            if len(counts) >= FEW_LEVELS and mostly(counts, same_case):
+                in_trials = rows & has_value[:, of_trials].all(axis=1)
+                if in_trials.sum() <= max(counts.values()):
+                    rows &= ~in_trials
+            cells[rows, column] = ""
     return replace(table, cells=cells)
 
 

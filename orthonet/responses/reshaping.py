@@ -11,7 +11,7 @@ from orthonet.responses.layout import Layout, items_in
 from orthonet.responses.program import Export, Program
 from orthonet.responses.programs.own import ORTHONET
 from orthonet.responses.prompts import bare
-from orthonet.responses.screens import mark_screens, replies_to
+from orthonet.responses.screens import mark_practice, mark_screens, replies_to
 from orthonet.responses.trials import KEPT, PRACTICE, UNRATED
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import Table, each
@@ -40,13 +40,16 @@ def from_long(
     export.mark(items == "", "with no item")
     if layout.item is None and predictors:
         export.mark((table.cells[:, predictors] == "").all(axis=1), "with no item or condition")
+    participants = pair_codes(table.files, ids)
+    if program is not ORTHONET:
+        mark_practice(export, participants, [*predictors, layout.item])
     if program is not ORTHONET and not (export.reasons == KEPT).any():
         # A lab may have built its whole experiment in a list called Practice.
         export.reasons[(export.reasons == PRACTICE) & (items != "")] = KEPT
     frame = pd.DataFrame({"participant": ids, "item": items, "row": rows, "column": columns})
     frame["response"] = categories(table.cells[rows, columns])
     frame["reply"] = categories(replies)
-    mark_screens(export, program, pair_codes(table.files, ids), items, frame["reply"].array)
+    mark_screens(export, program, participants, items, frame["reply"].array)
     return frame.assign(reason=export.reasons)
 
 

@@ -1,6 +1,7 @@
 """Telling trials from the other screens that carry their item: fixations, masks and prompts."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,9 @@ import pandas as pd
 from orthonet.responses import names
 from orthonet.responses.columns import pair_codes
 from orthonet.responses.logs import first_filled
-from orthonet.responses.program import Export, Program
+from orthonet.responses.program import Export, Program, Rows
 from orthonet.responses.times import is_time, reply_columns
-from orthonet.responses.trials import KEPT, WAITING
+from orthonet.responses.trials import KEPT, PRACTICE, WAITING
 from orthonet.tables.keys import matching
 from orthonet.tables.numbers import is_missing
 from orthonet.tables.table import Table, each
@@ -22,6 +23,15 @@ MOST_KINDS = 20
 _NEARLY_ALL = 0.9
 _SILENT = "from screens that take no response"
 _GO_ON = re.compile(r"\W*(space(bar)?|enter|return|next|continue|ok|weiter)\W*", re.IGNORECASE)
+_PRACTICE_ROWS = (
+    Rows(
+        r"(exp(eriment)?|test|trial)?(block|phase|part|stage|section|task|display)(name|type)?"
+        r"|trialtype",
+        r"prac(t|ti[cs]e)?[\W_]*(trials?|block|phase)?[\W_]*\d*",
+        PRACTICE,
+    ),
+    Rows(r"(is)?practi[cs]e(trial)?", "yes|true", PRACTICE),
+)
 _NO_REPLY = re.compile(r"timed?[ _-]?out|miss(ed|ing)?|no[ _-]?(resp(onse)?|answer|key)")
 
 
@@ -50,6 +60,16 @@ def replies_to(table: Table, program: Program, column: int) -> np.ndarray:
 
 def _unless_silent(cell: str) -> str:
     return "" if is_missing(cell) or _NO_REPLY.fullmatch(cell.lower()) else cell
+
+
+def mark_practice(export: Export, participants: np.ndarray, spared: Collection[int | None]) -> None:
+    """Mark the rows that a column of phases calls practice, unless the analysis uses the column."""
+    for rows in _PRACTICE_ROWS:
+        for column in set(rows.columns_in(export.table)).difference(spared):
+            is_practice = each(export.table[column], rows.fits, bool)
+            # Where it is all that someone did, it names a group of participants.
+            if np.isin(participants[is_practice], participants[~is_practice]).any():
+                export.mark(is_practice, PRACTICE)
 
 
 def mark_screens(

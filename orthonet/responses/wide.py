@@ -19,7 +19,8 @@ from orthonet.tables.table import Table, distinct, mostly
 _FEWEST_ITEMS = 3
 _PHONEMES = re.compile(r"\S{1,3}( \S{1,3})+")
 _ABOUT_RATERS = re.compile(f"{names.DESIGN}|{names.SUMMARY}")
-_ABOUT_ITEMS = "|".join((names.DESIGN, names.MEASURE, names.SUMMARY, names.MEAN, "id|no|nr"))
+# L1 may be the first listener, and a first language describes no item.
+_ABOUT_ITEMS = rf"(?!l1$)({names.DESIGN}|{names.MEASURE}|{names.SUMMARY}|{names.MEAN}|id|no|nr)"
 
 
 def select(table: Table, wording: Sequence[str], spec: str, option: str) -> list[int]:

@@ -61,6 +61,18 @@ def test_a_plain_german_list_is_a_question_whose_answers_work(offered, german_n)
     assert orthonet.score(GERMAN, measures=["n"], **english)["n"].tolist() == english_n
 
 
+def test_words_that_a_condition_leaves_out_still_show_the_language():
+    pseudowords = ["lanter", "mille", "soden", "rasten", "bolme", "tarfe"]
+    rows = [
+        (person, item, item in GERMAN, 500 + 7 * len(item) + person * (place % 3))
+        for person in range(1, 5)
+        for place, item in enumerate(GERMAN + pseudowords)
+    ]
+    data = pd.DataFrame(rows, columns=["participant", "item", "is_word", "rt"])
+    with pytest.raises(OrthonetError, match="look German"):
+        orthonet.analyse(data, response="rt", covariates="n", where="is_word=false")
+
+
 def test_with_umlauts_the_answers_work_too(offered):
     words = [*GERMAN, "Mädchen"]
     for answer in offered(words, orthonet.score, measures=["n"]):

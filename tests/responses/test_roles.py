@@ -272,3 +272,60 @@ def test_german_data_get_german_neighbours():
         analyse(plain, **model)
     with pytest.raises(OrthonetError, match="contradicts"):
         analyse(data, **model, language="en")
+
+
+@pytest.mark.parametrize(
+    ("column", "practice", "main"),
+    [("Block", "Practice 1", "A"), ("practice", "yes", "no"), ("display", "practice", "task")],
+)
+def test_rows_that_are_called_practice_go_unless_they_are_asked_for(
+    decisions, column, practice, main
+):
+    data = decisions.dropna().reset_index(drop=True)
+    is_practice = data["item"].isin(WORDS[:2])
+    data[column] = np.where(is_practice, practice, main)
+    assert (preview_ratings(data, rating="rt").drop_log["role"] == "practice").equals(is_practice)
+    asked = preview_ratings(data, rating="rt", where=f"{column}={practice}")
+    assert len(asked.trials) == is_practice.sum()
+    assert analyse(data, formula=f"rt ~ {column} + (1 | participant)").trials == len(data)
+    data[column] = np.where(data.participant == "p1", practice, main)
+    assert len(preview_ratings(data, rating="rt").trials) == len(data)
+
+
+@pytest.mark.parametrize(
+    ("column", "answer", "limit"),
+    [
+        ("Zone Type", "response_keyboard", "timelimit_screen"),
+        ("Response Type", "response", "timedOut"),
+    ],
+)
+def test_gorillas_time_limit_is_a_miss_only_on_a_screen_that_takes_a_response(
+    decisions, column, answer, limit
+):
+    missed = decisions["rt"].isna()
+    data = decisions.rename(columns={"participant": "Participant Private ID"})
+    data = data.assign(**{"Trial Number": data.index, "Screen Number": 2})
+    data[column] = np.where(missed, limit, answer)
+    data.loc[missed, ["rt", "correct"]] = [3000, 0]
+    fixation = {"Screen Number": 1, column: limit, "response": None, "rt": 500, "correct": 0}
+    data = with_screens(data, fixation)
+    assert preview_ratings(data, rating="correct").trials["rating"].tolist() == (
+        decisions["correct"].where(~missed, 0).tolist()
+    )
+    assert preview_ratings(data, rating="rt").trials["rating"].tolist() == (
+        decisions["rt"].dropna().tolist()
+    )
+
+
+def test_the_word_null_is_told_from_the_breaks_of_an_eprime_export(decisions):
+    data = decisions.dropna().rename(columns={"participant": "Subject", "rt": "Target.RT"})
+    data["item"] = data["item"].str.upper().replace(WORDS[0].upper(), "NULL")
+    data = data[["Subject", "item", "Target.RT"]].assign(ExperimentName="ldt")
+    breaks = data.drop_duplicates("Subject").assign(**{"item": "NULL", "Target.RT": "NULL"})
+    found = preview_ratings(pd.concat([data, breaks]), rating="Target.RT")
+    assert found.trials["item"].tolist() == data["item"].tolist()
+
+
+def test_a_listener_may_be_called_l1(study, save):
+    rows = [(item, *ratings) for item, ratings in study.by_item.items()]
+    assert len(preview_ratings(save([("item", "L1", "L2", "L3", "L4"), *rows])).raters) == 4

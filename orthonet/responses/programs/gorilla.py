@@ -3,11 +3,16 @@
 Statuses: https://support.gorilla.sc/support/launching-your-study/participants
 """
 
-from orthonet.responses.program import Program, Rows
+import numpy as np
+
+from orthonet.responses.columns import pair_codes
+from orthonet.responses.logs import cells_of
+from orthonet.responses.program import Export, Program, Rows
 from orthonet.responses.trials import WAITING
 
 _ID = "participant(private|public)id"
 _IDS = ("participantprivateid", "participantpublicid")
+_OF_A_TRIAL = (_ID, "treenodekey", "trialnumber", "spreadsheetrow|currentspreadsheetrow")
 _OWN = (
     r"(utc|local|experiment|tree|repeat|schedule|participant|room|task|screen|zone|object|component"
     r"|randomis|counterbalance|branch|order|checkpoint|spreadsheet|current|event).*|display|attempt"
@@ -17,6 +22,24 @@ _STATUS = (
     Rows("participantstatus", "rejected.*", "from participants whom Gorilla lists as rejected"),
     Rows("participantstatus", "live", "from participants who did not finish"),
 )
+_NO_RESPONSE = "from fixations and other zones with no response"
+
+
+def _mark_timed_screens(export: Export, notes: list[str]) -> None:
+    """A time limit that ends a screen is a missed trial only if the screen takes a response, and
+    got none.
+    """
+    table = export.table
+    timed_out = Rows("zonetype|responsetype", "timelimit.*|timedout", "").find_in(table)
+    answered = Rows("zonetype|responsetype", "response.*", "").find_in(table)
+    screens = trials = np.zeros(len(table), dtype=int)
+    for name in ("taskname", "display", "screen(number|id)", "screen(name)?"):
+        screens = pair_codes(screens, cells_of(table, name))
+    for cells in (screens, *(cells_of(table, name) for name in _OF_A_TRIAL)):
+        trials = pair_codes(trials, cells)
+    is_missed = np.isin(screens, screens[answered]) & ~np.isin(trials, trials[answered])
+    export.mark(timed_out & ~is_missed, _NO_RESPONSE)
+
 
 QUESTIONNAIRE = Program(
     "Gorilla questionnaire",
@@ -42,11 +65,12 @@ TASK = Program(
         Rows("eventindex", "END OF FILE", "marking the end of the file"),
         Rows("trialnumber", "(BEGIN|END) TASK", "marking the start or the end of a task"),
         Rows("zonetype", "continue.*", WAITING),
-        Rows("zonetype", "(?!response).*", "from fixations and other zones with no response"),
+        Rows("zonetype", "(?!response|timelimit).*", _NO_RESPONSE),
         Rows("zonetype", "response_slider_(?!endValue).*", "from a slider before its last move"),
     ),
     flagged=_STATUS,
     tasks="taskname|display|screenname|zonetype",
+    prepare=_mark_timed_screens,
 )
 TASK_BUILDER_2 = Program(
     "Gorilla Task Builder 2",
@@ -57,8 +81,9 @@ TASK_BUILDER_2 = Program(
     not_trials=(
         Rows("eventindex", "END OF FILE", "marking the end of the file"),
         Rows("responsetype", "continue", WAITING),
-        Rows("responsetype", "(?!response$).*", "from events other than responses"),
+        Rows("responsetype", "(?!(response|timedout)$).*", "from events other than responses"),
     ),
     flagged=_STATUS,
     tasks="taskname|display|screen|componentname",
+    prepare=_mark_timed_screens,
 )

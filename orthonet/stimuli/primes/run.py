@@ -9,10 +9,11 @@ import pandas as pd
 from orthonet.core import OrthonetError, counted, examples, left_out, public, say, warning
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures import readings
-from orthonet.measures.registry import Measurer
+from orthonet.measures.registry import MEASURES, Measurer
 from orthonet.stimuli import inputs, languages
 from orthonet.stimuli.labelled import Labelled, load_labelled
 from orthonet.stimuli.match.pseudohomophones import check_readable_aloud
+from orthonet.stimuli.own_measures import without_measures_of_words
 from orthonet.stimuli.primes.forms import Forms, Prime
 from orthonet.stimuli.primes.settings import MAX_TARGETS, PrimeSettings, PrimeType
 from orthonet.stimuli.screens.screen import read_lists
@@ -130,7 +131,11 @@ def _table(primes: _Primes, others: pd.DataFrame, notes: list[str]) -> pd.DataFr
     if not rows:
         raise OrthonetError("No target can have such a prime.", say("Check {position} and {gap}."))
     table = pd.DataFrame(rows, columns=["target", "type", "prime", "position", "lexicality"])
-    return carry(table.astype({"position": "Int64"}), others, input_rows, notes=notes)
+    carried = carry(table.astype({"position": "Int64"}), others, input_rows, notes=notes)
+    names = list(carried.columns[len(table.columns) :])
+    # Only trials knows which of the user's own columns are conditions.
+    own_columns = [name for name in names if name not in MEASURES]
+    return without_measures_of_words(carried, names, own_columns, notes)
 
 
 def _shortfalls(primes: _Primes) -> list[str]:

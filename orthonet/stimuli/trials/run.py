@@ -13,6 +13,7 @@ from orthonet.lexicon.scripts import is_letter
 from orthonet.measures import language
 from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.lexicality import KINDS
+from orthonet.stimuli.own_measures import with_own_measures
 from orthonet.stimuli.trials import extras, files, ordering
 from orthonet.stimuli.trials.counterbalancing import CounterbalancedLists, Stimulus, counterbalance
 from orthonet.stimuli.trials.experiment import (
@@ -23,7 +24,6 @@ from orthonet.stimuli.trials.experiment import (
 from orthonet.stimuli.trials.jatos import study_archive
 from orthonet.stimuli.trials.keys import Key, key_notes, read_keys
 from orthonet.stimuli.trials.methods import describe_range, describe_strings, methods_paragraph
-from orthonet.stimuli.trials.own_measures import with_own_measures
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
 from orthonet.stimuli.trials.simulation import shown_ms, simulate
 from orthonet.stimuli.trials.texts import page_texts

@@ -62,6 +62,21 @@ def test_a_pseudowords_row_has_its_own_measures(save, matched, with_primes):
     assert factors == {"type;zipf_level" if with_primes else "zipf_level"}
 
 
+def test_so_does_its_row_in_a_table_of_primes(matched):
+    primes = make_primes(matched.assign(output=matched["word"], n=matched["n_word"]))
+    rows = primes.drop_duplicates("target").set_index("target").loc[matched["pseudoword"]]
+    assert rows[["zipf", "output"]].isna().all(axis=None)
+    assert rows["zipf_word"].tolist() == matched["zipf"].tolist()
+    assert rows["n"].tolist() == matched["n_pseudoword"].tolist()
+
+
+def test_a_score_of_the_pseudowords_stays_theirs(matched):
+    scored = score(matched, measures=["phonemes"])
+    trials = make_trials(scored).set_index("item").loc[scored["item"]]
+    assert trials["phonemes"].tolist() == scored["phonemes"].tolist()
+    assert trials["zipf"].isna().all()
+
+
 def test_a_pseudohomophone_has_its_own_length_and_a_nonword_no_frequency():
     table = pd.DataFrame({"word": ["brain", "phone"], "pseudoword": ["brane", "fone"]})
     trials = make_trials(table.assign(length=[5, 4], session=[3, 4])).set_index("item")

@@ -1,10 +1,11 @@
-"""Giving each trial the measures of its own string.
+"""Giving each row the measures of its own string.
 
-A row of ``match`` describes a word and its pseudoword, and becomes a trial for each.
+A row of ``match`` describes a word and its pseudoword, and becomes a row for each.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
+import numpy as np
 import pandas as pd
 
 from orthonet.core import examples
@@ -14,51 +15,75 @@ from orthonet.tables.variables import as_cells
 
 # Numbers that describe a pair as a whole, or the design.
 _OF_THE_PAIR = {"length", "edits", "pseudoword_edits", "position", "set", "cell"}
+# Our measures that are text. A user's column zipf of high and low is a condition.
+_SPELT_OUT = ("output", "ipa", "arpabet")
 # A column with so few numbers codes a condition, which a pseudoword shares with its word.
 _MOST_CODES = 2
 
 
 def with_own_measures(
-    trials: pd.DataFrame, carried: Collection[str], design: Collection[str], notes: list[str]
+    trials: pd.DataFrame, carried: Sequence[str], design: Collection[str], notes: list[str]
 ) -> pd.DataFrame:
-    """The trials, in which no pseudoword has a measure of its word's under a plain name.
+    """As `without_measures_of_words`, and with each string's own length and matched measures.
 
-    ``carried`` are the columns that came with the stimuli, and ``design`` those of them that an
-    option names. ``old20_word`` and ``old20_pseudoword`` give a column ``old20``. A measure of the
-    word alone, such as ``zipf``, is empty for pseudowords, and both have it as ``zipf_word``.
+    ``old20_word`` and ``old20_pseudoword`` give a column ``old20``.
     """
-    trials = trials.copy()
-    is_word = trials["lexicality"] == "word"
-    matched = [name for name in NUMERIC if {f"{name}_word", f"{name}_pseudoword"} <= set(carried)]
-    pairs = _pairs(trials, matched)
-    if _are_made_from_words(trials[~is_word], carried):
+    trials = without_measures_of_words(trials, carried, design, notes)
+    matched = _matched(carried)
+    for name in matched:
+        if name not in trials:
+            trials[name] = _own_values(trials, name)
+    if "length" in carried:
+        trials["length"] = _own_lengths(trials, _pairs(trials, matched))
+    return trials
+
+
+def without_measures_of_words(
+    table: pd.DataFrame, carried: Sequence[str], design: Collection[str], notes: list[str]
+) -> pd.DataFrame:
+    """The table, in which no pseudoword has a measure of its word's under a plain name.
+
+    ``carried`` are the columns that came with the stimuli, and ``design`` those of them that must
+    stay. A measure of the word alone, such as ``zipf``, is empty for pseudowords, and both have it
+    as ``zipf_word``.
+    """
+    table = table.copy()
+    is_word = table["lexicality"] == "word"
+    matched = _matched(carried)
+    pairs = _pairs(table, matched)
+    if _are_made_from_words(table[~is_word], carried):
         has_words_row = ~is_word
         of_words = ["zipf"]
     else:
         has_words_row = pairs.notna() & ~is_word
+        if matched and pairs[is_word].isna().all():
+            # score puts the pseudowords' own measures before the columns of match.
+            carried = carried[carried.index(f"{matched[0]}_word") :]
         candidates = [name for name in carried if name not in {*_OF_THE_PAIR, *design}]
-        of_words = _measures_of_words(trials[candidates], pairs, is_from_match=bool(matched))
+        of_words = _measures_of_words(table[candidates], pairs, is_from_match=bool(matched))
     if not has_words_row.any():
-        of_words = []
+        return table
 
     for name in of_words:
-        if f"{name}_word" not in trials:
-            trials[f"{name}_word"] = trials[name]
-        trials[name] = trials[name].mask(has_words_row)
-    for name in matched:
-        own = trials[f"{name}_word"].where(is_word, trials[f"{name}_pseudoword"])
-        if name not in trials:
-            trials[name] = own
-        elif name in of_words:
-            trials[name] = trials[name].mask(has_words_row, own)
+        if f"{name}_word" not in table:
+            table[f"{name}_word"] = table[name]
+        own = _own_values(table, name) if name in matched else np.nan
+        table[name] = table[name].mask(has_words_row, own)
     if emptied := [name for name in of_words if name not in matched]:
         notes.append(
             f"These describe the words, so they are empty for pseudowords: {examples(emptied)}. "
             f"{emptied[0]}_word has the word's value in both rows."
         )
-    if "length" in carried:
-        trials["length"] = _own_lengths(trials, pairs)
-    return trials
+    return table
+
+
+def _matched(carried: Collection[str]) -> list[str]:
+    """The measures that ``match`` gave for both strings of a pair."""
+    return [name for name in NUMERIC if {f"{name}_word", f"{name}_pseudoword"} <= set(carried)]
+
+
+def _own_values(table: pd.DataFrame, name: str) -> pd.Series:
+    return table[f"{name}_word"].where(table["lexicality"] == "word", table[f"{name}_pseudoword"])
 
 
 def _pairs(trials: pd.DataFrame, matched: list[str]) -> pd.Series:
@@ -83,10 +108,10 @@ def _measures_of_words(columns: pd.DataFrame, pairs: pd.Series, is_from_match: b
     """The columns that measure a pair's word, and stand in its pseudoword's row too."""
     names = []
     for name in columns.columns:
-        if not any(map(is_number, _values(columns[name]))):
-            continue
+        has_numbers = any(map(is_number, _values(columns[name])))
+        is_ours = name in _SPELT_OUT or (name in NUMERIC and has_numbers)
         # A user's own numbers are known to be the words' only where match carried them.
-        is_measure = name in NUMERIC or (is_from_match and _is_a_users_measure(name, columns[name]))
+        is_measure = is_ours or (is_from_match and _is_a_users_measure(name, columns[name]))
         if is_measure and _is_shared(columns[name], pairs):
             names.append(name)
     return names
