@@ -15,6 +15,8 @@ from pathlib import Path
 from orthonet.core.errors import OrthonetError
 
 PathLike = str | os.PathLike[str]
+#: A file's bytes, its text, or its text in pieces.
+Content = bytes | str | Iterator[str]
 _Identity = tuple[int, int]
 
 
@@ -125,10 +127,11 @@ def write_atomically(path: PathLike, content: bytes | str) -> None:
             partial.unlink(missing_ok=True)
 
 
-def write_draft(draft: Path, content: bytes | str, target: Path) -> None:
+def write_draft(draft: Path, content: Content, target: Path) -> None:
     """Put ``content`` on the disk, with the permissions of the file that it is to replace."""
+    pieces = [content] if isinstance(content, bytes | str) else content
     with draft.open("wb") as file:
-        file.write(as_bytes(content))
+        file.writelines(map(as_bytes, pieces))
         file.flush()
         os.fsync(file.fileno())
     with suppress(OSError):

@@ -55,7 +55,7 @@ class Folder:
             files.reserve(self.path / name, in_folder=True)
         self.files_to_replace(names)
 
-    def write(self, contents: Mapping[str, bytes | str]) -> None:
+    def write(self, contents: Mapping[str, files.Content]) -> None:
         """Put these files, in order, in place of all that the part's last run wrote."""
         self.files_to_replace(contents)
         with together():
@@ -95,7 +95,7 @@ class _Replacement:
     drafted: dict[Folder, _Digests] = field(default_factory=dict)
     held: set[Path] = field(default_factory=set)
 
-    def draft(self, folder: Folder, contents: Mapping[str, bytes | str]) -> None:
+    def draft(self, folder: Folder, contents: Mapping[str, files.Content]) -> None:
         self._hold(folder.path)
         for name, content in {**contents, folder.notice: NOTICE_TEXT}.items():
             with files.writing(folder.path / name):

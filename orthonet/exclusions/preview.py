@@ -82,16 +82,13 @@ def preview_ratings(settings: PreviewSettings) -> Preview:
     found = read_ratings(
         settings.ratings, keep=listed(settings.predictor), **settings.part(RatingsFile)
     )
-    raters = found.trials.groupby("participant", sort=False).agg(
-        ratings=("rating", "size"),
-        items=("item", "nunique"),
-        mean=("rating", "mean"),
-        lowest=("rating", "min"),
-        highest=("rating", "max"),
-    )
+    kept = found.log.frame.loc[found.log.kept, ["participant", "item", "rating"]]
+    by_rater = kept.groupby("participant", sort=False, observed=True)
+    raters = by_rater["rating"].agg(ratings="size", mean="mean", lowest="min", highest="max")
+    raters.insert(1, "items", [items.nunique() for _, items in by_rater["item"]])
     return Preview(
         found.log.readings,
-        raters.reset_index(),
+        raters.reset_index().astype({"participant": object}),
         found.trials.reset_index(drop=True),
         found.log.drop_log(),
         found.item_means,

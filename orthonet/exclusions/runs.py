@@ -29,8 +29,8 @@ def check_one_run_each(trials: TrialTable) -> None:
     choices.append(Choice({"participant": "run_id,participant"}, "they are different people"))
     choices.append(Choice({"participant": "participant"}, "pools one person's runs"))
     described = (
-        f"participant {run.participant} ({counted(run.trials, 'trial')} in {run.file})"
-        for run in repeated.sort_values("participant", kind="stable").itertuples()
+        f"participant {run['participant']} ({counted(run['trials'], 'trial')} in {run['file']})"
+        for run in repeated.sort_values("participant", kind="stable").to_dict("records")
     )
     cause = f"An id has several runs: {examples(described, 6, 200)}."
     raise OrthonetError(cause, "Choose one", choices)

@@ -10,11 +10,12 @@ import pandas as pd
 
 from orthonet.core import PathLike
 from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
+from orthonet.core.files import Content
 from orthonet.core.folders import Folder
 from orthonet.report.figures import render
 from orthonet.report.tables import columns
 from orthonet.tables.workbook import Sheet, to_xlsx
-from orthonet.tables.writing import to_csv
+from orthonet.tables.writing import csv_pieces
 from orthonet.version import __version__
 
 PAGE, WORKBOOK = "report.html", "tables.xlsx"
@@ -43,7 +44,7 @@ def write_page(document: Document, out: PathLike, kind: str, option: str = "out"
     earlier report of its ``kind`` left.
     """
     sections = document.every_section()
-    files: dict[str, bytes | str] = {}
+    files: dict[str, Content] = {}
     blocks = [block for section in sections for block in section.blocks]
     names = [(type(block), block.name) for block in blocks if isinstance(block, Table | Plot)]
     if len(set(names)) < len(names):
@@ -76,10 +77,10 @@ def _folder(out: PathLike, kind: str, option: str) -> Folder:
     return Folder(Path(out), f"{kind} report", option=option)
 
 
-def _place(block: Block, files: dict[str, bytes | str]) -> Mapping[str, object]:
+def _place(block: Block, files: dict[str, Content]) -> Mapping[str, object]:
     """Add a block's files to ``files``, and return what the template needs to show it."""
     if isinstance(block, Table):
-        files[f"{block.name}.csv"] = to_csv(block.frame)
+        files[f"{block.name}.csv"] = csv_pieces(block.frame)
         shown = columns(block) if block.rows else []
         rows = list(zip(*(column.texts(block.rows) for column in shown), strict=True))
         return {"kind": "table", "block": block, "columns": shown, "rows": rows}

@@ -124,20 +124,26 @@ def _check_varies(
     cells = table[column][rows]
     if len(pd.unique(cells)) == 1:
         return
-    n_trials = count_pairs(items[rows], people[rows])
     others = [other for other in others if other != column]
     n_agreements = _LIKELY if others else _CERTAIN
     for description, unit in (
         ("the same for everyone who saw an item", items),
         ("the same in all of a rater's trials", people),
     ):
-        n_units = len(pd.unique(unit[rows]))
-        is_constant = count_pairs(unit[rows], cells) == n_units
-        if is_constant and n_trials - n_units >= n_agreements:
+        if not _is_constant_within(unit[rows], cells):
+            continue
+        if count_pairs(items[rows], people[rows]) - len(pd.unique(unit[rows])) >= n_agreements:
             choices = table.offer("rating", others)
             choices.append(Choice({"rating": table.title(column)}, description))
             cause = f"In {table.name}, {table.title(column)} is {description}. Responses vary."
             raise OrthonetError(cause, "Name their column", choices)
+
+
+def _is_constant_within(groups: np.ndarray, cells: np.ndarray) -> bool:
+    """It stops at the first difference, which responses show within a few rows."""
+    first: dict[str, str] = {}
+    pairs = zip(groups, cells, strict=True)
+    return all(first.setdefault(group, cell) == cell for group, cell in pairs)
 
 
 def _which_rating(table: Table, ratings: list[int], keys: list[int]) -> OrthonetError:

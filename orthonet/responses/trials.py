@@ -104,7 +104,8 @@ class TrialTable:
     def drop_log(self) -> pd.DataFrame:
         """Every row's place, role and reason, for the user."""
         log = self.frame[["participant", "item", "response", "role", "reason"]].copy()
-        log.insert(0, "file", pd.Categorical(self.table.files)[self["row"]])
+        files = pd.Categorical(self.table.files, list(dict.fromkeys(self.table.files)))
+        log.insert(0, "file", files[self["row"]])
         log.insert(1, "line", self.table.lines[self["row"]])
         return log
 

@@ -40,7 +40,7 @@ def rating_model(
     response = trials.rating
     if family == "binomial":
         response = (response == response.max()).astype(float)
-    ones = np.ones((len(response), 1))
+    ones = np.broadcast_to(1.0, (len(response), 1))
     fixed = np.column_stack([ones, *map(trials.by_trial, kept.values())])
     random = [
         RandomEffects("participant", trials.rater, ["intercept"], ones),

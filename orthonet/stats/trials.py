@@ -65,6 +65,8 @@ class Trials:
     def cells(self) -> "Trials":
         """The same, with a rater's repeated ratings of an item averaged."""
         first = np.r_[True, (np.diff(self.rater) != 0) | (np.diff(self.item) != 0)]
+        if first.all():
+            return Trials(self.raters, self.items, self.rater, self.item, self.rating)
         means = means_by(np.cumsum(first) - 1, self.rating)
         return Trials(self.raters, self.items, self.rater[first], self.item[first], means)
 

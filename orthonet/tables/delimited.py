@@ -4,6 +4,9 @@ import csv
 import io
 import re
 import sys
+from array import array
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -14,7 +17,7 @@ from orthonet.tables.table import Table, check_size, new_grid
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _NO_SEPARATOR = "\x1f"
-_SAMPLE_LINES = 60
+_SAMPLE_LINES = 30
 # What a table that was copied from a chat or a README has round it.
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 
@@ -74,15 +77,29 @@ def _is_a_list(lines: list[str], separator: str) -> bool:
 def _split(text: str, name: str, separator: str, quoting: Any) -> Table:
     # A StringIO would take four bytes for each character.
     stream = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8")
-    reader = csv.reader(
-        stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    read = partial(
+        csv.reader, stream, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
     )
-    cells: list[str] = []
-    widths, ends = [], [0]
+    widths, lines = _shape(read(), name)
+    width = int(widths.max(initial=0))
+    check_size(name, len(widths), width)
+    stream.seek(0)
+    # Interned, the million copies of a rater's name are one string.
+    cells = map(sys.intern, map(str.strip, chain.from_iterable(read())))
+    grid = np.full((len(widths), width), "", dtype=object)
+    grid[np.arange(width) < widths[:, None]] = np.fromiter(cells, object, widths.sum())
+    lacks_a_heading = len(widths) > 1 and widths[0] == width - 1 and text.startswith('"')
+    if lacks_a_heading and np.isin(widths[1:], (0, width)).all():
+        # R's write.table gives the row names no heading.
+        grid[0] = ["", *grid[0, :-1]]
+    return new_grid(name, grid, lines, "line")
+
+
+def _shape(reader: Any, name: str) -> tuple[np.ndarray, np.ndarray]:
+    """How many cells each row has, and the line on which it starts."""
+    widths, ends = array("i"), array("i", [0])
     try:
         for row in reader:
-            # Interned, the million copies of a rater's name are one string.
-            cells.extend(map(sys.intern, map(str.strip, row)))
             widths.append(len(row))
             ends.append(reader.line_num)
     except csv.Error as error:
@@ -90,11 +107,4 @@ def _split(text: str, name: str, separator: str, quoting: Any) -> Table:
             f'{name}, line {ends[-1] + 1}, has a quotation mark (") that is not closed where its '
             "cell ends. Remove it, or save the file again from a spreadsheet."
         ) from error
-    width = max(widths, default=0)
-    check_size(name, len(widths), width)
-    grid = np.full((len(widths), width), "", dtype=object)
-    grid[np.arange(width) < np.array(widths, dtype=int)[:, None]] = np.array(cells, dtype=object)
-    if widths[:1] == [width - 1] and set(widths[1:]) - {0} == {width} and text.startswith('"'):
-        # R's write.table gives the row names no heading.
-        grid[0] = ["", *grid[0, :-1]]
-    return new_grid(name, grid, np.array(ends[:-1], dtype=int) + 1, "line")
+    return np.array(widths), np.array(ends[:-1]) + 1

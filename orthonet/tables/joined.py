@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from orthonet.core import OrthonetError, counted
 from orthonet.tables.numbers import is_number
@@ -55,8 +54,9 @@ def _heading_rows(grid: Table) -> list[int]:
     """The rows after the first that are headings too."""
     headings = grid.cells[0]
     matches = np.zeros(len(grid), dtype=np.int8)
+    names = _names(headings)
     for cells in grid.cells.T[:_FIRST_COLUMNS]:
-        matches += pd.Series(cells, dtype=object, copy=False).isin(_names(headings)).to_numpy()
+        matches += np.fromiter(map(names.__contains__, cells), bool, len(cells))
     found = [0]
     for row in (np.flatnonzero(matches[1:] >= np.clip(matches[0], 1, 2)) + 1).tolist():
         cells = grid.cells[row]

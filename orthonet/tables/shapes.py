@@ -1,6 +1,7 @@
 """What cells look like, whatever words they hold."""
 
 import re
+from itertools import filterfalse
 
 import numpy as np
 
@@ -26,15 +27,6 @@ def _shape(cell: str) -> tuple[bool, bool, bool]:
     return cell.islower(), cell.isupper(), is_string(cell)
 
 
-def number_columns(rows: np.ndarray) -> list[int]:
-    """The columns in which most values are numbers."""
-    return [
-        column
-        for column, cells in enumerate(rows[:SAMPLE_ROWS].T)
-        if mostly((cell for cell in cells if not is_missing(cell)), is_number)
-    ]
-
-
 def rows_below(grid: Table) -> np.ndarray:
     """A sample of the rows below the first, less any that repeat it."""
     below = grid.cells[1:SAMPLE_ROWS]
@@ -43,10 +35,10 @@ def rows_below(grid: Table) -> np.ndarray:
 
 def names_numbers(row: np.ndarray, below: np.ndarray) -> bool:
     """Whether a row has text above a column of numbers, other than a code for a missing value."""
-    for column in number_columns(below):
-        cell = row[column]
-        is_code = is_missing(cell) or cell.lower() == "unknown" or cell in below[:, column]
-        if not (is_number(cell) or is_code):
+    for cell, column in zip(row, below.T, strict=True):
+        if is_number(cell) or is_missing(cell) or cell.lower() == "unknown" or cell in column:
+            continue
+        if mostly(filterfalse(is_missing, column[:SAMPLE_ROWS]), is_number):
             return True
     return False
 

@@ -1,8 +1,8 @@
 """Tables out. R reads the CSV as it is, and a spreadsheet does not run it."""
 
-import csv
 import json
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -12,18 +12,27 @@ from orthonet.core import PathLike, write_atomically
 from orthonet.core.suffixes import TABLES, format_of
 from orthonet.tables.numbers import PLAIN
 
+_ROWS_A_PIECE = 50_000
 # Spreadsheets run a cell that starts like this, quoted or not. A number or a lone sign is harmless.
 _FORMULA = re.compile(rf"(?!({PLAIN}%?|[+-])\Z)\s*[=+\-@]|[\t\r]")
 
 
 def to_csv(frame: pd.DataFrame, *, separator: str = ",") -> str:
     """The table as text. An apostrophe goes before text that a spreadsheet would run."""
-    safe = frame.rename(columns=guarded)
-    for position, dtype in enumerate(frame.dtypes):
-        if not is_numeric_dtype(dtype):
-            cells = [guarded(cell) for cell in frame.iloc[:, position]]
-            safe.isetitem(position, np.array(cells, dtype=object))
-    return safe.to_csv(index=False, sep=separator, lineterminator="\n", quoting=csv.QUOTE_MINIMAL)
+    return "".join(csv_pieces(frame, separator=separator))
+
+
+def csv_pieces(frame: pd.DataFrame, *, separator: str = ",") -> Iterator[str]:
+    """The same text, some rows at a time, so that a long table is never in memory twice."""
+    for start in range(0, max(len(frame), 1), _ROWS_A_PIECE):
+        piece = frame.iloc[start : start + _ROWS_A_PIECE].rename(columns=guarded)
+        for position, dtype in enumerate(piece.dtypes):
+            if not is_numeric_dtype(dtype):
+                cells = piece.iloc[:, position].to_numpy(object)
+                if any(map(_FORMULA.match, set(map(str, cells)))):
+                    cells = np.array([guarded(cell) for cell in cells], dtype=object)
+                piece.isetitem(position, cells)
+        yield piece.to_csv(index=False, header=start == 0, sep=separator, lineterminator="\n")
 
 
 def to_records(frame: pd.DataFrame) -> list[dict[str, object]]:

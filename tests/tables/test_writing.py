@@ -11,6 +11,7 @@ import pytest
 
 from orthonet.core import OrthonetError
 from orthonet.exclusions.ratings import read_ratings
+from orthonet.tables import writing
 from orthonet.tables.word_lists import read_strings
 from orthonet.tables.writing import to_csv, write_table
 
@@ -70,3 +71,10 @@ def test_r_reads_a_table_as_it_is(tmp_path):
 def test_json_keeps_every_digit(tmp_path):
     write_table(pd.DataFrame({"p": [1.23456e-14, None]}), tmp_path / "t.json")
     assert json.loads((tmp_path / "t.json").read_text()) == [{"p": 1.23456e-14}, {"p": None}]
+
+
+def test_a_table_is_the_same_in_any_number_of_pieces(monkeypatch):
+    frame = pd.DataFrame({"item": ["a", "b", "=1+1", None, "e"], "n": [1, 2, 3, 4, 5]})
+    monkeypatch.setattr(writing, "_ROWS_A_PIECE", 2)
+    assert to_csv(frame) == "item,n\na,1\nb,2\n'=1+1,3\n,4\ne,5\n"
+    assert to_csv(frame[:0]) == "item,n\n"

@@ -33,11 +33,13 @@ class CrossProducts:
     def __init__(self, structure: Structure, weights: np.ndarray | None = None) -> None:
         self.structure = structure
         largest, split = structure.largest, structure.largest.span.start
-        weighted = structure.z.T.tocsr()
+        own_columns = largest.columns
+        other_rows = structure.z[:, :split].T.tocsr()
         if weights is not None:
-            weighted.data *= weights[weighted.indices]
-        self.blocks = largest.by_group(weighted @ largest.columns)
-        with_others = weighted @ structure.z[:, :split]
+            own_columns = weights[:, None] * own_columns
+            other_rows.data *= weights[other_rows.indices]
+        self.blocks = largest.by_group(structure.z.T @ own_columns)
+        with_others = (other_rows @ structure.z).T.tocsr()
         self.others, self.crossing = with_others[:split], with_others[split:]
         dense_cost, sparse_cost = elimination_costs(np.diff(self.crossing.indptr), split)
         if dense_cost <= sparse_cost:

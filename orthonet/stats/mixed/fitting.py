@@ -108,6 +108,8 @@ def fit_mixed_model(
 
 def _orthogonal(columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Columns that span the same, and the matrix that turns their weights into the old ones'."""
+    if columns.shape[1] == 1 and (columns == 1).all():
+        return columns, np.eye(1)
     axes, triangle = linalg.qr(columns, mode="economic")
     sizes = np.sqrt(len(columns)) * np.sign(np.diag(triangle))
     axes *= sizes

@@ -40,9 +40,9 @@ class LinearDeviance(Deviance):
         super().__init__(response, fixed, structure)
         self._products = CrossProducts(structure)
         self._residual_df = len(response) - fixed.shape[1]
-        data = np.column_stack([fixed, response])
-        self._squares = data.T @ data
-        self._group_sums = structure.z.T @ data
+        data = [*fixed.T, response]
+        self._squares = np.array([[left @ right for left in data] for right in data])
+        self._group_sums = np.column_stack([structure.z.T @ column for column in data])
 
     def start(self) -> np.ndarray:
         """By the method of moments, taking each effect in turn out of the response."""

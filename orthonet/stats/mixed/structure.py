@@ -78,7 +78,8 @@ class Structure:
         self.factors: list[GroupingFactor] = []
         self.size = 0
         for numbers in sorted(by_group.values(), key=size):
-            columns = np.hstack([random[number].columns for number in numbers])
+            sets = [random[number].columns for number in numbers]
+            columns = np.hstack(sets) if len(sets) > 1 else sets[0]
             span = slice(self.size, self.size + size(numbers))
             places = linalg.block_diag(*(self.theta_places[number] + 1 for number in numbers)) - 1
             self.factors.append(GroupingFactor(random[numbers[0]].groups, columns, span, places))
