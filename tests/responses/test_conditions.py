@@ -18,7 +18,7 @@ TRIALS = pd.DataFrame(
             "abcdefgh"[n] * 3,
             (n + len(rater)) % 2,
             time,
-            ("practice", "main", "catch")[min(n, 1) + n // 7],
+            ("first", "main", "catch")[min(n, 1) + n // 7],
             n > 3,
         )
         for rater, times in TIMES.items()
@@ -33,7 +33,7 @@ TRIALS = pd.DataFrame(
     [
         (["block=main"], 18),
         (["Block = MAIN"], 18),
-        (["block!=practice", "block!=catch"], 18),
+        (["block!=first", "block!=catch"], 18),
         (["block=main", "block=catch"], 21),
         (["block=main", "correct=1"], 9),
         (["correct==TRUE"], 12),
@@ -56,8 +56,8 @@ def test_where_in_a_wide_table(study, save):
 
 
 def test_a_value_that_never_occurs_is_pointed_out():
-    notes = read_ratings(TRIALS, where=["block!=practise"]).notes
-    assert any("never practise. Its values are practice, main, catch" in note for note in notes)
+    notes = read_ratings(TRIALS, where=["block!=frist"]).notes
+    assert any("never frist. Its values are first, main, catch" in note for note in notes)
 
 
 @pytest.mark.parametrize("rating", ["rt", "response"])
@@ -90,12 +90,12 @@ def test_trim_cuts_on_the_response_times(rating, trim, low, high, deviations):
         ({"where": ["block"]}, "COLUMN=VALUE"),
         ({"where": ["rt>=200"]}, "use `trim`"),
         ({"where": ["phase=main"]}, "no column 'phase'"),
-        ({"where": ["block=test"]}, "never test.*practice, main, catch"),
+        ({"where": ["block=test"]}, "never test.*first, main, catch"),
         ({"trim": "3000-200"}, "Cannot read `trim`"),
         ({"trim": "2,5sd"}, "Cannot read `trim`"),
         ({"trim": "2.5"}, "Cannot read `trim`"),
         ({"trim": "0.2-3"}, "run from 150 to 9000"),
-        ({"keep": ["block"]}, "row 1, column block: cannot read 'practice'"),
+        ({"keep": ["block"]}, "row 1, column block: cannot read 'first'"),
         ({"rating": "rt", "participant": "rt"}, "different columns"),
     ],
 )
@@ -122,7 +122,7 @@ def test_ids_are_text(column, value, gone):
 
 def test_conditions_that_leave_nothing_together_say_so():
     with pytest.raises(OrthonetError, match="the earlier ones keep, correct is"):
-        read_ratings(TRIALS, where=["block=practice", "correct=true"])
+        read_ratings(TRIALS, where=["block=first", "correct=true"])
 
 
 def test_trim_says_what_it_could_not_cut():
