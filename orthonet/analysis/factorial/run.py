@@ -50,8 +50,11 @@ def analyse(settings: AnalyseSettings) -> Analysis:
     Examples
     --------
     >>> import orthonet, pandas as pd
-    >>> rows = [(f"p{n}", f"w{m}", "ab"[m % 2], 500 + 40 * (m % 2) + 9 * n + n * m % 7)
-    ...         for n in range(6) for m in range(8)]
+    >>> rows = [
+    ...     (f"p{n}", f"w{m}", "ab"[m % 2], 500 + 40 * (m % 2) + 9 * n + n * m % 7)
+    ...     for n in range(6)
+    ...     for m in range(8)
+    ... ]
     >>> data = pd.DataFrame(rows, columns=["id", "item", "kind", "rt"])
     >>> orthonet.analyse(data, formula="rt ~ kind + (1 | id)").coefficients["estimate"].round()[1]
     np.float64(40.0)
