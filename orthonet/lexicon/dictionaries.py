@@ -72,8 +72,7 @@ def zipfs(language: str, least: float) -> dict[str, float]:
     """wordfreq's case-folded words of at least that Zipf frequency, the commonest first."""
     # The small lists end at 3, and load ten times as quickly.
     bands = frequency_bands(language, "small" if least > 3 else "best")
-    kept = enumerate(bands[: round(100 * (9 - least)) + 1])
-    return {word: (900 - index) / 100 for index, band in kept for word in band}
+    return {word: zipf for zipf, band in _bands_down_to(bands, least) for word in band}
 
 
 def zipfs_of(words: Set[str], language: str, least: float) -> dict[str, float]:
@@ -82,8 +81,14 @@ def zipfs_of(words: Set[str], language: str, least: float) -> dict[str, float]:
 
     path = wordfreq.available_languages().get(frequency_code(language))
     bands = wordfreq.read_cBpack(path) if path else []
-    kept = enumerate(bands[: round(100 * (9 - least)) + 1])
-    return {word: (900 - index) / 100 for index, band in kept for word in band if word in words}
+    kept = _bands_down_to(bands, least)
+    return {word: zipf for zipf, band in kept for word in band if word in words}
+
+
+def _bands_down_to(bands: list[list[str]], least: float) -> list[tuple[float, list[str]]]:
+    """Each band of at least that Zipf frequency, with its frequency."""
+    kept = bands[: round(100 * (9 - least)) + 1]
+    return [((900 - index) / 100, band) for index, band in enumerate(kept)]
 
 
 def has_dictionary(language: str) -> bool:

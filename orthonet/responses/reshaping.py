@@ -43,9 +43,9 @@ def from_long(
     participants = pair_codes(table.files, ids)
     if program is not ORTHONET:
         mark_practice(export, participants, [*predictors, layout.item])
-    if program is not ORTHONET and not (export.reasons == KEPT).any():
-        # A lab may have built its whole experiment in a list called Practice.
-        export.reasons[(export.reasons == PRACTICE) & (items != "")] = KEPT
+        if not (export.reasons == KEPT).any():
+            # A lab may have built its whole experiment in a list called Practice.
+            export.reasons[(export.reasons == PRACTICE) & (items != "")] = KEPT
     frame = pd.DataFrame({"participant": ids, "item": items, "row": rows, "column": columns})
     frame["response"] = categories(table.cells[rows, columns])
     frame["reply"] = categories(replies)

@@ -32,11 +32,12 @@ def _mark_timed_screens(export: Export, notes: list[str]) -> None:
     table = export.table
     timed_out = Rows("zonetype|responsetype", "timelimit.*|timedout", "").find_in(table)
     answered = Rows("zonetype|responsetype", "response.*", "").find_in(table)
-    screens = trials = np.zeros(len(table), dtype=int)
+    screens = np.zeros(len(table), dtype=int)
     for name in ("taskname", "display", "screen(number|id)", "screen(name)?"):
         screens = pair_codes(screens, cells_of(table, name))
-    for cells in (screens, *(cells_of(table, name) for name in _OF_A_TRIAL)):
-        trials = pair_codes(trials, cells)
+    trials = screens
+    for name in _OF_A_TRIAL:
+        trials = pair_codes(trials, cells_of(table, name))
     is_missed = np.isin(screens, screens[answered]) & ~np.isin(trials, trials[answered])
     export.mark(timed_out & ~is_missed, _NO_RESPONSE)
 
