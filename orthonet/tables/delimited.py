@@ -17,7 +17,7 @@ from orthonet.tables.table import Table, check_size, new_grid
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _NO_SEPARATOR = "\x1f"
-_SAMPLE_LINES = 30
+_SAMPLE_LINES = 60
 # What a table that was copied from a chat or a README has round it.
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)
 

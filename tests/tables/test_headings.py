@@ -111,3 +111,9 @@ def test_json_below_a_table_is_named(read, separators):
 def test_commas_and_spaces_in_cells_split_nothing(read, separator, top, cell):
     rows = [[word, cell, rt] for word, _, rt in ROWS]
     assert read(top + text([HEADER, *rows], separator)) == records(rows)
+
+
+@pytest.mark.parametrize("n_titles", [22, 35])
+def test_many_lines_of_titles_do_not_make_a_table_a_list(read, n_titles):
+    rows = [[f"w{number}", "5", "598"] for number in range(80)]
+    assert read("A remark on the study\n" * n_titles + text([HEADER, *rows])) == records(rows)
