@@ -8,8 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-MAX_LEVELS = 11
-MAX_WHOLE_RANGE = 20
+from orthonet.stats.scale import scale_points
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,9 +77,7 @@ class Trials:
     @cached_property
     def levels(self) -> np.ndarray | None:
         """The points of the scale that were used, or None if the responses are continuous."""
-        values = np.unique(self.rating)
-        short_whole = np.ptp(values) <= MAX_WHOLE_RANGE and not (values % 1).any()
-        return values if len(values) <= MAX_LEVELS or short_whole else None
+        return scale_points(self.rating)
 
     def by_trial(self, values: np.ndarray) -> np.ndarray:
         """A row for each rating, from a row for each item or for each rating."""

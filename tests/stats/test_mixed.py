@@ -10,7 +10,7 @@ from statsmodels.tools.numdiff import approx_fprime
 from orthonet.stats.estimates import Undefined
 from orthonet.stats.mixed import RandomEffects, fit_mixed_model
 from orthonet.stats.mixed.linear import LinearDeviance
-from orthonet.stats.mixed.logistic import LogisticDeviance
+from orthonet.stats.mixed.logit import LogitDeviance
 from orthonet.stats.mixed.structure import Structure
 
 FIXED = ["one", "x", "half"]
@@ -61,6 +61,17 @@ def test_a_logistic_model_with_a_slope_equals_glmer(algebra, sloped, from_r):
     assert model.fitted[:6] == approx(from_r["glmer_slopes_fitted"], rel=1e-3)
 
 
+def test_an_ordinal_model_with_a_slope_equals_clmm(algebra, sloped, from_r):
+    person = sloped.participant.str[1:].astype(int)
+    stars = (sloped.rating + np.sin(person) * sloped.x).round().clip(1, 5).to_numpy()
+    random = brackets(sloped, "participant one x", "item one")
+    model = fit_mixed_model(stars, sloped[FIXED[1:]].to_numpy(), FIXED[1:], random, "ordinal")
+    found = model.table([*model.thresholds, *model.terms]).set_index("term")
+    assert found.index.tolist() == ["1|2", "2|3", "3|4", "4|5", "x", "half"]
+    assert [*found["estimate"], *found["se"]] == approx(from_r["clmm_slopes"], rel=2e-3)
+    assert model.fitted.mean() == approx(stars.mean(), rel=0.01)
+
+
 def scaled_z(random, theta):
     """ZΛ as one dense matrix."""
     parts, entries = [], iter(theta)
@@ -98,8 +109,28 @@ def textbook_laplace(response, fixed, random, parameters):
     return misfit + modes @ modes + np.linalg.slogdet(curvature(modes))[1]
 
 
+def textbook_cumulative(response, fixed, random, parameters):
+    """With the derivatives of a difference of two logistic distribution functions."""
+    z, offset = scaled_z(random, parameters), fixed @ parameters[-fixed.shape[1] - 3 : -3]
+    cuts = np.r_[0, np.cumsum(np.exp(parameters[-3:]))]
+    edges = np.r_[-50, cuts - cuts.mean(), 50]
+
+    def derivatives(modes):
+        f = special.expit(edges[[response, response + 1]] - offset - z @ modes)
+        (p,), (first,), (second,) = (
+            np.diff(it, axis=0) for it in (f, f * (1 - f), f * (1 - f) * (1 - 2 * f))
+        )
+        weights = (first / p) ** 2 - second / p
+        return p, modes + z.T @ (first / p), z.T * weights @ z + np.eye(len(modes))
+
+    start = np.zeros(z.shape[1])
+    modes = optimize.root(lambda it: derivatives(it)[1:], start, jac=True, tol=1e-13).x
+    p, _, curvature = derivatives(modes)
+    return -2 * np.log(p).sum() + modes @ modes + np.linalg.slogdet(curvature)[1]
+
+
 @pytest.mark.parametrize("parts", [SLOPES, SLOPES[:1]])
-@pytest.mark.parametrize("family", ["gaussian", "binomial"])
+@pytest.mark.parametrize("family", ["gaussian", "binomial", "ordinal"])
 def test_deviances_and_gradients_equal_the_textbooks(algebra, sloped, family, parts):
     frame = sloped[sloped.item <= "i16"]
     fixed, random = frame[FIXED].to_numpy(), brackets(frame, *parts)
@@ -107,9 +138,12 @@ def test_deviances_and_gradients_equal_the_textbooks(algebra, sloped, family, pa
     if family == "gaussian":
         response, count = frame.rating.to_numpy(float), structure.theta_count
         ours, textbook = LinearDeviance(response, fixed, structure), textbook_reml
-    else:
+    elif family == "binomial":
         response, count = (frame.rating > 3).to_numpy(float), structure.theta_count + len(FIXED)
-        ours, textbook = LogisticDeviance(response, fixed, structure), textbook_laplace
+        ours, textbook = LogitDeviance(response, fixed, structure), textbook_laplace
+    else:
+        response, count = frame.rating.to_numpy(int) - 1, structure.theta_count + len(FIXED) + 3
+        ours, textbook = LogitDeviance(response, fixed, structure), textbook_cumulative
 
     def expected(parameters):
         return textbook(response, fixed, random, parameters)

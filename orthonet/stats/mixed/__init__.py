@@ -1,6 +1,6 @@
 """Mixed models: one function fits them all, and one type holds the result.
 
-``fitting`` hands a family's deviance (``linear`` or ``logistic``) to ``search``. Both families
+``fitting`` hands a family's deviance (``linear`` or ``logit``) to ``search``. Both families
 solve the same ``equations``, whose random effects ``structure`` lays out.
 """
 

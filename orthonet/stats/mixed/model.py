@@ -1,13 +1,16 @@
 """A fitted mixed model, and the tests of its fixed effects."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special, stats
 
-Family = Literal["gaussian", "binomial"]
+from orthonet.stats.scale import Scale
+
+Family = Literal["gaussian", "binomial", "ordinal"]
 
 
 class Effect(NamedTuple):
@@ -22,9 +25,9 @@ class Effect(NamedTuple):
     low, high : float
         The ends of the 95% interval.
     statistic : float
-        t, or z in a logistic model.
+        t, or z in a logistic or ordinal model.
     df : float or None
-        Satterthwaite's degrees of freedom. A logistic model has none.
+        Satterthwaite's degrees of freedom. Only a linear model has them.
     p : float
         The two-sided p value.
     """
@@ -39,13 +42,22 @@ class Effect(NamedTuple):
     p: float
 
 
+def wald_effect(name: str, estimate: float, variance: float, df: float | None = None) -> Effect:
+    """An estimate with its interval and test: by t, or without ``df`` by z."""
+    estimate, se = float(estimate), float(variance) ** 0.5
+    t_df = np.inf if df is None else df
+    margin = float(special.stdtrit(t_df, 0.975)) * se
+    p = float(2 * special.stdtr(t_df, -abs(estimate / se)))
+    return Effect(name, estimate, se, estimate - margin, estimate + margin, estimate / se, df, p)
+
+
 class Test(NamedTuple):
     """A test of several effects at once.
 
     Attributes
     ----------
     statistic : float
-        F, or Wald's chi-squared in a logistic model.
+        F, or Wald's chi-squared in a logistic or ordinal model.
     df1 : int
         The number of effects.
     df2 : float or None
@@ -91,6 +103,10 @@ class RandomCovariance:
         products = np.outer(self.sds, self.sds)
         return self.matrix / np.where(products > 0, products, np.nan)
 
+    def variance_added(self, columns: np.ndarray) -> float:
+        """What these effects add to a trial's variance on average, given their values in each."""
+        return float(np.trace(self.matrix @ columns.T @ columns) / len(columns))
+
 
 @dataclass(frozen=True, eq=False)
 class Satterthwaite:
@@ -115,14 +131,14 @@ class Satterthwaite:
 
 @dataclass(frozen=True, eq=False)
 class MixedModel:
-    """A linear mixed model fitted by REML, or a logistic one by Laplace's approximation.
+    """A linear mixed model fitted by REML, or a logistic or ordinal one by Laplace's method.
 
     Attributes
     ----------
-    family : {"gaussian", "binomial"}
-        A binomial model's effects are in log odds.
+    family : {"gaussian", "binomial", "ordinal"}
+        The effects of a binomial or ordinal model are in log odds of a higher response.
     names : tuple of str
-        The names of the fixed effects.
+        The names of the fixed effects. An ordinal model has no intercept among them.
     estimates, vcov : numpy.ndarray
         The fixed effects, and their covariance matrix.
     terms : tuple of Effect
@@ -130,9 +146,12 @@ class MixedModel:
     random : tuple of RandomCovariance
         One for each set of random effects that may correlate.
     residual_sd : float or None
-        A logistic model has none.
+        Only a linear model has one.
     fitted : numpy.ndarray
         Each trial's expected response, with the random effects included.
+    deviance : float
+        -2 log likelihood, or the REML criterion, up to a constant. It compares models with the
+        same fixed effects.
     converged : bool
         Whether the search ended at an optimum. If not, the numbers should not be reported.
     singular : bool
@@ -142,11 +161,16 @@ class MixedModel:
         apart, though the fixed effects' tests hold.
     dropped : tuple of str
         Fixed effects that were left out as constant or redundant.
+    thresholds : tuple of Effect
+        In an ordinal model, the log odds between each rating and the next, as ``clmm`` has them.
+    scale : Scale or None
+        Turns log odds into the expected responses. A linear model has none.
 
     References
     ----------
     Bates, Mächler, Bolker and Walker (2015), Journal of Statistical Software, 67(1).
     Kuznetsova, Brockhoff and Christensen (2017), Journal of Statistical Software, 82(13).
+    McCullagh (1980), Journal of the Royal Statistical Society B, 42(2).
     """
 
     family: Family
@@ -156,10 +180,13 @@ class MixedModel:
     random: tuple[RandomCovariance, ...]
     residual_sd: float | None
     fitted: np.ndarray = field(repr=False)
+    deviance: float = field(repr=False)
     converged: bool
     identified: bool
     satterthwaite: Satterthwaite | None = field(repr=False)
     dropped: tuple[str, ...] = ()
+    thresholds: tuple[Effect, ...] = ()
+    scale: Scale | None = field(default=None, repr=False)
 
     @property
     def singular(self) -> bool:
@@ -176,7 +203,7 @@ class MixedModel:
                 return float(covariance.sds[0])
         raise KeyError(group)
 
-    def table(self, effects: "list[Effect] | None" = None) -> pd.DataFrame:
+    def table(self, effects: Sequence[Effect] | None = None) -> pd.DataFrame:
         """A row for each of ``effects``, or of ``terms``. The statistic is headed t or z."""
         table = pd.DataFrame(self.terms if effects is None else effects, columns=Effect._fields)
         table = table.astype(dict.fromkeys(Effect._fields[1:], float))
@@ -184,19 +211,9 @@ class MixedModel:
 
     def effect(self, contrast: np.ndarray, name: str = "") -> Effect:
         """A weighted sum of the fixed effects, as ``lmerTest::contest1D`` tests it."""
-        estimate = float(contrast @ self.estimates)
         variance = float(contrast @ self.vcov @ contrast)
-        se = variance**0.5
-        if self.satterthwaite is None:
-            df = None
-            distribution = stats.norm()
-        else:
-            df = self.satterthwaite.df(contrast, variance)
-            distribution = stats.t(df)
-        margin = float(distribution.isf(0.025)) * se
-        p = float(2 * distribution.sf(abs(estimate / se)))
-        low, high = estimate - margin, estimate + margin
-        return Effect(name, estimate, se, low, high, estimate / se, df, p)
+        df = self.satterthwaite.df(contrast, variance) if self.satterthwaite else None
+        return wald_effect(name, contrast @ self.estimates, variance, df)
 
     def test(self, contrasts: np.ndarray) -> Test:
         """Whether the contrasts, a row each, are all zero, as ``lmerTest::contestMD`` tests it."""

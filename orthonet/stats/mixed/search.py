@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize
 
+from orthonet.core import Progress
 from orthonet.stats.mixed.model import Satterthwaite
 from orthonet.stats.mixed.structure import Structure
 
@@ -26,6 +27,9 @@ _LEFT_TO_GAIN = 1e-3
 # Above this ratio of SDs, a slope is too gentle to show that the residual SD is heading for 0.
 _LARGE_THETA = 100
 _MOST_SEARCHES, _MOST_STEPS = 4, 1000
+# A search takes about this many evaluations for each parameter, the Hessian's included.
+_USUAL_EVALUATIONS = 6
+_STAGE = "Fitting"
 
 
 class Evaluation(NamedTuple):
@@ -42,6 +46,7 @@ class Optimum:
     coordinates, which differ from the parameters only in θ."""
 
     parameters: np.ndarray
+    deviance: float
     hessian: np.ndarray
     vcov_slopes: np.ndarray
     converged: bool
@@ -54,7 +59,7 @@ class Estimates(NamedTuple):
     coefficients: np.ndarray
     vcov: np.ndarray
     fitted: np.ndarray
-    residual_sd: float | None = None
+    residual_sd: float = 1.0
     satterthwaite: Satterthwaite | None = None
 
 
@@ -72,6 +77,14 @@ class Deviance(ABC):
     def start(self) -> np.ndarray:
         """The parameters from which to search."""
 
+    def curvatures(self) -> np.ndarray:
+        """Roughly the curvature along each parameter. That of θ grows with the groups that inform
+        it. A family adds those of its own parameters."""
+        curvatures = np.zeros(self.structure.theta_count)
+        for factor in self.structure.factors:
+            curvatures[factor.theta_places[factor.theta_places >= 0]] = 2 * factor.group_count
+        return curvatures
+
     @abstractmethod
     def __call__(self, parameters: np.ndarray) -> Evaluation:
         """A LinAlgError means that the arithmetic fails at these parameters."""
@@ -80,13 +93,13 @@ class Deviance(ABC):
     def estimates(self, optimum: Optimum) -> Estimates: ...
 
 
-def minimise(deviance: Deviance) -> Optimum:
+def minimise(deviance: Deviance, progress: Progress) -> Optimum:
     """By BFGS, again from beside any saddle that it stops at.
 
     θ needs no bounds, since the sign of a template's column makes no difference. So a variance of 0
     is a minimum like any other, with a gradient of 0.
     """
-    space = _Coordinates(deviance)
+    space = _Coordinates(deviance, progress)
     start = space.start
     for _ in range(_MOST_SEARCHES):
         point, found = _with_zeros(space, _descend(space, start))
@@ -103,7 +116,11 @@ def minimise(deviance: Deviance) -> Optimum:
         converged = space.value_and_gradient(farther)[0] > found.deviance
     free = space.is_theta & (point != 0)
     identified = (np.linalg.eigvalsh(hessian[np.ix_(free, free)]) > _FLAT).all()
-    return Optimum(space.parameters(point), hessian, vcov_slopes, bool(converged), bool(identified))
+    progress(_STAGE, space.evaluations, space.evaluations)
+    parameters = space.parameters(point)
+    return Optimum(
+        parameters, found.deviance, hessian, vcov_slopes, bool(converged), bool(identified)
+    )
 
 
 def inverse_where_curved(hessian: np.ndarray) -> np.ndarray:
@@ -116,18 +133,21 @@ def inverse_where_curved(hessian: np.ndarray) -> np.ndarray:
 class _Coordinates:
     """The deviance as a function of a point of the search."""
 
-    def __init__(self, deviance: Deviance) -> None:
-        self._deviance = deviance
-        self.structure, self.trials = deviance.structure, len(deviance.response)
+    def __init__(self, deviance: Deviance, progress: Progress) -> None:
+        self.deviance, self._progress = deviance, progress
+        self.evaluations = 0
         parameters = deviance.start()
-        self.is_theta = np.arange(len(parameters)) < self.structure.theta_count
+        self.is_theta = np.arange(len(parameters)) < deviance.structure.theta_count
         self.start = np.where(self.is_theta, np.arcsinh(parameters / _KNEE), parameters)
 
     def parameters(self, point: np.ndarray) -> np.ndarray:
         return np.where(self.is_theta, _KNEE * np.sinh(point), point)
 
     def evaluate(self, point: np.ndarray) -> Evaluation:
-        found = self._deviance(self.parameters(point))
+        expected = max(_USUAL_EVALUATIONS * len(point), self.evaluations + 1)
+        self._progress(_STAGE, self.evaluations, expected)
+        self.evaluations += 1
+        found = self.deviance(self.parameters(point))
         stretch = np.where(self.is_theta, _KNEE * np.cosh(point), 1)
         return found._replace(gradient=found.gradient * stretch)
 
@@ -140,19 +160,15 @@ class _Coordinates:
 
 
 def _descend(space: _Coordinates, start: np.ndarray) -> np.ndarray:
-    # A parameter's curvature grows with the number of groups that inform it. Steps in these units
-    # start near the right size, which saves most of a large model's evaluations.
-    curvatures = np.full(len(start), float(space.structure.largest.group_count))
-    for factor in space.structure.factors:
-        curvatures[factor.theta_places[factor.theta_places >= 0]] = 2 * factor.group_count
-    units = curvatures**-0.5
+    # Steps in these units start near the right size, which saves most of the evaluations.
+    units = space.deviance.curvatures() ** -0.5
 
     def scaled(steps: np.ndarray) -> tuple[float, np.ndarray]:
         value, gradient = space.value_and_gradient(start + units * steps)
         return value, units * gradient
 
     # The deviance's rounding error grows with the trials, and hides the gain from a smaller slope.
-    tolerance = max(1e-6, 3e-7 * space.trials**0.5)
+    tolerance = max(1e-6, 3e-7 * len(space.deviance.response) ** 0.5)
     options = {"gtol": tolerance, "maxiter": _MOST_STEPS}
     found = optimize.minimize(
         scaled, np.zeros(len(start)), jac=True, method="BFGS", options=options

@@ -19,7 +19,10 @@ fit <- glmer(y > 760 ~ x + half + (1 + x || participant) + (1 | item), sloped, b
              control = glmerControl(optimizer = "bobyqa", tolPwrss = 1e-10))
 pin("glmer_slopes", coef(summary(fit))[, 1:2])
 pin("glmer_slopes_fitted", head(fitted(fit)))
+sloped$stars <- ordered(pmin(5, pmax(1, round(sloped$rating + sin(person) * sloped$x))))
+fit <- ordinal::clmm(stars ~ x + half + (1 + x | participant) + (1 | item), data = sloped)
+pin("clmm_slopes", coef(summary(fit))[, 1:2])
 
-versions <- sapply(c("base", "lme4", "lmerTest"), function(p) format(packageVersion(p)))
+versions <- sapply(c("base", "lme4", "lmerTest", "ordinal"), function(p) format(packageVersion(p)))
 writeLines(c(paste("#", paste(names(versions), versions, collapse = "; ")),
              paste(names(pinned), pinned, sep = ",")), "slopes.csv")
