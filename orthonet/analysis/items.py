@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import pandas as pd
 
 from orthonet.core import examples
@@ -25,11 +26,14 @@ def languages_and_items(ratings: Ratings) -> tuple[list[str] | None, list[str]]:
 
 
 def respelled(frame: pd.DataFrame, model: Model, notes: list[str]) -> pd.DataFrame:
+    """Items as the model spells them. Any that it would spell alike keep their own spellings."""
     codes, written = pd.factorize(frame["item"])
     spelled = pd.Series([model.corpus.alphabet.normalise(item) for item in written], dtype=object)
-    if merged := sorted(set(spelled[spelled.duplicated()])):
-        notes.append(f"Written in several ways, and taken for one item each: {examples(merged)}.")
-    return frame.assign(item=spelled.to_numpy()[codes])
+    alike = spelled.duplicated(keep=False).to_numpy()
+    if alike.any():
+        items = examples(sorted(written[alike]))
+        notes.append(f"These are different items, which the model reads alike: {items}.")
+    return frame.assign(item=np.where(alike, written, spelled)[codes])
 
 
 def distinct(names: Sequence[str], reserved: Sequence[str] = ()) -> list[str]:

@@ -16,13 +16,14 @@ def command(files: tuple[str, ...], as_json: bool = False, **given: Any) -> None
 
     FILE is a table or a folder of trials, in any form that rate-compare reads. It prints the
     exclusions, cell means, the model, contrasts, F1, F2 and min F'. Factors of two levels are coded
-    -0.5 and 0.5, in alphabetical order.
+    -0.5 and 0.5, in alphabetical order. Without --formula, whatever varies within participants
+    or items gets a random slope, and words and pseudowords are kept apart.
 
     \b
     Examples:
-      orthonet analyse data --response "log(rt)" --factor type --where correct=1 --out report
-      orthonet analyse data --formula "log(rt) ~ a * b + (1 + a | id) + (1 | item)"
-      orthonet analyse data --formula "correct ~ a + (1 | id) + (1 | item)" --family binomial
+      orthonet analyse data --response "log(rt)" --factor type --covariate zipf --out report
+      orthonet analyse data --response correct --factor type --contrast "related - unrelated"
+      orthonet analyse data --formula "log(rt) ~ a * b + (1 + a * b | id) + (1 + a | item)"
     """
     from orthonet.analysis.factorial.document import describe
 

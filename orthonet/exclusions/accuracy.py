@@ -7,15 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Note, OrthonetError, counted, named, say, warning
+from orthonet.core import OrthonetError, counted, say, warning
 from orthonet.exclusions.conditions import Match
-from orthonet.exclusions.values import as_numbers
+from orthonet.exclusions.errors import find_accuracy
 from orthonet.responses import names
 from orthonet.responses.trials import TrialTable
 from orthonet.stimuli.lexicality import says
 from orthonet.tables.item_columns import FEW_LEVELS
-from orthonet.tables.keys import key, matching
-from orthonet.tables.table import distinct, each
+from orthonet.tables.keys import key
+from orthonet.tables.table import distinct
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def with_enough_accuracy(
         if least is None:
             continue
         rows = trials.kept if unit == "item" else trials.kept | fillers
-        units = each(trials[unit], str.lower if unit == "item" else str)
+        units = np.asarray(trials[unit], object)
         shares = pd.Series(correct[rows]).groupby(units[rows]).mean().dropna()
         below = shares[shares < least - 1e-12]
         if len(below) == len(shares):
@@ -82,39 +82,15 @@ def _correct(
     trials: TrialTable, name: str | None, rows: np.ndarray, notes: list[str]
 ) -> np.ndarray:
     """1 for a correct response and 0 for an error, in the marked rows."""
-    table = trials.table
-    columns = [table.find(name, "accuracy")] if name else _accuracy_columns(trials)
-    if len(columns) != 1:
-        remedy = say("{accuracy} names the column with 1 for a correct response and 0 for an error")
-        cause = f"{table.name} has {'several columns' if columns else 'no column'} of accuracy."
-        raise OrthonetError(
-            cause, remedy if columns else remedy + ".", table.offer("accuracy", columns)
-        )
-    title = table.title(columns[0])
-    values = as_numbers(trials, trials.cells(columns[0]), title, [], rows=rows)
-    if not np.isin(values[~np.isnan(values)], (0, 1)).all():
+    accuracy = find_accuracy(trials, name, rows)
+    if accuracy is None:
+        remedy = say("{accuracy} names the one with 1 for a correct response and 0 for an error.")
+        raise OrthonetError(f"{trials.table.name} has no column of accuracy.", remedy)
+    if accuracy.odd_codes:
+        title = trials.table.title(accuracy.column)
         raise OrthonetError(f"Accuracy must be 1 or 0, and {title} has other values.")
     # A trial that lost the focus has no accuracy, and has already gone.
-    if n_blank := int((np.isnan(values) & trials.kept).sum()):
+    if n_blank := int((np.isnan(accuracy.correct) & trials.kept).sum()):
         cause = f"accuracy leaves out {counted(n_blank, 'trial')} with an empty cell."
         notes.append(warning(cause, "If those are missed deadlines, give them a 0."))
-    return 1 - values if re.fullmatch(names.ERRORS, key(title)) else values
-
-
-def _accuracy_columns(trials: TrialTable) -> list[int]:
-    table = trials.table
-    columns = table.lookup("correct") or matching(table.keys, names.CORRECT)
-    return [column for column in columns if trials.cells(column)[trials.kept].any()]
-
-
-def note_errors_kept(trials: TrialTable, notes: list[str]) -> None:
-    """Say so if the times include those of wrong responses."""
-    columns = _accuracy_columns(trials)
-    if len(columns) != 1:
-        return
-    counts = pd.Series(each(trials.cells(columns[0])[trials.kept], str.lower)).value_counts()
-    n_wrong = int(counts.filter(["0", "0.0", "false"]).sum())
-    if n_wrong and set(counts.index) <= {"0", "1", "0.0", "1.0", "true", "false", ""}:
-        cause = f"Kept the times of {counted(n_wrong, 'wrong response')}."
-        condition = named("where", f"{trials.table.title(columns[0])}=1")
-        notes.append(Note(cause, "To leave them out, add", [condition]))
+    return accuracy.correct

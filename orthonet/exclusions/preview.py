@@ -50,7 +50,7 @@ class Preview:
         """As plain values for JSON, with the first trials only."""
         return {
             "participants": None if self.item_means else len(self.raters),
-            "items": int(self.trials["item"].str.lower().nunique()),
+            "items": int(self.trials["item"].nunique()),
             "ratings": len(self.trials),
             "readings": [asdict(reading) for reading in self.readings],
             "raters": self.raters.to_dict("records"),

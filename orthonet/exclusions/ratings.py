@@ -11,9 +11,11 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, counted, examples, say, warning
 from orthonet.exclusions import accuracy, conditions, runs, spoilt, trimming, value_checks
 from orthonet.exclusions.accuracy import AccuracyBounds
+from orthonet.exclusions.errors import without_errors
 from orthonet.exclusions.participants import check_participants
 from orthonet.exclusions.questions import check_one_question
 from orthonet.exclusions.settings import RatingsFile
+from orthonet.exclusions.spellings import with_one_spelling
 from orthonet.exclusions.values import as_numbers, as_ratings
 from orthonet.responses import names
 from orthonet.responses.programs.own import ORTHONET
@@ -103,6 +105,7 @@ def apply_exclusions(
     first = [found for found in matches if found not in later]
     log = conditions.apply_conditions(log, first, notes)
     check_participants(log, settings.participant is not None, notes)
+    log = with_one_spelling(log, notes)
     inaccurate = pd.DataFrame(columns=["kind", "name", "accuracy"])
     if bounds:
         log, inaccurate = accuracy.with_enough_accuracy(log, bounds, first, notes)
@@ -111,13 +114,21 @@ def apply_exclusions(
     check_one_question(log, _columns(log, chosen), _columns(log, predictors), notes)
 
     answering = log["reason"].isin([KEPT, UNRATED])
-    if is_time(log.table, log.program, int(log["column"][0])):
+    are_times = is_time(log.table, log.program, int(log["column"][0]))
+    if are_times:
         log = log.exclude((log["reply"] == "") & ~waiting, _UNANSWERED)
     log = log.assign(rating=as_ratings(log, parse_scale(settings.scale or ()), notes))
     log = log.exclude(np.isnan(log["rating"]), _UNANSWERED)
     if not log.kept.any():
         cause = f"Every rating in {log.table.name} is missing."
         raise OrthonetError(cause, say("Check {rating} and {where}."))
+    if not are_times:
+        settings.refuse(["keep_errors"], "unless the responses are times")
+    if not bounds and (settings.keep_errors or not are_times):
+        settings.refuse(["accuracy"], "when nothing is left out for its accuracy")
+    if are_times:
+        in_use = _columns(log, [*(found.condition.column for found in matches), *predictors])
+        log = without_errors(log, settings, in_use, notes)
     log = _checked_and_trimmed(log, settings, notes)
 
     trials = log.frame.loc[log.kept, ["participant", "item", "rating"]]
@@ -149,10 +160,10 @@ def _checked_and_trimmed(log: TrialTable, settings: RatingsFile, notes: list[str
     unit, and a code for "missing" must not enter the SDs.
     """
 
-    def ask(questions: Iterable[Note]) -> None:
+    # orthonet's own experiment writes no codes, and one unit.
+    def ask(questions: Iterable[Note], trusted: bool = log.program is ORTHONET) -> None:
         for question in questions:
-            # orthonet's own experiment writes no codes, and one unit.
-            if not settings.as_is and log.program is not ORTHONET:
+            if not (settings.as_is or trusted):
                 anyway = Choice({"as_is": True}, "if the values are right")
                 raise OrthonetError(question.cause, question.remedy, [*question.choices, anyway])
             notes.append(warning(f"analysed as it stands. {question.cause}"))
@@ -174,6 +185,8 @@ def _checked_and_trimmed(log: TrialTable, settings: RatingsFile, notes: list[str
             ask(value_checks.impossible_times(log, trim))
         else:
             ask(value_checks.mixed_scales(log))
+    if log.timed and not trim:
+        ask(value_checks.very_long_times(log), trusted=False)
     if trim and trim.deviations:
         log = trimming.within_deviations(log, times, trim.deviations)
     return log
@@ -195,8 +208,6 @@ def _remarks(log: TrialTable, answering: np.ndarray) -> list[str]:
             notes.append(Note(cause, say("To leave them out, add {}.", unwanted)))
     if runs.has_runs(log):
         runs.note_unfinished(log, notes)
-    if log.timed:
-        accuracy.note_errors_kept(log, notes)
     what, who = ("response time", "participant") if log.timed else ("rating", "rater")
     if re.fullmatch(names.ACCURACY, key(log.response_name)):
         what, who = "response", "participant"
@@ -208,5 +219,5 @@ def _remarks(log: TrialTable, answering: np.ndarray) -> list[str]:
         cause = f"some items look alike: {examples(alike)}."
         notes.append(warning(cause, "If they are one item, spell them the same."))
     by = "as item means" if log.item_means else f"by {counted(len(left['participant']), who)}"
-    items = counted(len(set(map(str.lower, left["item"]))), "item")
+    items = counted(len(left["item"]), "item")
     return [*notes, f"Read {counted(int(log.kept.sum()), what)} of {items}, {by}."]

@@ -14,6 +14,8 @@ class RatingsFile(ResponseFile):
     trim: str | Sequence[str] | None = option(
         None, "Cut response times: 200-3000, 2.5sd or 200-3000,2.5sd.", "RULE", many=True
     )
+    keep_errors: bool = option(False, "Analyse the times of wrong responses too.")
+    accuracy: str | None = option(None, "The column that says which were correct.", "COLUMN")
     keep_mistimed: bool = option(
         False, "Keep trials whose prime was shown more than a frame too long or too short."
     )

@@ -35,6 +35,8 @@ _TIME_UNIT_RATIO, _SCALE_RATIO = 50, 5
 _MOST_ODD = 0.4
 # Sliders end at 100, so values that are typically above this are times.
 _LEAST_TYPICAL_TIME = 150
+# A time of this many medians is a pause. One of them can outweigh every other trial.
+_LONGEST_TIME = 10
 _CORRECT_OR_USE = "Correct the file, or use"
 
 
@@ -122,6 +124,20 @@ def impossible_times(trials: TrialTable, trim: Trim | None) -> Iterator[Note]:
     if len(points) >= 20 and counts[-1] > 2 * counts[-6:-1].max():
         problem = f"is the longest time, in {counts[-1]:,} trials. It looks like a missed deadline"
         yield _about_cells(trials, trials.kept & (times == points[-1]), problem)
+
+
+def very_long_times(trials: TrialTable) -> Iterator[Note]:
+    times = trials["rating"]
+    median = np.median(times[trials.kept])
+    longest = float(f"{_LONGEST_TIME * median:.6g}")
+    rows = trials.kept & (times > longest)
+    if median > 0 and rows.any():
+        cause = (
+            f"{trials.place_of_first(rows)}: {examples(distinct(trials['response'][rows]), 3)} is "
+            f"over {_LONGEST_TIME} times the median response time, {median:g}."
+        )
+        cut = Choice({"trim": str(Trim(low=0, high=longest))}, f"leaves out {rows.sum():,}")
+        yield Note(cause, "Give your own rule for long times, or use", [cut])
 
 
 def stray_keys(trials: TrialTable) -> Iterator[Note]:

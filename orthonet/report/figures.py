@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 
 import matplotlib
 import numpy as np
+import pandas as pd
 from cycler import cycler
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -93,6 +94,38 @@ def bars(
     slant: dict = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(len(labels)), labels, parse_math=False, **slant)
     _legend(figure, handles, list(series))
+    return figure
+
+
+def rating_shares(table: pd.DataFrame, *, ylabel: str = "") -> Figure:
+    """A bar for each ``group``, divided by the ``predicted`` share of each ``rating``. Ticks mark
+    where the ``observed`` shares would divide it."""
+    groups, ratings = list(table["group"].unique()), table["rating"].unique()
+    figure, axes = canvas("Share of ratings", ylabel, size=(7.0, 1.5 + 0.4 * len(groups)))
+    predicted, observed = (
+        table[name].to_numpy().reshape(len(groups), -1) for name in ("predicted", "observed")
+    )
+    starts = predicted.cumsum(axis=1) - predicted
+    colours = matplotlib.colormaps["RdBu"](np.linspace(0.12, 0.88, len(ratings)))
+    rows = np.arange(len(groups))
+    handles: list = [
+        axes.barh(rows, widths, 0.7, left, color=colour, edgecolor="0.6", linewidth=0.5)
+        for widths, left, colour in zip(predicted.T, starts.T, colours, strict=True)
+    ]
+    boundaries = observed.cumsum(axis=1)[:, :-1]
+    handles.append(axes.plot(boundaries, rows, "|", color="black", markersize=9)[0])
+    axes.set_yticks(rows, groups)
+    axes.set(xlim=(0, 1), ylim=(len(groups) - 0.5, -0.5))
+    names = [*(f"{rating:g}" for rating in ratings), "observed"]
+    figure.legend(
+        handles,
+        names,
+        loc="outside upper center",
+        ncols=min(len(names), 11),
+        frameon=False,
+        handlelength=1,
+        columnspacing=1,
+    )
     return figure
 
 

@@ -10,6 +10,11 @@ from orthonet.core.wording import in_words
 from orthonet.version import __version__
 
 TITLE = "Methods"
+MIXED_MODELS = {
+    "gaussian": "a linear mixed model (Bates et al., 2015), fitted by REML",
+    "binomial": "a logistic mixed model (Bates et al., 2015), fitted by Laplace's method",
+    "ordinal": "a cumulative logit mixed model (McCullagh, 1980), fitted by Laplace's method",
+}
 # By the first author and the year, as a paragraph cites them.
 _REFERENCES = {
     ("Bates", 2015): "Bates, D., Mächler, M., Bolker, B., & Walker, S. (2015). Fitting linear "
@@ -31,9 +36,11 @@ _REFERENCES = {
     ("Kuznetsova", 2017): "Kuznetsova, A., Brockhoff, P. B., & Christensen, R. H. B. (2017). "
     "lmerTest package: Tests in linear mixed effects models. Journal of Statistical Software, "
     "82(13), 1–26.",
-    ("Morey", 2008): "Morey, R. D. (2008). Confidence intervals from normalized data: A "
-    "correction to Cousineau (2005). Tutorials in Quantitative Methods for Psychology, 4(2), "
-    "61–64.",
+    ("Matuschek", 2017): "Matuschek, H., Kliegl, R., Vasishth, S., Baayen, H., & Bates, D. (2017). "
+    "Balancing Type I error and power in linear mixed models. Journal of Memory and Language, 94, "
+    "305–315.",
+    ("McCullagh", 1980): "McCullagh, P. (1980). Regression models for ordinal data. Journal of the "
+    "Royal Statistical Society: Series B, 42(2), 109–142.",
     ("Popović", 2015): "Popović, M. (2015). chrF: Character n-gram F-score for automatic MT "
     "evaluation. In Proceedings of the Tenth Workshop on Statistical Machine Translation "
     "(pp. 392–395).",

@@ -1,4 +1,4 @@
-"""A factorial design by the means of participants or of items: intervals, F1, F2 and min F′."""
+"""A factorial design by the means of participants or of items: cell means, F1, F2 and min F′."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -80,34 +80,18 @@ def min_f(by_participants: Test, by_items: Test) -> Test:
     return Test(f, df1, df2, float(stats.f.sf(f, df1, df2)))
 
 
-def cell_means(values: np.ndarray, factors: pd.DataFrame, participants: np.ndarray) -> pd.DataFrame:
-    """The mean of participants' means in each cell, and its 95% interval, indexed by the levels.
-
-    Where participants have several cells, each one's own mean is first taken away (Morey, 2008).
-    """
-
-    def by_cell(series: pd.Series) -> "pd.api.typing.SeriesGroupBy":
-        return series.groupby(level=list(range(1, factors.shape[1] + 1)), observed=True)
-
+def observed_means(
+    values: np.ndarray, factors: pd.DataFrame, participants: np.ndarray
+) -> pd.DataFrame:
+    """The mean and SD of participants' means in each cell, indexed by the levels."""
     keys = [participants, *(factors[name] for name in factors)]
-    trials = pd.Series(values).groupby(keys, observed=True)
-    means = normalised = trials.mean()
-    by_participant = means.groupby(level=0)
-    cells_each = by_participant.size().max()
-    if cells_each > 1:
-        correction = np.sqrt(cells_each / (cells_each - 1))
-        normalised = (means - by_participant.transform("mean")) * correction
-    table = by_cell(means).agg(["mean", "std", "count"])
-    margin = by_cell(normalised).sem() * stats.t.isf(0.025, table["count"] - 1)
-    return pd.DataFrame(
-        {
-            "mean": table["mean"],
-            "sd": table["std"],
-            "low": table["mean"] - margin,
-            "high": table["mean"] + margin,
-            "participants": table["count"],
-            "trials": by_cell(trials.size()).sum(),
-        }
+    of_participants = pd.Series(values).groupby(keys, observed=True).agg(["mean", "size"])
+    cells = of_participants.groupby(level=list(range(1, len(keys))), observed=True)
+    return cells.agg(
+        observed=("mean", "mean"),
+        sd=("mean", "std"),
+        participants=("mean", "size"),
+        trials=("size", "sum"),
     )
 
 

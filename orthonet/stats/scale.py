@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
@@ -13,6 +14,9 @@ _TRIALS_A_POINT = 3
 # Gauss-Hermite quadrature over a standard normal distribution.
 _NODES, _WEIGHTS = special.roots_hermitenorm(41)
 _WEIGHTS = _WEIGHTS / _WEIGHTS.sum()
+# Trials whose log odds agree to this many decimals share one integral.
+_DECIMALS = 3
+_BANDS = 5
 
 
 def scale_points(responses: np.ndarray) -> np.ndarray | None:
@@ -26,6 +30,17 @@ def is_rating_scale(responses: np.ndarray) -> bool:
     """Whether an ordinal model suits them."""
     points = scale_points(responses)
     return points is not None and 2 < len(points) <= len(responses) / _TRIALS_A_POINT
+
+
+def bands(values: pd.Series) -> pd.Series:
+    """A predictor's fifths, or its values if it has no more than five, each named by its range."""
+    is_few = values.nunique() <= _BANDS
+    numbers = values if is_few else pd.qcut(values, _BANDS, labels=False, duplicates="drop")
+    names = {}
+    for number, band in values.groupby(numbers):
+        ends = dict.fromkeys(f"{end:.5g}" for end in (band.min(), band.max()))
+        names[number] = " to ".join(ends)
+    return numbers.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +71,21 @@ class Scale:
     def mean(self, log_odds: ArrayLike) -> np.ndarray:
         """The mean response."""
         return self.shares(log_odds) @ self.points
+
+    def share_table(
+        self, log_odds: np.ndarray, responses: np.ndarray, groups: pd.Series
+    ) -> pd.DataFrame:
+        """The ``predicted`` and ``observed`` share of each ``rating`` in each ``group``."""
+        distinct, places = np.unique(log_odds.round(_DECIMALS), return_inverse=True)
+        by_trial = {
+            "predicted": self.shares(distinct)[places],
+            "observed": responses[:, None] == self.points,
+        }
+        table = {}
+        for name, shares in by_trial.items():
+            trials = pd.DataFrame(shares, groups.index, self.points)
+            table[name] = trials.groupby(groups, observed=True).mean().stack()
+        return pd.DataFrame(table).rename_axis(["group", "rating"]).reset_index()
 
     def information(self, log_odds: ArrayLike) -> np.ndarray:
         """What one response tells of its log odds: Fisher's information."""

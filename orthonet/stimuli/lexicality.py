@@ -20,8 +20,8 @@ from orthonet.tables.variables import as_cells
 
 KINDS = ("word", "pseudoword")
 
-_HEADING = re.compile(r"lexicality|lex(ical)?(status)?|(is|real)word|wordness")
-_ABOUT_PRIMES = re.compile(r"prime|^cue")
+HEADING = re.compile(r"lexicality|lex(ical)?(status)?|(is|real)word|wordness")
+ABOUT_PRIMES = re.compile(r"prime|^cue")
 _WORD = re.compile(r"(real)?words?|real|w|wort|mot")
 _NONWORD = re.compile(
     r"(non|pseudo|nonce)(words?)?|pseudohomophones?|[np]w|(nicht|pseudo)wort|nonmot"
@@ -109,10 +109,10 @@ def refuse_nonword_labels(words: Sequence[str], others: pd.DataFrame, option: st
 
 def _label_columns(others: pd.DataFrame) -> list[str]:
     """The columns whose heading says that they have the labels, or else whose cells do."""
-    names = [name for name in others.columns if not _ABOUT_PRIMES.search(key(str(name)))]
+    names = [name for name in others.columns if not ABOUT_PRIMES.search(key(str(name)))]
     if {"passed", "reasons"} <= set(names):
         names = [name for name in names if name != "real_word"]  # A finding of `screen`.
-    by_heading = [name for name in names if _HEADING.fullmatch(key(str(name)))]
+    by_heading = [name for name in names if HEADING.fullmatch(key(str(name)))]
     return by_heading or [name for name in names if _is_in_words(others[name])]
 
 
@@ -138,7 +138,7 @@ def _by_own_columns(
         raise OrthonetError(cause, "Choose one", choices)
     if option and set(labels) != {option == "word"}:
         raise _overriding(option, f"the column {first}")
-    is_certain = _HEADING.fullmatch(key(str(first))) and _is_in_words(columns[first])
+    is_certain = HEADING.fullmatch(key(str(first))) and _is_in_words(columns[first])
     if not (is_certain or option):
         _check_direction(strings, labels, columns[first], language)
     notes.append(f"The column {first} says which strings are words.")

@@ -18,10 +18,21 @@ if (isTRUE(within > 0.5)) {
 }
 
 if (nlevels(trials$participant) > 1) {
-  model <- rating ~ predictor + length + (1 | participant) + (1 | item)
-  if (var(trials$length) == 0 || all(trials$length == trials$predictor)) {
-    model <- update(model, . ~ . - length)
+  predictors <- c("predictor", "length")
+  if (var(trials$length) == 0 || all(trials$length == trials$predictor)) predictors <- "predictor"
+  terms <- predictors
+  for (unit in c("participant", "item")) {
+    terms <- c(terms, sprintf("(1 | %s)", unit))
+    # A predictor has a slope if it varies within units that have enough trials.
+    for (name in predictors) {
+      varies <- tapply(trials[[name]], trials[[unit]], function(x) length(unique(x)) > 1)
+      if (mean(varies) > 0.1 && nrow(trials) / length(varies) > 2.5) {
+        trials[[paste0(name, "_centred")]] <- trials[[name]] - mean(trials[[name]])
+        terms <- c(terms, sprintf("(0 + %s_centred | %s)", name, unit))
+      }
+    }
   }
+  model <- reformulate(terms, "rating")
   linear <- lmerTest::lmer(model, trials, REML = TRUE)
   print(summary(linear))
 

@@ -12,9 +12,11 @@ from orthonet.analysis.compare import sentences as text
 from orthonet.analysis.compare.methods import methods
 from orthonet.analysis.compare.results import Agreement, Comparison, term_table
 from orthonet.analysis.exclusion_table import exclusion_block
+from orthonet.analysis.share_blocks import share_blocks
 from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.report.methods import section
 from orthonet.stats.anova import Anova
+from orthonet.stats.rating_models import INTERCEPT
 
 _WORST, _RATERS_SHOWN = 20, 12
 _STATISTICS = {"alpha": "Cronbach's α", "split-half": "Split-half reliability"}
@@ -156,15 +158,23 @@ def _reliability(comparison: Comparison) -> list[Block]:
 
 
 def _mixed(comparison: Comparison) -> list[Block]:
-    blocks: list[Block] = [*text.mixed(comparison)]
-    names = {"term": _titles(comparison) | {"intercept": "Intercept"}}
+    """The model that suits the responses comes before the linear one."""
+    study = comparison.study
+    names = {"term": _titles(comparison) | {INTERCEPT: "Intercept"}}
+    blocks: list[Block] = [*text.logit(comparison)]
+    for name, model in (("logistic", comparison.logistic), ("ordinal", comparison.ordinal)):
+        if model:
+            caption = f"Fixed effects of the {name} model, in log odds, with 95% intervals."
+            blocks.append(Table(f"{name}_model", term_table(model), caption, cells=names))
+    if ordinal := comparison.ordinal:
+        thresholds = term_table(ordinal, ordinal.thresholds).drop(columns=["z", "p"])
+        blocks.append(Table("thresholds", thresholds, "Its thresholds between ratings:", rows=0))
+        blocks.append("The share of each rating that it predicts:")
+        blocks += share_blocks(comparison.shares, study.title(study.predictor, first=True))
+    blocks += text.mixed(comparison)
     if fit := comparison.mixed:
         caption = "Fixed effects, with 95% intervals and Satterthwaite's degrees of freedom."
         blocks.append(Table("mixed_model", term_table(fit), caption, cells=names))
-    blocks += text.logistic(comparison)
-    if odds := comparison.logistic:
-        caption = "Fixed effects of the logistic model, in log odds, with 95% intervals."
-        blocks.append(Table("logistic_model", term_table(odds), caption, cells=names))
     return blocks
 
 
@@ -279,7 +289,6 @@ def _data(comparison: Comparison) -> list[Block]:
 def _script() -> list[Block]:
     script = resources.files(__package__).joinpath("analysis.R").read_text("utf-8")
     return [
-        "This script repeats the regression and the mixed model from trials.csv, then fits the "
-        "logistic version to yes/no judgments or the ordinal version to a rating scale.",
+        "This script repeats the regression and the mixed models from trials.csv.",
         Code(script, "analysis.R"),
     ]

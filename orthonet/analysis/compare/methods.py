@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from orthonet.analysis.compare.results import Comparison
+from orthonet.analysis.compare.results import Comparison, random_slopes
 from orthonet.analysis.compare.sentences import counts, left_out
 from orthonet.core.wording import in_words
 from orthonet.measures.provenance import counted_in, definitions, model_sentence
 from orthonet.report import methods as parts
 from orthonet.stats.anova import BINS
+from orthonet.stats.mixed import MixedModel
 
 _LIBRARIES = ("torch", "numpy", "scipy", "pandas", "statsmodels", "pingouin")
 
@@ -58,16 +59,7 @@ def _analyses(comparison: Comparison) -> Iterator[str]:
             "permutations of the predictor over items."
         )
     if comparison.mixed:
-        yield (
-            "A linear mixed model with crossed random intercepts for participants and items (Bates "
-            "et al., 2015) was fitted to the trials by REML, with Satterthwaite's degrees of "
-            "freedom (Kuznetsova et al., 2017)."
-        )
-    if comparison.logistic:
-        yield (
-            "A logistic mixed model with the same terms was fitted by Laplace's approximation, "
-            "with Wald's tests."
-        )
+        yield from _mixed_models(comparison, comparison.mixed)
     if comparison.added:
         controls = in_words([study.title(name) for name in comparison.controls])
         yield (
@@ -76,3 +68,19 @@ def _analyses(comparison: Comparison) -> Iterator[str]:
         )
     if comparison.added or comparison.model_pairs:
         yield "Correlations were compared with the interval of Zou (2007), and p from Williams's t."
+
+
+def _mixed_models(comparison: Comparison, linear: MixedModel) -> Iterator[str]:
+    study = comparison.study
+    yield (
+        f"The trials were analysed with {parts.MIXED_MODELS['gaussian']}, with crossed random "
+        "intercepts for participants and items, and Satterthwaite's degrees of freedom (Kuznetsova "
+        "et al., 2017)."
+    )
+    slopes = [
+        f"{study.title(slope.effects[0])} by {slope.group}" for slope in random_slopes(linear)
+    ]
+    if slopes:
+        yield f"It had uncorrelated random slopes of centred predictors: {in_words(slopes)}."
+    if logit := comparison.ordinal or comparison.logistic:
+        yield f"The same terms entered {parts.MIXED_MODELS[logit.family]}, with Wald's tests."

@@ -1,7 +1,8 @@
 """Every statistic of a comparison with ratings. One that is undefined is None, with the reason."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -15,8 +16,8 @@ from orthonet.measures.registry import MEASURES
 from orthonet.stats import reliability
 from orthonet.stats.anova import Anova, rating_anova
 from orthonet.stats.estimates import Correlation, Estimate, Undefined, correlation
-from orthonet.stats.mixed import MixedModel
-from orthonet.stats.rating_models import rating_model
+from orthonet.stats.mixed import Effect, MixedModel, RandomCovariance
+from orthonet.stats.rating_models import INTERCEPT, rating_model
 from orthonet.stats.regression import (
     Difference,
     Increment,
@@ -25,6 +26,7 @@ from orthonet.stats.regression import (
     compare_correlations,
     regress,
 )
+from orthonet.stats.scale import bands
 from orthonet.tables.writing import to_records
 
 _Result = TypeVar("_Result")
@@ -89,7 +91,8 @@ class Comparison:
     split_half : SplitHalf or None
         The reliability of the item means.
     mixed : MixedModel or None
-        The linear mixed model of the trials, with intercepts for participants and items.
+        The linear mixed model of the trials, with intercepts for participants and items, and a
+        slope of each predictor wherever it varies.
     added : Increment or None
         The variance that the predictor adds to ``controls``.
     controls : tuple of str
@@ -110,6 +113,8 @@ class Comparison:
         The trials and measures that were analysed.
     logistic : MixedModel or None
         For yes/no judgments, the logistic model with the terms of ``mixed``.
+    ordinal : MixedModel or None
+        For a rating scale, the cumulative logit model with the terms of ``mixed``.
     """
 
     participants: int | None
@@ -130,6 +135,7 @@ class Comparison:
     seed: int
     study: RatingStudy = field(repr=False)
     logistic: MixedModel | None = field(default=None, repr=False)
+    ordinal: MixedModel | None = field(default=None, repr=False)
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -140,6 +146,27 @@ class Comparison:
     def exclusions(self) -> pd.DataFrame:
         """Each rule of exclusion in order, with the trials that it left out and that remained."""
         return exclusion_table(self.study.exclusions, len(self.study.trials.rating))
+
+    @property
+    def main_model(self) -> MixedModel | None:
+        """The mixed model that suits the responses: ordinal, logistic or else linear."""
+        return self.ordinal or self.logistic or self.mixed
+
+    @property
+    def shares(self) -> pd.DataFrame:
+        """The ordinal model's ``predicted`` share of each ``rating``, beside the ``observed``.
+
+        Each ``group`` is a fifth of the trials, by the predictor.
+        """
+        if self.ordinal is None or self.ordinal.scale is None:
+            return pd.DataFrame()
+        trials = self.study.trials
+        columns = {name: trials.by_trial(values) for name, values in self.study.predictors.items()}
+        log_odds = (
+            pd.DataFrame(columns)[list(self.ordinal.names)].to_numpy() @ self.ordinal.estimates
+        )
+        groups = bands(pd.Series(columns[self.study.predictor]))
+        return self.ordinal.scale.share_table(log_odds, trials.rating, groups)
 
     @property
     def share_of_ceiling(self) -> float | None:
@@ -172,6 +199,7 @@ class Comparison:
         """The whole result, as plain values for JSON."""
         study, trials, alpha = self.study, self.study.trials, self.alpha
         ceiling = {"share_of_ceiling": self.share_of_ceiling}
+        shares = {"shares": to_records(self.shares)}
         return {
             "participants": self.participants,
             "items": self.items,
@@ -193,6 +221,7 @@ class Comparison:
             "length_r2": self.length_r2,
             "mixed": self.mixed and _model_dict(self.mixed),
             "logistic": self.logistic and _model_dict(self.logistic),
+            "ordinal": self.ordinal and _model_dict(self.ordinal) | shares,
             "added": self.added and asdict(self.added) | {"controls": self.controls},
             "measures": [asdict(measure) for measure in self.measures],
             "model_pairs": self.model_pairs and [asdict(pair) for pair in self.model_pairs],
@@ -208,22 +237,33 @@ class Comparison:
         }
 
 
-def term_table(model: MixedModel) -> pd.DataFrame:
-    """A mixed model's fixed effects. A logistic one has no column for degrees of freedom."""
-    return model.table().drop(columns="df") if model.family == "binomial" else model.table()
+def term_table(model: MixedModel, effects: Sequence[Effect] | None = None) -> pd.DataFrame:
+    """A mixed model's fixed effects. Only a linear one has a column for degrees of freedom."""
+    table = model.table(effects)
+    return table if model.family == "gaussian" else table.drop(columns="df")
+
+
+def random_slopes(model: MixedModel) -> list[RandomCovariance]:
+    return [covariance for covariance in model.random if covariance.effects != (INTERCEPT,)]
 
 
 def _model_dict(model: MixedModel) -> dict[str, Any]:
-    terms = term_table(model).to_dict("records")
-    shared = {
-        "terms": terms,
+    found = {
+        "terms": term_table(model).to_dict("records"),
         "participant_sd": model.sd("participant"),
         "item_sd": model.sd("item"),
+        "slopes": [
+            {"group": slope.group, "term": slope.effects[0], "sd": float(slope.sds[0])}
+            for slope in random_slopes(model)
+        ],
+        "singular": model.singular,
+        "dropped": model.dropped,
     }
-    if model.family == "binomial":
-        return shared | {"singular": model.singular}
-    linear = {"residual_sd": model.residual_sd, "singular": model.singular}
-    return shared | linear | {"dropped": model.dropped}
+    if model.family == "gaussian":
+        found["residual_sd"] = model.residual_sd
+    if model.family == "ordinal":
+        found["thresholds"] = term_table(model, model.thresholds).to_dict("records")
+    return found
 
 
 def _anova_dict(anova: Anova) -> dict[str, Any]:
@@ -241,28 +281,28 @@ def all_statistics(study: RatingStudy, *, seed: int, progress: Progress) -> Comp
     measured = study.measures.notna().all(axis=1).to_numpy()
     control_values = study.measures[controls].to_numpy(float)[measured]
     length = study.measures["length"].to_numpy(float)
-    predictors = {
-        study.predictor: values if trials.predictor is None else trials.predictor,
-        "length": length,
-    }
+    model = partial(rating_model, trials, study.predictors, progress=progress)
     statistics: dict[str, Callable[[], Any]] = {
         "alpha": lambda: reliability.cronbach_alpha(trials),
         "icc": lambda: reliability.intraclass(trials),
         "split_half": lambda: reliability.split_half(trials, seed=seed),
         "anova": lambda: rating_anova(trials, values, seed=seed),
-        "mixed": lambda: rating_model(trials, predictors),
-        "logistic": lambda: rating_model(trials, predictors, "binomial"),
+        "mixed": lambda: model("gaussian"),
+        "logistic": lambda: model("binomial"),
+        "ordinal": lambda: model("ordinal"),
         "regression": lambda: regress(means, values),
         "added": lambda: added_variance(means[measured], values[measured], control_values),
         "model_pairs": lambda: _model_pairs(study),
     }
     if study.responses != "yes/no":
         del statistics["logistic"]
+    if not study.is_rating_scale:
+        del statistics["ordinal"]
 
     found: dict[str, Any] = dict.fromkeys(statistics)
     undefined = {name: why for name, why in _ruled_out(study).items() if name in statistics}
     for done, (name, compute) in enumerate(statistics.items(), 1):
-        if name == "logistic" and "mixed" in undefined:
+        if name in ("logistic", "ordinal") and "mixed" in undefined:
             undefined[name] = undefined["mixed"]
         if name not in undefined:
             try:

@@ -15,9 +15,10 @@ from orthonet.report.page import reserve_page, write_page
 # What a report may hold, which must be known before there is one.
 TABLES = (
     "trials", "items", "items_left_out", "worst_items", "raters", "reliability", "regression",
-    "anova", "anova_means", "mixed_model", "logistic_model", "measures", "exclusions",
+    "anova", "anova_means", "mixed_model", "logistic_model", "ordinal_model", "thresholds",
+    "shares", "measures", "exclusions",
 )  # fmt: skip
-PLOTS, SCRIPTS = ("by_item", "by_rating", "by_measure"), ("analysis.R",)
+PLOTS, SCRIPTS = ("by_item", "by_rating", "by_measure", "rating_shares"), ("analysis.R",)
 
 
 @public(CompareSettings)

@@ -1,6 +1,6 @@
 """A comparison with ratings in sentences that a paper can quote, in APA style."""
 
-from orthonet.analysis.compare.results import Comparison
+from orthonet.analysis.compare.results import Comparison, random_slopes
 from orthonet.analysis.compare.study import RatingStudy
 from orthonet.core import counted, examples, say
 from orthonet.core.wording import in_words
@@ -8,6 +8,7 @@ from orthonet.report.apa import decimal, estimate, number, p_value, percent, sha
 from orthonet.stats.anova import BINS, Anova
 from orthonet.stats.estimates import Estimate
 from orthonet.stats.mixed import Effect, MixedModel
+from orthonet.stats.rating_models import INTERCEPT
 
 
 def response(study: RatingStudy) -> str:
@@ -16,11 +17,13 @@ def response(study: RatingStudy) -> str:
 
 
 def finding(comparison: Comparison) -> str:
-    """The result in a sentence."""
-    study, fit = comparison.study, comparison.regression
-    model = comparison.mixed
-    if study.trial_level and model and study.predictor in model.names:
+    """The result in a sentence or two. The item regression takes the raters as fixed, so the
+    mixed model's test follows it."""
+    study, fit, model = comparison.study, comparison.regression, comparison.main_model
+    effect = None
+    if model and study.predictor in model.names:
         effect = model.terms[model.names.index(study.predictor)]
+    if study.trial_level and effect:
         return f"Trial by trial, in a mixed model, the effect of {_effect(effect)}"
     if fit is None:
         return f"There is no item regression. {comparison.undefined['regression']}"
@@ -34,7 +37,13 @@ def finding(comparison: Comparison) -> str:
     if added := comparison.added:
         controls = in_words(comparison.controls)
         sentence += f", and added {percent(added.r2_added)} over {controls}, {p_value(added.p)}"
-    return sentence + "."
+    if not (model and effect):
+        return sentence + "."
+    verdict = "reliable" if effect.p < 0.05 else "not reliable"
+    return (
+        f"{sentence}. In the mixed model, which generalises over {study.person}s too, its effect "
+        f"was {verdict}, {_test(effect)}."
+    )
 
 
 def data(comparison: Comparison) -> list[str]:
@@ -172,32 +181,26 @@ def mixed(comparison: Comparison) -> list[str]:
     fit, study = comparison.mixed, comparison.study
     if fit is None:
         return [f"No mixed model. {comparison.undefined['mixed']}"]
-    effects = " + ".join(fit.names[1:]) or "1"
     kind = "Linear probability model" if study.responses == "yes/no" else "Linear model"
-    outcome = "rt" if study.noun == "response time" else study.noun
-    lines = [f"{kind}, by REML: {outcome} ~ {effects} + (1 | participant) + (1 | item)."]
-    lines += map(_effect, fit.terms[1:])
-    if study.within:
-        lines.append(
-            f"{study.predictor} enters trial by trial. The model has no random slopes, so if the "
-            f"effect differs between {study.person}s or items, its SE is too small."
-        )
-    lines.append(_random_effects(fit))
+    lines = [f"{kind}, by REML: {_formula(study, fit)}.", *_estimates(fit)]
     if fit.dropped:
         lines.append(f"Left out as constant or redundant: {', '.join(fit.dropped)}.")
     return lines
 
 
-def logistic(comparison: Comparison) -> list[str]:
-    if (fit := comparison.logistic) is None:
-        reason = comparison.undefined.get("logistic")
-        return [f"No logistic model. {reason}"] if reason and comparison.mixed else []
-    higher = comparison.study.trials.rating.max()
-    return [
-        f"Logistic model of the log odds of a {higher:g}, with the same terms:",
-        *map(_effect, fit.terms[1:]),
-        _random_effects(fit),
-    ]
+def logit(comparison: Comparison) -> list[str]:
+    """The logistic or the ordinal model, if the responses call for one."""
+    study = comparison.study
+    if fit := comparison.ordinal:
+        what = f"Cumulative logit model, in log odds of a higher {study.noun}"
+    elif fit := comparison.logistic:
+        what = f"Logistic model of the log odds of a {study.trials.rating.max():g}"
+    else:
+        missing = [name for name in ("logistic", "ordinal") if name in comparison.undefined]
+        return [
+            f"No {name} model. {comparison.undefined[name]}" for name in missing if comparison.mixed
+        ]
+    return [f"{what}: {_formula(study, fit)}.", *_estimates(fit)]
 
 
 def measures(comparison: Comparison) -> list[str]:
@@ -236,20 +239,46 @@ def models(comparison: Comparison) -> list[str]:
     return lines
 
 
+def _formula(study: RatingStudy, model: MixedModel) -> str:
+    outcome = "rt" if study.noun == "response time" else study.noun
+    parts = [name for name in model.names if name != INTERCEPT] or ["1"]
+    for group in ("participant", "item"):
+        slopes = [
+            f"center({slope.effects[0]})" for slope in random_slopes(model) if slope.group == group
+        ]
+        parts.append(f"({' + '.join(['1', *slopes])} {'||' if slopes else '|'} {group})")
+    return f"{outcome} ~ {' + '.join(parts)}"
+
+
+def _estimates(model: MixedModel) -> list[str]:
+    effects = [_effect(effect) for effect in model.terms if effect.term != INTERCEPT]
+    return [*effects, _random_effects(model)]
+
+
 def _effect(effect: Effect) -> str:
-    test = "z" if effect.df is None else f"t({effect.df:.1f})"
     return (
         f"{effect.term}: b = {estimate(effect.estimate, effect.low, effect.high, number)}, "
-        f"SE = {number(effect.se)}, {test} = {effect.statistic:z.2f}, {p_value(effect.p)}."
+        f"SE = {number(effect.se)}, {_test(effect)}."
     )
+
+
+def _test(effect: Effect) -> str:
+    statistic = "z" if effect.df is None else f"t({effect.df:.1f})"
+    return f"{statistic} = {effect.statistic:z.2f}, {p_value(effect.p)}"
 
 
 def _random_effects(model: MixedModel) -> str:
     participants, items = number(model.sd("participant")), number(model.sd("item"))
     sentence = f"SD of participants = {participants}, of items = {items}"
+    for slope in random_slopes(model):
+        sentence += f", of {slope.group}s' slopes of {slope.effects[0]} = {number(slope.sds[0])}"
     if model.residual_sd is not None:
         sentence += f", residual = {number(model.residual_sd)}"
-    return f"{sentence} (a singular fit)." if model.singular else f"{sentence}."
+    if model.singular:
+        sentence += (
+            " (a singular fit: an effect with an SD of 0 could be left out, to the same end)"
+        )
+    return f"{sentence}."
 
 
 def counts(comparison: Comparison) -> str:

@@ -10,6 +10,8 @@ import pandas as pd
 from orthonet.analysis.compare.settings import FLAGGED, CompareSettings
 from orthonet.analysis.items import distinct, languages_and_items, respelled
 from orthonet.core import OrthonetError, Progress, counted, examples, listed, say, warning
+from orthonet.exclusions.conditions import name_for, where
+from orthonet.exclusions.lexicality import lexicality_column
 from orthonet.exclusions.ratings import Ratings
 from orthonet.lexicon.neighbours import Lexicon, load_lexicon
 from orthonet.lexicon.real_words import real_words
@@ -18,6 +20,7 @@ from orthonet.models.model import Model
 from orthonet.responses.names import ACCURACY, ERRORS, TIME
 from orthonet.stats.estimates import varies
 from orthonet.stats.reliability import screen_raters
+from orthonet.stats.scale import is_rating_scale
 from orthonet.stats.simulation import are_simulated
 from orthonet.stats.trials import Trials, means_by
 from orthonet.tables.keys import key
@@ -63,6 +66,16 @@ class RatingStudy:
     def values(self) -> np.ndarray:
         """The predictor for each item: its mean, if it varies within the item."""
         return self.measures[self.predictor].to_numpy(float)
+
+    @property
+    def predictors(self) -> dict[str, np.ndarray]:
+        """The mixed models' fixed effects, with a value for each item or for each trial."""
+        own = self.values if self.trials.predictor is None else self.trials.predictor
+        return {self.predictor: own, "length": self.measures["length"].to_numpy(float)}
+
+    @property
+    def is_rating_scale(self) -> bool:
+        return not (self.item_means or self.timed) and is_rating_scale(self.trials.rating)
 
     @property
     def trial_level(self) -> bool:
@@ -154,14 +167,16 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
     if settings.exclude:
         ratings = _without_raters(ratings, excluded, left_out)
 
+    notes += _pooling(ratings, name)
     frame = ratings.trials
     trials = Trials.from_frame(frame, frame[name].to_numpy(float) if varies_within else None)
+    spellings = [first.corpus.alphabet.normalise(item) for item in trials.items]
     return RatingStudy(
         trials=trials,
         measures=measures.loc[trials.items],
         by_model=by_model.reindex(trials.items),
-        real_word=pd.Index(trials.items).isin(lexicon.words),
-        in_dictionary=real_words(trials.items.tolist(), first.corpus),
+        real_word=pd.Index(spellings).isin(lexicon.words),
+        in_dictionary=real_words(spellings, first.corpus),
         predictor=predictor,
         own_predictor=is_own,
         rating_name=ratings.rating_name,
@@ -175,6 +190,17 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
         timed=ratings.log.timed,
         exclusions=ratings.log.exclusions(),
     )
+
+
+def _pooling(ratings: Ratings, predictor: str) -> list[str]:
+    """A slope over words and pseudowords together says little about either."""
+    log = ratings.log
+    column = lexicality_column(log, log.kept)
+    if column is None or log.table.lookup(predictor) == [column]:
+        return []
+    name = name_for(log.table, column)
+    kinds = [where([f"{name}={kind}"]) for kind in pd.unique(log.cells(column)[log.kept]) if kind]
+    return [warning("every result pools words and pseudowords.", "To keep one kind, add", kinds)]
 
 
 def _check_sizes(frame: pd.DataFrame) -> None:

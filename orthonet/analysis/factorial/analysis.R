@@ -1,5 +1,5 @@
 # Run with Rscript analysis.R, or with source() after setwd() to this folder.
-# It needs install.packages("lmerTest").
+# It needs install.packages("{{ "ordinal" if family == "ordinal" else "lmerTest" }}").
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 folder <- if (length(script)) dirname(gsub("~+~", " ", script, fixed = TRUE)) else "."
 text <- {{ text }}
@@ -12,54 +12,69 @@ coded <- function(x, levels) {
   contrasts(x) <- contr.treatment(levels) - 1 / length(levels)
   x
 }
-code <- function(x, level) (x == level) - 1 / nlevels(x)
 center <- function(x) x - mean(x)
 {% for line in lines %}
 {{ line }}
 {% endfor %}
 
 fixed <- ~ {{ fixed }}
-formula <- outcome ~ {{ fixed }} + {{ random }}
-{% if logistic %}
+formula <- {{ "graded" if family == "ordinal" else "outcome" }} ~ {{ fixed }} + {{ random }}
+{% if family == "gaussian" %}
+model <- lmerTest::lmer(formula, trials, REML = TRUE)
+beta <- lme4::fixef(model)
+test <- function(rows) lmerTest::contestMD(model, rows)[3:6]
+{% else %}
+{% if family == "binomial" %}
 # At the default tolPwrss, the standard errors of a small study can be 2% too low.
 model <- lme4::glmer(formula, trials, family = binomial,
                      control = lme4::glmerControl(optimizer = "bobyqa", tolPwrss = 1e-10))
+beta <- lme4::fixef(model)
+covariance <- as.matrix(vcov(model))
+{% else %}
+model <- ordinal::clmm(formula, data = trials)
+# The thresholds stand for the intercept, which is therefore 0.
+beta <- c(0, model$beta)
+covariance <- matrix(0, length(beta), length(beta))
+covariance[-1, -1] <- vcov(model)[names(model$beta), names(model$beta)]
+{% endif %}
 test <- function(rows) {
-  b <- rows %*% lme4::fixef(model)
-  chisq <- drop(t(b) %*% solve(rows %*% as.matrix(vcov(model)) %*% t(rows), b))
+  b <- rows %*% beta
+  chisq <- drop(t(b) %*% solve(rows %*% covariance %*% t(rows), b))
   data.frame(chisq, df = nrow(rows), p = pchisq(chisq, nrow(rows), lower.tail = FALSE))
 }
-{% else %}
-model <- lmerTest::lmer(formula, trials, REML = TRUE)
-test <- function(rows) lmerTest::contestMD(model, rows)[3:6]
 {% endif %}
 print(summary(model), correlation = FALSE)
 
-# Each term as a whole.
+# Each term as a whole, with the covariates held at these values.
+reference <- list({{ reference }})
+centred <- trials
+for (name in names(reference)) {
+  centred[[name]] <- sweep(as.matrix(trials[[name]]), 2, reference[[name]])
+}
+columns <- model.matrix(fixed, trials)
+effects <- zapsmall(qr.solve(model.matrix(fixed, centred), columns), 12)
 labels <- attr(terms(fixed), "term.labels")
-term_of <- attr(model.matrix(fixed, trials), "assign")
 tests <- do.call(rbind, lapply(seq_along(labels), function(term) {
-  cbind(term = labels[term], test(diag(length(term_of))[term_of == term, , drop = FALSE]))
+  cbind(term = labels[term], test(effects[attr(columns, "assign") == term, , drop = FALSE]))
 }))
 print(tests)
 {% if pairs %}
 
-# The model's means and their differences, on its own scale. Covariates are at their means.
+# The model's means and their differences, on its own scale.
 factors <- {{ factors }}
-grid <- expand.grid(lapply(trials[all.vars(fixed)], function(x) {
-  if (is.factor(x)) levels(x) else mean(x)
-}))
+grid <- expand.grid(lapply(trials[factors], levels))
 for (name in factors) grid[[name]] <- coded(grid[[name]], levels(trials[[name]]))
+for (name in names(reference)) grid[[name]] <- rep(1, nrow(grid)) %o% reference[[name]]
+mean_row <- function(at) {
+  among <- Reduce(`&`, Map(function(name, level) grid[[name]] == level, names(at), at))
+  colMeans(model.matrix(fixed, grid)[among, , drop = FALSE])
+}
+contrast <- function(row) data.frame(estimate = sum(row * beta), p = rev(test(t(row)))[[1]])
 pair <- function(factor, first, second, ...) {
-  row <- function(at) {
-    among <- Reduce(`&`, Map(function(name, level) grid[[name]] == level, names(at), at))
-    colMeans(model.matrix(fixed, grid)[among, , drop = FALSE])
-  }
-  rows <- sapply(c(first, second), function(it) row(c(setNames(list(it), factor), list(...))))
-  means <- drop(lme4::fixef(model) %*% rows)
+  rows <- sapply(c(first, second), function(it) mean_row(c(setNames(list(it), factor), list(...))))
+  means <- drop(beta %*% rows)
   data.frame(factor, at = paste(c(...), collapse = ", "), first, second, mean_first = means[[1]],
-             mean_second = means[[2]], estimate = means[[2]] - means[[1]],
-             p = rev(test(t(rows[, 2] - rows[, 1])))[[1]])
+             mean_second = means[[2]], contrast(rows[, 2] - rows[, 1]))
 }
 pairs <- rbind(
 {% for factor, first, second, at in pairs %}
@@ -69,10 +84,21 @@ pairs <- rbind(
 pairs$p_holm <- ave(pairs$p, pairs$factor, pairs$at, FUN = function(p) p.adjust(p, "holm"))
 print(pairs)
 {% endif %}
+{% if planned %}
+planned <- rbind(
+{% for row in planned %}
+  contrast({{ row }}){{ "," if not loop.last }}
+{% endfor %}
+)
+print(planned)
+{% endif %}
 {% if units %}
 
 # The ANOVA on each participant's or item's means, with type III sums of squares.
-by_unit <- function(unit) {
+by_unit <- function(unit, trials, labels) {
+  factors <- unique(unlist(strsplit(labels, ":")))
+  trials[[unit]] <- factor(trials[[unit]])
+  for (name in factors) trials[[name]] <- coded(trials[[name]], levels(factor(trials[[name]])))
   varies <- sapply(factors, function(it) any(rowSums(table(trials[c(unit, it)]) > 0) > 1))
   within <- factors[varies]
   means <- tapply(trials$outcome, trials[c(unit, within)], mean)
@@ -83,7 +109,6 @@ by_unit <- function(unit) {
   parts <- c("", attr(terms(between), "term.labels"))[attr(x, "assign") + 1]
   do.call(rbind, lapply(labels, function(label) {
     term <- strsplit(label, ":")[[1]]
-    if (!all(term %in% factors)) return(NULL)
     scores <- means %*% Reduce(function(so_far, it) {
       size <- nlevels(trials[[it]])
       (if (it %in% term) contr.poly(size) else matrix(1, size)) %x% so_far
@@ -98,7 +123,11 @@ by_unit <- function(unit) {
   }))
 }
 {% for unit in units %}
-by_{{ unit }} <- by_unit("{{ unit }}")
+by_{{ unit }} <- rbind(
+{% for arguments in anovas %}
+  by_unit("{{ unit }}", {{ arguments }}){{ "," if not loop.last }}
+{% endfor %}
+)
 print(by_{{ unit }})
 {% endfor %}
 {% if units | length == 2 %}

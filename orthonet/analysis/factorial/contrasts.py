@@ -1,6 +1,6 @@
 """Pairwise contrasts and simple effects, from the model's marginal means."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 
@@ -10,6 +10,7 @@ from statsmodels.stats.multitest import multipletests
 
 from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.expressions import Inverse
+from orthonet.analysis.factorial.grid import Grid
 from orthonet.stats.mixed import Effect, MixedModel
 
 # A factor with more levels has them compared with its first only.
@@ -18,6 +19,8 @@ _COLUMNS = [
     "factor", "at", "first", "second", "mean_first", "mean_second", "difference", "difference_low",
     "difference_high",
 ]  # fmt: skip
+Held = tuple[tuple[str, str], ...]
+"""Some factors, each with the level at which it is held."""
 
 
 @dataclass(frozen=True)
@@ -27,53 +30,74 @@ class Contrast:
     factor: str
     first: str
     second: str
-    at: tuple[tuple[str, str], ...]
+    at: Held
+
+    @property
+    def sides(self) -> list[dict[str, str]]:
+        """The levels of the first mean, and those of the second."""
+        return [{self.factor: level, **dict(self.at)} for level in (self.first, self.second)]
 
 
-def pairwise(design: Design) -> list[Contrast]:
+def pairwise(grid: Grid, never_pooled: str | None) -> list[Contrast]:
     """Every two levels of each factor: overall, and at each level of what it interacts with."""
-    levels = {str(name): list(factor.cat.categories) for name, factor in design.factors.items()}
     contrasts = []
-    for name, own_levels in levels.items():
-        pairs = list(combinations(own_levels, 2))
-        if len(own_levels) > _MOST_PAIRED:
-            pairs = [(own_levels[0], level) for level in own_levels[1:]]
-        held_fixed: list[tuple[str, ...]] = [()]
-        for term in design.factor_terms:
-            if name in term:
-                held_fixed.append(tuple(other for other in term if other != name))
-        for others in dict.fromkeys(held_fixed):
-            for cell in product(*(levels[other] for other in others)):
-                at = tuple(zip(others, cell, strict=True))
-                contrasts += [Contrast(name, first, second, at) for first, second in pairs]
+    for name in map(str, grid.cells):
+        for at in places([name], grid, never_pooled):
+            for first, second in level_pairs(grid.design, name):
+                contrast = Contrast(name, first, second, at)
+                if all(grid.mean(side) is not None for side in contrast.sides):
+                    contrasts.append(contrast)
     return contrasts
 
 
+def level_pairs(design: Design, factor: str) -> list[tuple[str, str]]:
+    levels = list(design.factors[factor].cat.categories)
+    if len(levels) > _MOST_PAIRED:
+        return [(levels[0], level) for level in levels[1:]]
+    return list(combinations(levels, 2))
+
+
+def places(compared: Sequence[str], grid: Grid, never_pooled: str | None) -> Iterator[Held]:
+    """Where to compare some factors' levels: at each cell of the rest of a term that has them all.
+
+    No comparison averages over the factor that is ``never_pooled``.
+    """
+    terms = [[factor.label for factor in term] for term in grid.design.factor_terms]
+    if grid.is_crossed and len(compared) == 1:
+        terms.insert(0, list(compared))
+    rests = []
+    for term in terms:
+        if set(compared) <= set(term) and never_pooled in (None, *term):
+            rests.append(tuple(name for name in term if name not in compared))
+    for rest in dict.fromkeys(rests):
+        for cell in product(*(grid.cells[name].cat.categories for name in rest)):
+            yield tuple(zip(rest, cell, strict=True))
+
+
+def held_text(at: Held) -> str:
+    return ", ".join(f"{name} = {level}" for name, level in at)
+
+
 def contrast_table(
-    contrasts: Sequence[Contrast], design: Design, fit: MixedModel, inverse: Inverse | None
+    contrasts: Sequence[Contrast], grid: Grid, fit: MixedModel, inverse: Inverse | None
 ) -> pd.DataFrame:
     """The means and their difference in the response's unit, and the test on the model's scale."""
-    grid = design.grid()
-    matrix = design.fixed_matrix(grid)
-
-    def marginal_mean(*levels: tuple[str, str]) -> np.ndarray:
-        """Its weights on the fixed effects: the mean of the cells with these levels."""
-        in_cells = np.all([grid[name] == level for name, level in levels], axis=0)
-        return matrix[in_cells].mean(axis=0)
-
     rows, effects = [], []
     for contrast in contrasts:
-        first = marginal_mean((contrast.factor, contrast.first), *contrast.at)
-        second = marginal_mean((contrast.factor, contrast.second), *contrast.at)
-        effect = fit.effect(second - first)
-        means = np.array([first, second]) @ fit.estimates
-        at = ", ".join(f"{name} = {level}" for name, level in contrast.at)
-        numbers = _in_response_unit(means, effect, inverse)
+        sides = np.array([grid.mean(side) for side in contrast.sides])
+        effect = fit.effect(sides[1] - sides[0])
+        numbers = _in_response_unit(sides @ fit.estimates, effect, inverse)
+        at = held_text(contrast.at)
         rows.append((contrast.factor, at, contrast.first, contrast.second, *numbers))
         effects.append(effect)
     tests = fit.table(effects).drop(columns="term")
     table = pd.concat([pd.DataFrame(rows, columns=_COLUMNS), tests], axis=1)
-    families = table.groupby(["factor", "at"])["p"]
+    return with_holm(table, ["factor", "at"])
+
+
+def with_holm(table: pd.DataFrame, family: list[str]) -> pd.DataFrame:
+    """``p_holm`` is corrected among the rows that agree in the columns of ``family``."""
+    families = table.groupby(family)["p"]
     return table.assign(p_holm=families.transform(lambda p: multipletests(p, method="holm")[1]))
 
 

@@ -12,6 +12,7 @@ from orthonet.analysis.factorial.settings import AnalyseSettings
 from orthonet.analysis.items import languages_and_items
 from orthonet.core import OrthonetError, counted, examples, say, warning
 from orthonet.exclusions.accuracy import AccuracyBounds
+from orthonet.exclusions.lexicality import lexicality_column
 from orthonet.exclusions.ratings import Ratings, apply_exclusions
 from orthonet.measures import language, readings, registry
 from orthonet.responses import names as headings
@@ -19,7 +20,7 @@ from orthonet.responses.reading import read_trials
 from orthonet.responses.settings import Variables
 from orthonet.stats.simulation import are_simulated
 from orthonet.tables.keys import key
-from orthonet.tables.variables import as_levels, as_numbers, one_case
+from orthonet.tables.variables import as_levels, as_numbers
 
 _ID = re.compile(headings.ID)
 
@@ -31,6 +32,8 @@ class Data:
     ``measured`` names the columns that are orthonet's measures, and ``measurer`` gave them.
     ``excluded`` has a row for each participant and item that was left out for its accuracy.
     ``exclusions`` counts the trials that each rule left out, and ``drop_log`` has every row.
+    ``lexicality`` names the column that tells words from pseudowords, if there are both.
+    ``stated_factors`` are the factors of the design, if the data say so and they were asked for.
     """
 
     response: np.ndarray = field(repr=False)
@@ -45,6 +48,8 @@ class Data:
     excluded: pd.DataFrame = field(repr=False)
     exclusions: dict[str, int]
     drop_log: pd.DataFrame = field(repr=False)
+    lexicality: str | None
+    stated_factors: list[str]
 
     @property
     def simulated(self) -> bool:
@@ -56,8 +61,11 @@ def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> 
     groups = [] if settings.formula is None else formula.groups
     ratings = _read_ratings(settings, formula, groups)
     notes += ratings.notes
-    trials = ratings.trials.assign(item=one_case(ratings.trials["item"], "items", notes))
+    trials = ratings.trials
     columns, roles, measured = pd.DataFrame(index=trials.index), {}, []
+    names_none = not (settings.formula or settings.factors or settings.covariates)
+    stated = _stated_factors(ratings, notes) if names_none else {}
+    columns = columns.assign(**stated)
     for name in formula.columns:
         cells = ratings.column(name)
         if role := _role(name, cells, ratings):
@@ -74,14 +82,19 @@ def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> 
     measurer = _measurer(measured, ratings, settings, notes)
     if measurer:
         columns[measured] = _measures(measured, trials["item"], measurer, settings)
-    for name in formula.columns:
+    for name in [*formula.columns, *stated]:
         ratings = _with_values(ratings, columns[name], notes)
+    lexicality, kinds = _lexicality(ratings, list(columns), notes)
+    if lexicality is not None and lexicality not in columns:
+        columns[lexicality] = kinds
+        if settings.formula is None:
+            ratings = _with_values(ratings, columns[lexicality], notes)
     kept = ratings.trials.index
     return Data(
         trials["rating"][kept].to_numpy(float),
         trials["participant"][kept].to_numpy(object),
         trials["item"][kept].to_numpy(object),
-        columns.loc[kept, list(formula.columns)].reset_index(drop=True),
+        columns.loc[kept].reset_index(drop=True),
         ratings.rating_name,
         ratings.log.timed,
         roles,
@@ -90,6 +103,8 @@ def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> 
         ratings.inaccurate,
         ratings.log.exclusions(),
         ratings.log.drop_log(),
+        lexicality,
+        list(stated),
     )
 
 
@@ -109,6 +124,33 @@ def _read_ratings(settings: AnalyseSettings, formula: Formula, groups: Sequence[
     least = settings.min_participant_accuracy, settings.min_item_accuracy
     bounds = None if least == (None, None) else AccuracyBounds(*least, settings.accuracy)
     return apply_exclusions(log, settings, predictors, notes, bounds)
+
+
+def _stated_factors(ratings: Ratings, notes: list[str]) -> dict[str, pd.Series]:
+    """Those that orthonet's experiment names in its column ``factors``, and that still vary."""
+    listed = ratings.column("factors") if ratings.is_ours else None
+    names = [] if listed is None else ";".join(listed.unique()).split(";")
+    factors = {}
+    for name in filter(None, dict.fromkeys(names)):
+        cells = ratings.column(name)
+        if cells is not None and (levels := as_levels(cells, notes)).nunique() > 1:
+            factors[name] = levels
+    if factors:
+        notes.append(f"The data give the factors of the design: {', '.join(factors)}.")
+    return factors
+
+
+def _lexicality(
+    ratings: Ratings, known: Sequence[str], notes: list[str]
+) -> tuple[str, pd.Series] | tuple[None, None]:
+    """Its name, as ``known`` has it if it does, and its levels."""
+    table = ratings.log.table
+    column = lexicality_column(ratings.log, ratings.log.kept)
+    if column is None:
+        return None, None
+    name = next((name for name in known if table.lookup(name) == [column]), table.title(column))
+    cells = pd.Series(ratings.log.cells(column), name=name, dtype=object)[ratings.trials.index]
+    return name, as_levels(cells, notes)
 
 
 def _nested_participant(formula: Formula) -> str | None:

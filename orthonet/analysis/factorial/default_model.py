@@ -1,63 +1,125 @@
-"""The formula that the options describe, for a user who writes none."""
+"""The model that the design calls for, for a user who writes no formula."""
 
-import math
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.factorial.data import Data
+from orthonet.analysis.factorial.design import Design, check_fixed_effects
 from orthonet.analysis.factorial.expressions import quoted
-from orthonet.analysis.factorial.formula import Formula, as_variable, parse
-from orthonet.analysis.factorial.random_effects import MAX_CORRELATED
-from orthonet.analysis.factorial.settings import AnalyseSettings
-from orthonet.core import listed
+from orthonet.analysis.factorial.formula import (
+    INTERCEPT,
+    Formula,
+    RandomPart,
+    Term,
+    as_variable,
+    parse,
+)
+from orthonet.analysis.factorial.random_effects import MAX_CORRELATED, slope_columns
+from orthonet.analysis.factorial.variables import make_design
+from orthonet.core import OrthonetError
+from orthonet.stats.slopes import has_slope, varies_within
 
-# With one trial in a cell, a slope cannot be told from the residual. Most cells must have more.
-_TRIALS_FOR_A_SLOPE = 1.5
-
-
-def with_intercepts(settings: AnalyseSettings) -> Formula:
-    """Crossed factors and centred covariates, before the data show which slopes they can have."""
-    terms = [f"center({as_variable(name)})" for name in listed(settings.covariates)]
-    if factors := listed(settings.factors):
-        terms.insert(0, " * ".join(map(_declared, factors)))
-    fixed = " + ".join(terms) or "1"
-    response = as_variable(settings.response or "response")
-    return parse(f"{response} ~ {fixed} + (1 | participant) + (1 | item)")
+UNITS = ("participant", "item")
+_INTERCEPTS = " + ".join(f"(1 | {unit})" for unit in UNITS)
 
 
-def with_slopes(formula: Formula, data: Data, settings: AnalyseSettings) -> Formula:
-    """Add a slope for each effect that a participant or an item has several trials of.
+def formula_to_read(response: str, factors: Sequence[str], covariates: Sequence[str]) -> Formula:
+    """It names every column, before the data show what the model can have."""
+    terms = [*map(_declared, factors), *map(_centred, covariates)] or ["1"]
+    return parse(f"{response} ~ {' + '.join(terms)} + {_INTERCEPTS}")
 
-    Items that come only once have no random effect.
+
+def default_design(
+    response: str,
+    factors: Sequence[str],
+    covariates: Sequence[str],
+    lexicality: str | None,
+    columns: pd.DataFrame,
+    levels: str | Sequence[str] = (),
+) -> Design:
+    """Crossed factors and centred covariates, with every slope that the trials allow.
+
+    ``lexicality`` is the factor that tells words from pseudowords, if there are both. Every effect
+    may then differ between them. ``columns`` also has the participants and the items.
     """
-    factors = listed(settings.factors)
-    fixed = formula.typed
-    for name in factors:
-        fixed = fixed.replace(_declared(name), _written(data.columns[name]))
-    parts = [fixed]
-    for group, units in (("participant", data.participants), ("item", data.items)):
-        if len(set(units)) < len(units):
-            parts.append(_random_part(group, units, [data.columns[name] for name in factors]))
-    response = formula.response if settings.response else quoted(data.response_name)
-    return parse(f"{response} ~ {' + '.join(parts)}")
+
+    def design_of(terms: Sequence[str]) -> Design:
+        formula = parse(f"{response} ~ {' + '.join(terms) or '1'} + {_INTERCEPTS}")
+        return make_design(formula, columns, levels)
+
+    crossed = " * ".join(_written(columns[name]) for name in factors)
+    terms = [crossed] if factors else []
+    kind = "" if lexicality is None else _written(columns[lexicality])
+    is_added = lexicality is not None and lexicality not in factors
+    if is_added:
+        # Nested, so that the slopes of words and of pseudowords have variances of their own.
+        terms = [f"{kind} / ({crossed})" if len(factors) > 1 else " / ".join([kind, *terms])]
+    for covariate in map(_centred, covariates):
+        by_kind = [f"{kind}:{covariate}"] if is_added else [covariate, f"{kind}:{covariate}"]
+        # One such as frequency is the same for all pseudowords, and has no effect there.
+        terms += by_kind if kind and _can_estimate(design_of([*terms, *by_kind])) else [covariate]
+    design = design_of(terms)
+    check_fixed_effects(design)
+    random = maximal_parts(design, {unit: columns[unit].to_numpy() for unit in UNITS})
+    if not random:
+        raise OrthonetError("A mixed model needs several trials of each participant or each item.")
+    return replace(design, formula=replace(design.formula, random=random))
 
 
-def _random_part(group: str, units: np.ndarray, factors: Sequence[pd.Series]) -> str:
-    within = [factor for factor in factors if factor.groupby(units).nunique().median() > 1]
-    effects = ["1"]
-    for order in range(1, len(within) + 1):
-        for term in combinations(within, order):
-            trials_per_cell = term[0].groupby([units, *term]).size().mean()
-            if trials_per_cell > _TRIALS_FOR_A_SLOPE:
-                effects.append(":".join(map(_written, term)))
-    # Which contrasts of three levels are uncorrelated would depend on the levels' order.
-    level_counts = [factor.nunique() for factor in within]
-    correlated = max(level_counts, default=2) > 2 and math.prod(level_counts) <= MAX_CORRELATED
-    bar = "|" if correlated else "||"
-    return f"({' + '.join(effects)} {bar} {group})"
+def lexicality_factor(factors: Sequence[str], lexicality: str, columns: pd.DataFrame) -> str:
+    """The first of these whose levels tell words from pseudowords, or else ``lexicality``."""
+    kinds = columns[lexicality]
+    telling = (name for name in factors if kinds.groupby(columns[name]).nunique().max() == 1)
+    return next(telling, lexicality)
+
+
+def maximal_parts(design: Design, units: Mapping[str, np.ndarray]) -> tuple[RandomPart, ...]:
+    """The random effects of participants and of items. Units that come only once have none."""
+    parts = []
+    for name, ids in units.items():
+        numbers, distinct = pd.factorize(ids)
+        if not 1 < len(distinct) < len(ids):
+            continue
+        slopes = slope_terms(design, numbers)
+        # Which contrasts of three levels are uncorrelated would depend on the levels' order.
+        has_three = any(len(design.levels(variable)) > 2 for term in slopes for variable in term)
+        effect_count = 1 + sum(len(slope_columns(design, term)) for term in slopes)
+        correlated = has_three and effect_count <= MAX_CORRELATED
+        parts.append(RandomPart((INTERCEPT, *slopes), (name,), correlated))
+    return tuple(parts)
+
+
+def slope_terms(design: Design, units: np.ndarray) -> list[Term]:
+    """The fixed terms that vary within these participants or items."""
+    terms = []
+    for term in design.formula.effects:
+        within = []
+        for variable in term:
+            values = design.variables[variable.labels[0]]
+            # In b/a, the effect of a varies within the units even if b does not.
+            if variable not in design.nesting(term) or varies_within(values, units):
+                within.append(values)
+        # Two factors can both vary while their interaction does not.
+        columns = design.matrix(slope_columns(design, term)).T
+        varies = any(varies_within(pd.Series(column), units) for column in columns)
+        if within and varies and has_slope(within, units):
+            terms.append(term)
+    return terms
+
+
+def _can_estimate(design: Design) -> bool:
+    try:
+        check_fixed_effects(design)
+    except OrthonetError:
+        return False
+    return True
+
+
+def _centred(covariate: str) -> str:
+    variable = as_variable(covariate)
+    return variable if variable.startswith("poly(") else f"center({variable})"
 
 
 def _declared(name: str) -> str:

@@ -1,7 +1,7 @@
 """The design matrix: the columns that a formula's terms stand for."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import product
@@ -12,7 +12,7 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
 from orthonet.analysis.factorial.expressions import Expression
-from orthonet.analysis.factorial.formula import INTERCEPT, Formula, Term
+from orthonet.analysis.factorial.formula import Formula, Term, term_label
 from orthonet.core import OrthonetError, examples
 
 MAX_COLUMNS, MAX_CELLS = 200, 2000
@@ -23,13 +23,28 @@ _REDUNDANT = 1e-7
 class Coding(NamedTuple):
     """One variable's part in a column. A covariate has no ``level``.
 
-    An indicator is 1 at its level and else 0. Any other level's is a contrast with the first level,
-    which sums to zero over the levels. With two levels that is -0.5 and 0.5.
+    An indicator is 1 at its level and else 0. A contrast compares its level with the first of
+    those that it is ``among``, and sums to zero over them. With two levels that is -0.5 and 0.5.
     """
 
     label: str
     level: str | None = None
-    is_indicator: bool = False
+    among: tuple[str, ...] = ()
+
+    @property
+    def is_indicator(self) -> bool:
+        return self.level is not None and not self.among
+
+    def at(self, level: str) -> float:
+        """A factor's code for one of its levels."""
+        centre = 1 / len(self.among) if self.among else 0.0
+        return (level == self.level) - centre
+
+    def values(self, variable: pd.Series) -> np.ndarray:
+        if self.level is None:
+            return variable.to_numpy(float)
+        codes = np.array([self.at(level) for level in variable.cat.categories])
+        return codes[variable.cat.codes.to_numpy()]
 
 
 class DesignColumn(NamedTuple):
@@ -42,46 +57,54 @@ class DesignColumn(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """``variables`` has a column for each label: numbers, or the levels of a factor."""
+    """``variables`` has a column for each label: numbers, or the levels of a factor.
+
+    ``reference`` has the value at which each covariate is held for means and tests. A model that
+    ``has_thresholds`` has those in place of the intercept.
+    """
 
     formula: Formula
     variables: pd.DataFrame = field(repr=False)
+    reference: Mapping[str, float]
+    has_thresholds: bool = False
 
-    @property
+    @cached_property
     def factors(self) -> pd.DataFrame:
         """Those among the fixed effects."""
-        labels = dict.fromkeys(variable.label for term in self.formula.fixed for variable in term)
-        return self.variables[list(labels)].select_dtypes("category")
+        variables = (variable for term in self.formula.fixed for variable in term)
+        labels = dict.fromkeys(variable.label for variable in variables if self.levels(variable))
+        return self.variables[list(labels)]
 
     @property
-    def factor_terms(self) -> list[tuple[str, ...]]:
-        """The labels in each fixed term that has only factors."""
-        terms = [term for term in self.formula.fixed if term and all(map(self.levels, term))]
-        return [tuple(variable.label for variable in term) for term in terms]
+    def factor_terms(self) -> list[Term]:
+        """The fixed terms that have only factors."""
+        return [term for term in self.formula.effects if all(map(self.levels, term))]
 
     def levels(self, variable: Expression) -> list[str]:
         """None at all for a covariate."""
-        column = self.variables[variable.label]
+        column = self.variables[variable.labels[0]]
         return [] if is_numeric_dtype(column) else list(column.cat.categories)
+
+    def nesting(self, term: Term) -> list[Expression]:
+        """The factors within whose levels a fixed term lies, as ``a:b`` does within b in ``b/a``.
+
+        As in R, they are those whose margin the model lacks: the term without that factor.
+        """
+        earlier = self.formula.fixed[: self.formula.fixed.index(term)]
+        if len(term) == 1:
+            # The first factor's indicators sum to a constant, if the model has no intercept.
+            has_constant = any(all(map(self.levels, other)) for other in earlier)
+            return [] if has_constant else list(filter(self.levels, term))
+        return [
+            factor
+            for factor in filter(self.levels, term)
+            if not any(set(term) - {factor} <= set(other) for other in earlier)
+        ]
 
     @cached_property
     def fixed_columns(self) -> list[DesignColumn]:
-        """As in R, a factor has an indicator for each level if the model lacks the term's margin,
-        which is the term without that factor."""
-        terms, columns = self.formula.fixed, []
-        has_constant = INTERCEPT in terms
-        for place, term in enumerate(terms):
-            as_indicators = []
-            for factor in filter(self.levels, term):
-                if margin := set(term) - {factor}:
-                    has_margin = any(margin <= set(earlier) for earlier in terms[:place])
-                else:
-                    has_margin = has_constant
-                    has_constant = True  # If it was lacking, this factor's indicators sum to it.
-                if not has_margin:
-                    as_indicators.append(factor)
-            columns += self.columns(term, as_indicators)
-        return columns
+        terms = self.formula.effects if self.has_thresholds else self.formula.fixed
+        return [column for term in terms for column in self.columns(term, self.nesting(term))]
 
     def fixed_matrix(self, rows: pd.DataFrame | None = None) -> np.ndarray:
         """The values of ``fixed_columns``, for the trials or for other ``rows`` of variables."""
@@ -93,9 +116,9 @@ class Design:
         _check_width(math.prod(map(len, choices)))
         columns = []
         for backwards in product(*reversed(choices)):
-            codings = backwards[::-1]
-            name = ":".join(map(self._name, codings)) or "(Intercept)"
-            columns.append(DesignColumn(term, codings, name))
+            if (codings := self._among_those_present(backwards[::-1])) is not None:
+                name = ":".join(map(self._name, codings)) or "(Intercept)"
+                columns.append(DesignColumn(term, codings, name))
         return columns
 
     def matrix(
@@ -105,25 +128,40 @@ class Design:
         matrix = np.ones((len(rows), len(columns)))
         for place, column in enumerate(columns):
             for coding in column.codings:
-                matrix[:, place] *= _coded(rows[coding.label], coding)
+                matrix[:, place] *= coding.values(rows[coding.label])
         return matrix
 
-    def grid(self) -> pd.DataFrame:
-        """Every cell of the factors, with each covariate at its mean."""
-        factors = self.factors
-        levels = [factors[name].cat.categories for name in factors]
-        cells = pd.DataFrame(list(product(*levels)), columns=factors.columns)
-        cells = cells.astype(factors.dtypes.to_dict())
-        for label, mean in self.variables.select_dtypes("number").mean().items():
-            cells[label] = mean
-        return cells
+    def every_cell(self) -> pd.DataFrame:
+        """Each combination of the factors' levels."""
+        levels = [self.factors[name].cat.categories for name in self.factors]
+        cells = pd.DataFrame(list(product(*levels)), columns=self.factors.columns)
+        return cells.astype(self.factors.dtypes.to_dict())
 
     def _codings(self, variable: Expression, as_indicators: bool) -> list[Coding]:
         levels = self.levels(variable)
         if not levels:
-            return [Coding(variable.label)]
-        coded_levels = levels if as_indicators else levels[1:]
-        return [Coding(variable.label, level, as_indicators) for level in coded_levels]
+            return list(map(Coding, variable.labels))
+        if as_indicators:
+            return [Coding(variable.label, level) for level in levels]
+        return [Coding(variable.label, level, tuple(levels)) for level in levels[1:]]
+
+    def _among_those_present(self, codings: tuple[Coding, ...]) -> tuple[Coding, ...] | None:
+        """A nested factor may have other levels in each place, and is compared among those.
+
+        None if there is nothing for the column to compare.
+        """
+        places = [coding for coding in codings if coding.is_indicator]
+        if not places:
+            return codings
+        in_place = np.all([self.variables[place.label] == place.level for place in places], axis=0)
+        restricted = []
+        for coding in codings:
+            present = set(self.variables[coding.label][in_place].unique()) if coding.among else ()
+            among = tuple(level for level in coding.among if level in present)
+            if coding.among and coding.level not in among[1:]:
+                return None
+            restricted.append(coding._replace(among=among))
+        return tuple(restricted)
 
     def _name(self, coding: Coding) -> str:
         if coding.level is None:
@@ -148,6 +186,10 @@ def check_fixed_effects(design: Design) -> None:
         if empty := _empty_cells(design):
             cause += f" No trial has {examples(empty, 3, 80)}."
         raise OrthonetError(cause, "Take it out of the model.")
+    for term in design.formula.effects:
+        if all(column.term != term for column in columns):
+            cause = f"The data cannot tell {term_label(term)} from the terms before it."
+            raise OrthonetError(cause, "Take it out of the model.")
 
 
 def first_redundant(columns: Sequence[DesignColumn], matrix: np.ndarray) -> str | None:
@@ -161,19 +203,12 @@ def first_redundant(columns: Sequence[DesignColumn], matrix: np.ndarray) -> str 
     return None
 
 
-def _coded(values: pd.Series, coding: Coding) -> np.ndarray:
-    if coding.level is None:
-        return values.to_numpy(float)
-    indicator = (values == coding.level).to_numpy(float)
-    return indicator if coding.is_indicator else indicator - 1 / len(values.cat.categories)
-
-
 def _empty_cells(design: Design) -> list[str]:
     factors = design.factors
     if factors.columns.empty:
         return []
     filled = set(factors.itertuples(index=False, name=None))
-    cells = design.grid()[factors.columns].itertuples(index=False, name=None)
+    cells = design.every_cell().itertuples(index=False, name=None)
     return [" and ".join(cell) for cell in cells if cell not in filled]
 
 

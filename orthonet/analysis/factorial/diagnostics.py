@@ -1,49 +1,39 @@
-"""What is wrong with a fit, and the simpler model to try. Nothing is simplified unasked."""
+"""What is wrong with a fit, and the model to try in its place."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-import pandas as pd
-
 from orthonet.analysis.factorial.design import Design
+from orthonet.analysis.factorial.fitting import Fitted
 from orthonet.analysis.factorial.formula import INTERCEPT, Formula, RandomPart, Term, term_text
 from orthonet.analysis.factorial.random_effects import RandomBlock
-from orthonet.core import Note, examples, named, warning
-from orthonet.stats.mixed import MixedModel, RandomCovariance
+from orthonet.core import Choice, Note, warning
+from orthonet.stats.mixed import Family, RandomCovariance
 
 
-def fit_warnings(design: Design, blocks: Sequence[RandomBlock], fit: MixedModel) -> list[Note]:
-    """That the fit is singular, or did not converge."""
-    warnings = []
-    estimated = list(zip(blocks, fit.random, strict=True))
-    singular = [block for block, covariance in estimated if covariance.singular]
-    if singular:
-        reasons = "; ".join(map(_why_singular, singular))
-        warnings.append(_with_advice(f"the fit is singular: {reasons}.", design, singular))
-    if not fit.converged:
+def fit_warnings(fitted: Fitted, simplest: Fitted | None) -> list[Note]:
+    """That the fit is singular, or did not converge. Without a ``simplest`` model to point to, they
+    say what to drop."""
+    design, blocks, model = fitted
+    estimated = list(zip(blocks, model.random, strict=True))
+    faults = {}
+    if singular := [block for block, covariance in estimated if covariance.singular]:
+        faults[f"the fit is singular: {'; '.join(map(_why_singular, singular))}."] = singular
+    if not model.converged:
         weakest, _ = min(estimated, key=lambda pair: _importance(*pair))
-        cause = "the fit did not converge, so do not report its numbers."
-        warnings.append(_with_advice(cause, design, [weakest]))
-    return warnings
+        faults["the fit did not converge, so do not report its numbers."] = [weakest]
+    if simplest is None:
+        return [_with_advice(cause, design, at, model.family) for cause, at in faults.items()]
+    if simplest is fitted:
+        return [warning(cause, "No model with fewer slopes fits as well.") for cause in faults]
+    remedy = "The simplest model that fits as well is reported beside it. For that one alone, use"
+    choice = instead(simplest.design.formula, model.family)
+    return [warning(cause, remedy, [choice]) for cause in faults]
 
 
-def separation_warnings(design: Design, outcome: np.ndarray) -> list[Note]:
-    """A logistic model has no finite estimate for a cell in which every response is the same."""
-    uniform_cells = []
-    for term in design.factor_terms:
-        factors = [design.variables[label] for label in term]
-        distinct = pd.Series(outcome).groupby(factors, observed=True).nunique()
-        for levels in distinct.index[distinct < 2].to_frame().astype(str).to_numpy():
-            uniform_cells.append(" and ".join(levels))
-    if not uniform_cells:
-        return []
-    cells = examples(dict.fromkeys(uniform_cells), 3, 80)
-    cause = (
-        f"every response is the same for {cells}, so the estimates and standard errors that "
-        "involve it mean nothing."
-    )
-    return [warning(cause, "Leave that level out, or take its term out of the model.")]
+def instead(formula: Formula, family: Family) -> Choice:
+    """The options for another model of the same kind."""
+    return Choice({"formula": str(formula), "family": family})
 
 
 def _importance(block: RandomBlock, covariance: RandomCovariance) -> tuple[bool, bool, float]:
@@ -51,8 +41,7 @@ def _importance(block: RandomBlock, covariance: RandomCovariance) -> tuple[bool,
     that adds least to the responses' variance is the hardest to estimate."""
     is_single = len(block.columns) == 1
     is_intercept = is_single and block.columns[0].term == INTERCEPT
-    values = block.effects.columns
-    return is_single, is_intercept, float(np.trace(covariance.matrix @ values.T @ values))
+    return is_single, is_intercept, covariance.variance_added(block.effects.columns)
 
 
 def _why_singular(block: RandomBlock) -> str:
@@ -63,7 +52,9 @@ def _why_singular(block: RandomBlock) -> str:
     return f"the {effect} has an SD of 0 over {block.part.group_name}"
 
 
-def _with_advice(cause: str, design: Design, at_fault: Sequence[RandomBlock]) -> Note:
+def _with_advice(
+    cause: str, design: Design, at_fault: Sequence[RandomBlock], family: Family
+) -> Note:
     simpler, dropped = design.formula, []
     for part in design.formula.random:
         blocks = [block for block in at_fault if block.part is part]
@@ -87,7 +78,7 @@ def _with_advice(cause: str, design: Design, at_fault: Sequence[RandomBlock]) ->
         remedy = "There is no slope to drop. An intercept with an SD of 0 changes nothing."
         return warning(cause, remedy)
     remedy = f"Drop {', and '.join(dropped)}. In place of this model, try"
-    return warning(cause, remedy, [named("formula", str(simpler))])
+    return warning(cause, remedy, [instead(simpler, family)])
 
 
 def _without(formula: Formula, part: RandomPart, slopes: Sequence[Term]) -> Formula:

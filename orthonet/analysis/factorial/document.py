@@ -1,6 +1,7 @@
 """An experiment's analysis, section by section."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,17 +10,21 @@ from orthonet.analysis.exclusion_table import exclusion_block
 from orthonet.analysis.factorial import figures, sentences
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.analysis.factorial.script import for_r
+from orthonet.analysis.factorial.simplest import RULE
+from orthonet.analysis.share_blocks import share_blocks
 from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.report import methods
 
 # What a report may hold, which must be known before there is one.
 TABLES = (
-    "exclusions", "excluded", "cell_means", "coefficients", "tests", "random_effects", "contrasts",
-    "anovas", "trials", "drop_log",
+    "exclusions", "excluded", "cell_means", "shares", "coefficients", "thresholds", "tests",
+    "by_lexicality", "random_effects", "simplest_coefficients", "simplest_random_effects",
+    "contrasts", "interactions", "planned", "anovas", "trials", "drop_log",
 )  # fmt: skip
-PLOTS, SCRIPT = ("interaction", "residuals"), "analysis.R"
+PLOTS, SCRIPT = ("interaction", "rating_shares", "residuals"), "analysis.R"
 # No table of an analysis is cut short on the page, unless it has more rows than this.
 _ALL = 500
+_MODELS = {"gaussian": "Linear", "binomial": "Logistic", "ordinal": "Cumulative logit"}
 
 
 def describe(analysis: Analysis) -> Document:
@@ -27,12 +32,43 @@ def describe(analysis: Analysis) -> Document:
         Section("", [Finding(sentences.finding(analysis)), *analysis.warnings]),
         Section("Exclusions", _exclusions(analysis)),
         Section("Cell means", _means(analysis)),
+        Section("Predicted share of each rating", _shares(analysis)),
         Section("Mixed model", _model(analysis)),
+        Section("The simplest model that fits as well", _simplest(analysis)),
+        Section("Planned contrasts", _sums(analysis, "planned", analysis.planned)),
         Section("Contrasts and simple effects", _contrasts(analysis)),
+        Section(
+            "Differences of differences", _sums(analysis, "interactions", analysis.interactions)
+        ),
         Section("By participants and by items", _anovas(analysis)),
     ]
     title = f"Analysis of {sentences.response(analysis)}"
     return Document(title, sections, partial(_appendix, analysis), analysis.to_dict)
+
+
+def _table(name: str, frame: pd.DataFrame, caption: str, digits: int = 3, **details: Any) -> Table:
+    """Less the columns that say nothing, such as a logistic model's degrees of freedom."""
+    empty = [
+        column
+        for column in ("df", "df2", "difference")
+        if column in frame and frame[column].isna().all()
+    ]
+    if "at" in frame and not frame["at"].any():
+        empty.append("at")
+    if "p_holm" in frame and frame["p"].equals(frame["p_holm"]):
+        empty.append("p_holm")
+    return Table(
+        name, frame.drop(columns=empty), caption, _ALL, digits, **{"layout": True} | details
+    )
+
+
+def _scale(analysis: Analysis) -> str:
+    return str(analysis.design.formula.response) if analysis.linear else "log odds"
+
+
+def _model_places(analysis: Analysis) -> int:
+    """Decimals that suit the model's scale."""
+    return int(np.clip(3 - np.log10(analysis.outcome.std()), 1, 6)) if analysis.linear else 3
 
 
 def _places(analysis: Analysis) -> int:
@@ -56,68 +92,96 @@ def _exclusions(analysis: Analysis) -> list[Block]:
 def _means(analysis: Analysis) -> list[Block]:
     if analysis.means.empty:
         return []
-    table, size = analysis.cells, analysis.means.shape[1]
-    factors = list(table.columns[size:])
+    table, numbers = analysis.cells, list(analysis.means)
+    factors = list(table.columns[len(numbers) :])
+    headings = {"mean": "M, model", "observed": "M, observed", "low": "Lower", "high": "Upper"}
+    if len(factors) > 1:
+        numbers = [name for name in numbers if name not in ("low", "high")]
+    for name in analysis.design.factors:
+        headings |= {f"low_{name}": f"Lower, {name}", f"high_{name}": f"Upper, {name}"}
+    headings |= {name: sentences.worded(name) for name in factors}
     caption = (
-        f"{sentences.response(analysis, first=True)}: means of participants' means, with "
-        f"{sentences.intervals(analysis)}."
+        f"{sentences.response(analysis, first=True)} by the model, and the observed means of "
+        "participants' means."
     )
+    shown = table[[*factors, *numbers]]
     blocks: list[Block] = [
         Table(
-            "cell_means",
-            table[[*factors, *table.columns[:size]]],
-            caption,
-            _ALL,
-            _places(analysis),
-            layout=True,
-            headings={name: sentences.worded(name) for name in factors},
-        )
+            "cell_means", shown, caption, _ALL, _places(analysis), layout=True, headings=headings
+        ),
+        sentences.INTERVALS,
     ]
-    panel_count = len(table[factors[2:]].drop_duplicates()) if len(factors) > 2 else 1
-    if panel_count <= figures.MOST_PANELS:
-        blocks.insert(0, Plot("interaction", partial(figures.interaction, analysis), caption))
+    if figures.panel_count(analysis) <= figures.MOST_PANELS:
+        draw = partial(figures.interaction, analysis)
+        blocks.insert(0, Plot("interaction", draw, f"{caption} {sentences.INTERVALS}"))
     return blocks
+
+
+def _shares(analysis: Analysis) -> list[Block]:
+    if analysis.shares.empty:
+        return []
+    grouped_by = ", ".join(analysis.shares_grouped_by) or "trials"
+    return share_blocks(analysis.shares, sentences.worded(grouped_by))
 
 
 def _model(analysis: Analysis) -> list[Block]:
-    def shown(table: pd.DataFrame) -> pd.DataFrame:
-        return table.drop(columns=["df", "df2"], errors="ignore") if analysis.logistic else table
-
-    scale = "log odds" if analysis.logistic else str(analysis.design.formula.response)
-    digits = 3 if analysis.logistic else int(np.clip(3 - np.log10(analysis.outcome.std()), 1, 6))
-    correlations = {name: f"r with effect {name[1:]}" for name in analysis.random.columns[3:]}
-    blocks: list[Block] = [
-        f"{'Logistic' if analysis.logistic else 'Linear'} model: {analysis.formula}",
-        *sentences.coding(analysis),
-        Table(
-            "coefficients",
-            shown(analysis.coefficients),
-            f"Fixed effects, in {scale}.",
-            _ALL,
-            digits,
-            layout=True,
-        ),
-        Table(
-            "random_effects",
-            analysis.random,
-            "Random effects.",
-            _ALL,
-            digits,
-            layout=True,
-            headings=correlations,
-            bounded=correlations,
-        ),
-    ]
+    blocks: list[Block] = [f"{_MODELS[analysis.family]} model: {analysis.formula}"]
+    blocks += [*sentences.coding(analysis), *_coefficients(analysis, "coefficients")]
+    if analysis.fit.thresholds:
+        caption = "The thresholds between ratings, in log odds."
+        blocks.append(_table("thresholds", analysis.thresholds.drop(columns=["z", "p"]), caption))
+    headings = {} if analysis.linear else {"chisq": "χ²", "df1": "df"}
     if len(analysis.tests):
-        headings = {"chisq": "χ²", "df1": "df"} if analysis.logistic else {}
-        caption = "Each term as a whole (type III)."
-        # With one degree of freedom each, the text has these tests twice already.
-        several = bool((analysis.tests["df1"] > 1).any())
-        tests = Table(
-            "tests", shown(analysis.tests), caption, _ALL, layout=several, headings=headings
+        caption = "Each term as a whole (type III), with any covariates at their means."
+        # The text has these tests in its first sentence.
+        blocks.append(_table("tests", analysis.tests, caption, layout=False, headings=headings))
+    if len(apart := analysis.by_lexicality):
+        caption = f"The effects for each kind of item, in {_scale(analysis)}."
+        headings = headings | {"level": sentences.worded(str(analysis.data.lexicality))}
+        blocks.append(
+            _table("by_lexicality", apart, caption, _model_places(analysis), headings=headings)
         )
-        blocks.insert(-1, tests)
+    return [*blocks, _random_effects(analysis, "random_effects")]
+
+
+def _simplest(analysis: Analysis) -> list[Block]:
+    if (simpler := analysis.simplest) is None:
+        return []
+    return [
+        RULE,
+        simpler.formula,
+        f"Its effects were{sentences.effects(simpler)}",
+        *simpler.warnings,
+        *_coefficients(simpler, "simplest_coefficients"),
+        _random_effects(simpler, "simplest_random_effects"),
+    ]
+
+
+def _coefficients(analysis: Analysis, name: str) -> list[Block]:
+    table = analysis.coefficients
+    if table.empty:
+        return []
+    caption = f"Fixed effects, in {_scale(analysis)}."
+    blocks: list[Block] = [_table(name, table, caption, _model_places(analysis))]
+    if "at" in table:
+        blocks.append(
+            "A coefficient at a covariate's 0 is no main effect. The tests of whole terms and the "
+            "contrasts are at its mean."
+        )
     return blocks
+
+
+def _random_effects(analysis: Analysis, name: str) -> Table:
+    correlations = {column: f"r with effect {column[1:]}" for column in analysis.random.columns[3:]}
+    places = _model_places(analysis)
+    return _table(
+        name,
+        analysis.random,
+        "Random effects.",
+        places,
+        headings=correlations,
+        bounded=correlations,
+    )
 
 
 def _contrasts(analysis: Analysis) -> list[Block]:
@@ -126,10 +190,6 @@ def _contrasts(analysis: Analysis) -> list[Block]:
     table = analysis.contrasts.drop(columns=["low", "high"]).dropna(axis=1, how="all")
     if analysis.inverse is not None:
         table = table.drop(columns=["estimate", "se"])
-    if table["p"].equals(table["p_holm"]):
-        table = table.drop(columns="p_holm")
-    if not table["at"].any():
-        table = table.drop(columns="at")
     caption = (
         f"The second level less the first, in {sentences.response(analysis)}. The means are the "
         "model's, and the tests are on its scale."
@@ -140,8 +200,19 @@ def _contrasts(analysis: Analysis) -> list[Block]:
         "difference_low": "95% CI, lower",
         "difference_high": "95% CI, upper",
     }
-    places = _places(analysis)
-    return [Table("contrasts", table, caption, _ALL, places, layout=True, headings=headings)]
+    return [_table("contrasts", table, caption, _places(analysis), headings=headings)]
+
+
+def _sums(analysis: Analysis, name: str, table: pd.DataFrame) -> list[Block]:
+    """A table of weighted sums of means."""
+    if table.empty:
+        return []
+    caption = f"The estimates are in {_scale(analysis)}."
+    if np.allclose(table["difference"], table["estimate"]):
+        table = table.drop(columns="difference")
+    elif analysis.inverse is not None:
+        caption += f" The differences are in {sentences.response(analysis)}."
+    return [_table(name, table, caption, _model_places(analysis))]
 
 
 def _anovas(analysis: Analysis) -> list[Block]:
@@ -158,19 +229,25 @@ def _anovas(analysis: Analysis) -> list[Block]:
     return [table, *analysis.anova_notes]
 
 
+def _residuals(analysis: Analysis) -> list[Block]:
+    """An ordinal model is checked by its shares instead."""
+    if analysis.linear:
+        caption = "Residuals should be evenly spread (left), and lie along the line (right)."
+    elif analysis.logistic:
+        caption = "Mean residuals of trials with a like fit. About 95% should lie in the grey band."
+    else:
+        return []
+    return [Plot("residuals", partial(figures.residuals, analysis), caption)]
+
+
 def _appendix(analysis: Analysis) -> list[Section]:
-    caption = (
-        "Mean residuals of trials with a like fit. About 95% should lie in the grey band."
-        if analysis.logistic
-        else "Residuals should be evenly spread (left), and lie along the line (right)."
-    )
     trials, script = for_r(analysis)
     records = [
         Table("trials", trials, "Every trial analysed:", rows=0),
         Table("drop_log", analysis.drop_log, "Every row read, and why any was left out:", rows=0),
     ]
     return [
-        Section("Residuals", [Plot("residuals", partial(figures.residuals, analysis), caption)]),
+        Section("Residuals", _residuals(analysis)),
         methods.section(sentences.methods(analysis)),
         Section("What was read", [Bullets(analysis.notes), *records]),
         Section(

@@ -20,6 +20,7 @@ _FUNCTIONS: dict[str, tuple[Inverse, Inverse]] = {
     "I": (np.positive, np.positive),
 }
 _KNOWN = (*_FUNCTIONS, "scale", "center", "factor")
+MAX_DEGREE = 5
 _NEGATION: tuple[Inverse, Inverse] = (np.negative, np.negative)
 _Evaluated = tuple[Any, Inverse | None]
 """Values, and the function that turns them back into their column's."""
@@ -55,7 +56,8 @@ class Expression:
             if not _allowed(node, top=node is nodes[0]):
                 raise OrthonetError(
                     f"A formula cannot have {self}.",
-                    f"It can have + - * / ^ and these, of one argument: {', '.join(_KNOWN)}.",
+                    f"It can have + - * / ^ and these, of one argument: {', '.join(_KNOWN)}. "
+                    f"It can also have poly(x, 2), to a degree of {MAX_DEGREE}.",
                 )
         if not self.names:
             raise OrthonetError(f"In the formula, {self} names no column.")
@@ -85,36 +87,61 @@ class Expression:
     def label(self) -> str:
         return self.names[0] if self.is_column else str(self)
 
-    def evaluate(self, columns: Mapping[str, np.ndarray]) -> tuple[np.ndarray, Inverse | None]:
-        """Its values, and the function that turns them back into its one column's, if any does."""
+    @property
+    def degree(self) -> int | None:
+        """That of ``poly``. Anything else has none."""
+        match self._tree:
+            case ast.Call(func=ast.Name(id="poly"), args=[_, ast.Constant(value=int(degree))]):
+                return degree
+        return None
+
+    @property
+    def labels(self) -> list[str]:
+        """One for each column of its values. As in R, those of a polynomial end in their degree."""
+        if self.degree is None:
+            return [self.label]
+        return [f"{self.label}{power}" for power in range(1, self.degree + 1)]
+
+    def evaluate(
+        self, columns: Mapping[str, np.ndarray], basis: slice = slice(None)
+    ) -> tuple[np.ndarray, Inverse | None]:
+        """Its values, and the function that turns them back into its one column's, if any does.
+
+        ``basis`` are the rows from which center, scale and poly take their constants.
+        """
         with np.errstate(all="ignore"):
-            values, inverse = self._walk(self._tree, columns)
+            values, inverse = self._walk(self._tree, columns, basis)
         if not (finite := np.isfinite(values)).all():
             found = [f"{value:g}" for value in np.unique(columns[self.names[0]][~finite])]
             raise OrthonetError(
                 f"{self} is undefined where {self.names[0]} is {examples(found)}.",
                 "Leave those trials out, or change the formula.",
             )
-        return values, inverse
+        if self.degree is None:
+            return values, inverse
+        if len(np.unique(values[basis])) <= self.degree:
+            raise OrthonetError(f"{self} needs more than {self.degree} different values.")
+        return _orthogonal_polynomials(values, self.degree, basis), None
 
     @property
     def _tree(self) -> ast.expr:
         return ast.parse(self.source.replace("^", "**"), mode="eval").body
 
-    def _walk(self, node: Any, columns: Mapping[str, np.ndarray]) -> _Evaluated:
+    def _walk(self, node: Any, columns: Mapping[str, np.ndarray], basis: slice) -> _Evaluated:
         if isinstance(node, ast.Constant):
             return np.float64(str(node.value)), None
         if isinstance(node, ast.Name):
             return columns[self.known[int(node.id[1:])]], np.positive
         if isinstance(node, ast.BinOp):
-            left, right = self._walk(node.left, columns), self._walk(node.right, columns)
+            left = self._walk(node.left, columns, basis)
+            right = self._walk(node.right, columns, basis)
             return _combine(_OPERATORS[type(node.op)], left, right)
         if isinstance(node, ast.UnaryOp):
-            values, inverse = self._walk(node.operand, columns)
+            values, inverse = self._walk(node.operand, columns, basis)
             apply, undo = _NEGATION
         else:
-            values, inverse = self._walk(node.args[0], columns)
-            apply, undo = _function(node.func.id, values)
+            values, inverse = self._walk(node.args[0], columns, basis)
+            apply, undo = _function(node.func.id, np.atleast_1d(values)[basis])
         if inverse is None:
             return apply(values), None
         return apply(values), lambda result: inverse(undo(result))
@@ -124,9 +151,18 @@ def _function(name: str, values: np.ndarray) -> tuple[Inverse, Inverse]:
     """A function and its inverse. Those of ``center`` and ``scale`` depend on the values."""
     if name in _FUNCTIONS:
         return _FUNCTIONS[name]
+    if name == "poly":  # Its powers are taken last, in ``evaluate``.
+        return _FUNCTIONS["I"]
     mean = np.mean(values)
     sd = np.std(values, ddof=1) if name == "scale" else 1
     return (lambda raw: (raw - mean) / sd), (lambda standard: standard * sd + mean)
+
+
+def _orthogonal_polynomials(values: np.ndarray, degree: int, basis: slice) -> np.ndarray:
+    """As R's ``poly``: each power less what the lower ones explain of it, with a length of 1."""
+    powers = np.vander(values - values[basis].mean(), degree + 1, increasing=True)
+    triangle = np.linalg.qr(powers[basis], mode="r")
+    return (powers @ np.linalg.inv(triangle) * np.sign(np.diag(triangle)))[:, 1:]
 
 
 def _combine(operator: _Operator, left: _Evaluated, right: _Evaluated) -> _Evaluated:
@@ -145,6 +181,8 @@ def _allowed(node: ast.AST, *, top: bool) -> bool:
     match node:
         case ast.Call(func=ast.Name(id="factor"), args=[ast.Name()], keywords=[]):
             return top
+        case ast.Call(func=ast.Name(id="poly"), args=[_, ast.Constant(value=int(degree))]):
+            return top and 1 <= degree <= MAX_DEGREE
         case ast.Call(func=ast.Name(id=name), args=[_], keywords=[]):
             return name in _KNOWN and name != "factor"
         case ast.Constant(value=value):

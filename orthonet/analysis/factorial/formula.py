@@ -24,7 +24,13 @@ INTERCEPT: Term = ()
 
 
 def term_text(term: Term) -> str:
+    """As a formula writes it."""
     return ":".join(map(str, term))
+
+
+def term_label(term: Term) -> str:
+    """As a table names it."""
+    return ":".join(variable.label for variable in term)
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,11 @@ class Formula:
 
     def __str__(self) -> str:
         return f"{self.response} ~ {' + '.join([self.typed, *map(str, self.random)])}"
+
+    @property
+    def effects(self) -> list[Term]:
+        """The fixed terms but the intercept."""
+        return [term for term in self.fixed if term != INTERCEPT]
 
     @property
     def variables(self) -> list[Expression]:
@@ -90,10 +101,10 @@ def parse(text: str) -> Formula:
     left, _, right = source.partition("~")
     if not (left.strip() and right.strip()) or "~" in right:
         raise _unreadable("It needs a response, one ~, and the effects")
-    if odd := re.search(r"[^\w\s.+\-*/:^()|~]", source, re.ASCII):
+    if odd := re.search(r"[^\w\s.,+\-*/:^()|~]", source, re.ASCII):
         raise _unreadable(f"It cannot have {odd[0]}, unless in a name between `backticks`")
     response = Expression(left.strip(), known)
-    if len(response.names) > 1 or response.is_factor:
+    if len(response.names) > 1 or response.is_factor or response.degree:
         raise _unreadable("The response must be the numbers of one column")
     fixed, random = _fixed_and_random(right, known)
     typed = re.sub(r"\bv(\d+)\b", lambda match: quoted(known[int(match[1])]), fixed)
@@ -115,6 +126,7 @@ def _with_placeholders(text: str) -> tuple[str, tuple[str, ...]]:
     """The text with v0, v1 and so on for the columns, so that no name is ever code."""
     text = re.sub(r"\bas\.factor\(", "factor(", text)
     text = re.sub(r"\bscale(\([^,]*),\s*scale\s*=\s*F(?:ALSE)?\s*\)", r"center\1)", text)
+    text = re.sub(r",\s*degree\s*=\s*", ", ", text)
     numbers: dict[str, int] = {}
 
     def placeholder(match: re.Match[str]) -> str:

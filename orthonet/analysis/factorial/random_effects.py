@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.factorial.data import Data
 from orthonet.analysis.factorial.design import Design, DesignColumn, first_redundant
-from orthonet.analysis.factorial.formula import INTERCEPT, RandomPart
+from orthonet.analysis.factorial.formula import INTERCEPT, RandomPart, Term, term_label
 from orthonet.core import OrthonetError
 from orthonet.stats.mixed import Family, RandomEffects
 
@@ -23,25 +22,26 @@ class RandomBlock(NamedTuple):
     effects: RandomEffects
 
 
-def random_blocks(design: Design, data: Data, family: Family) -> list[RandomBlock]:
-    """A factor's slopes are its contrasts, so that ``||`` makes them uncorrelated.
+def random_blocks(design: Design, columns: pd.DataFrame, family: Family) -> list[RandomBlock]:
+    """``columns`` has the groups. A factor's slopes are its contrasts, so that ``||`` makes them
+    uncorrelated.
 
     As in lme4, a group with no intercept has one for each level of its first factor instead.
     """
     blocks = []
     with_intercepts = {part.group for part in design.formula.random if INTERCEPT in part.terms}
     for part in design.formula.random:
-        columns = []
+        slopes = []
         for term in part.terms:
             only_factors = bool(term) and all(map(design.levels, term))
             if only_factors and part.group not in with_intercepts:
-                columns += design.columns(term, as_indicators=term)
+                slopes += design.columns(term, as_indicators=term)
                 with_intercepts.add(part.group)
             else:
-                columns += design.columns(term, as_indicators=())
-        groups = data.columns.groupby(list(part.group)).ngroup().to_numpy()
-        _check_part(part, groups, columns, design.matrix(columns))
-        correlated_sets = [columns] if part.correlated else [[column] for column in columns]
+                slopes += slope_columns(design, term)
+        groups = group_numbers(part, columns)
+        _check_part(part, groups, slopes, design.matrix(slopes))
+        correlated_sets = [slopes] if part.correlated else [[column] for column in slopes]
         for together in correlated_sets:
             names = [column.name for column in together]
             effects = RandomEffects(part.group_name, groups, names, design.matrix(together))
@@ -50,6 +50,18 @@ def random_blocks(design: Design, data: Data, family: Family) -> list[RandomBloc
     for block in blocks:
         _check_size(block, family)
     return blocks
+
+
+def slope_columns(design: Design, term: Term) -> list[DesignColumn]:
+    """A nested term's slopes are nested as its fixed effects are."""
+    for fixed in design.formula.effects:
+        if len(term) > 1 and set(fixed) == set(term):
+            return design.columns(term, design.nesting(fixed))
+    return design.columns(term, as_indicators=())
+
+
+def group_numbers(part: RandomPart, columns: pd.DataFrame) -> np.ndarray:
+    return columns.groupby(list(part.group)).ngroup().to_numpy()
 
 
 def _check_part(
@@ -61,11 +73,14 @@ def _check_part(
     if part.correlated and len(columns) > MAX_CORRELATED:
         cause = f"{part} has {len(columns)} effects, and at most {MAX_CORRELATED} can correlate."
         raise OrthonetError(cause, "Write || for |, or take some out.")
-    for column, values in zip(columns, matrix.T, strict=True):
-        is_slope = not all(coding.is_indicator for coding in column.codings)
-        if is_slope and pd.Series(values).groupby(groups).nunique().max() < 2:
+    is_constant = pd.DataFrame(matrix).groupby(groups).nunique().max().to_numpy() < 2
+    for term in part.terms:
+        own = [place for place, column in enumerate(columns) if column.term == term]
+        codings = [coding for place in own for coding in columns[place].codings]
+        if is_constant[own].all() and not all(coding.is_indicator for coding in codings):
             raise OrthonetError(
-                f"{column.name} is the same in all trials of each {group}, so has no slope there.",
+                f"{term_label(term)} is the same in all trials of each {group}, so has no slope "
+                "there.",
                 f"Take it out of {part}.",
             )
     if redundant := first_redundant(columns, matrix):

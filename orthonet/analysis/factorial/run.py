@@ -1,29 +1,34 @@
 """From participants' files to the fitted model, and the report."""
 
-import numpy as np
-from scipy import special
+from dataclasses import replace
+from functools import partial
 
-from orthonet.analysis.factorial import default_model, diagnostics
+from orthonet.analysis.factorial import default_model, omissions
 from orthonet.analysis.factorial.data import Data, read_data
 from orthonet.analysis.factorial.design import Design, check_fixed_effects
+from orthonet.analysis.factorial.diagnostics import fit_warnings
 from orthonet.analysis.factorial.document import PLOTS, SCRIPT, TABLES, describe
-from orthonet.analysis.factorial.expressions import Inverse
-from orthonet.analysis.factorial.formula import Formula, parse
-from orthonet.analysis.factorial.random_effects import random_blocks
+from orthonet.analysis.factorial.expressions import quoted
+from orthonet.analysis.factorial.fitting import Fitted, fit_design
+from orthonet.analysis.factorial.formula import as_variable, parse
+from orthonet.analysis.factorial.grid import Grid
+from orthonet.analysis.factorial.planned import parse_contrast
+from orthonet.analysis.factorial.response import choose_family, model_outcome, separation_error
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.analysis.factorial.settings import AnalyseSettings
-from orthonet.analysis.factorial.variables import coding_notes, model_variables
-from orthonet.core import OrthonetError, examples, public, say, warning
+from orthonet.analysis.factorial.simplest import simplest
+from orthonet.analysis.factorial.variables import coding_notes, make_design
+from orthonet.core import OrthonetError, listed, public
 from orthonet.report.page import reserve_page, write_page
-from orthonet.stats.estimates import varies
-from orthonet.stats.mixed import Family, fit_mixed_model
+from orthonet.stats.mixed import Separated
 
 
 @public(AnalyseSettings)
 def analyse(settings: AnalyseSettings) -> Analysis:
-    """Fit a linear or logistic mixed model to an experiment, with its contrasts and cell means.
+    """Fit a linear, logistic or ordinal mixed model to an experiment, with contrasts and means.
 
-    The model is a ``formula`` in lme4's notation, or is made from ``response`` and ``factors``.
+    The model is a ``formula`` in lme4's notation, or is made from ``response``, ``factors`` and
+    ``covariates``, with a random slope for whatever varies within participants or items.
 
     Parameters
     ----------
@@ -34,12 +39,13 @@ def analyse(settings: AnalyseSettings) -> Analysis:
     -------
     Analysis
         The model's tables, as DataFrames. Its ``warnings`` say if the fit is singular or did not
-        converge.
+        converge, and what a formula lacks.
 
     Notes
     -----
-    Trials with no response, or no value of a predictor, are left out and counted in
-    ``exclusions``. The model uses all other trials, however unbalanced. F1 and F2 leave out, and
+    Trials with no response or no value of a predictor, and the times of wrong responses, are left
+    out and counted in ``exclusions``.
+    The model uses all other trials, however unbalanced. F1 and F2 leave out, and
     name, any participant or item with an empty cell.
 
     References
@@ -56,89 +62,102 @@ def analyse(settings: AnalyseSettings) -> Analysis:
     ...     for m in range(8)
     ... ]
     >>> data = pd.DataFrame(rows, columns=["id", "item", "kind", "rt"])
-    >>> orthonet.analyse(data, formula="rt ~ kind + (1 | id)").coefficients["estimate"].round()[1]
-    np.float64(40.0)
+    >>> orthonet.analyse(data, response="rt", factors="kind").formula
+    'rt ~ kind + (1 + kind || participant) + (1 | item)'
     """
     if settings.out is not None:
         reserve_page(settings.out, "analysis", TABLES, PLOTS, [SCRIPT])
+    analysis = fit_as_specified(settings)
+    if settings.formula is None and (analysis.singular or not analysis.converged):
+        analysis = _with_simplest(analysis, settings)
+    if settings.out is not None:
+        write_page(describe(analysis), settings.out, "analysis")
+    return analysis
+
+
+def fit_as_specified(settings: AnalyseSettings) -> Analysis:
+    """The user's formula or the default model, with no search for a simpler one."""
     notes: list[str] = []
-    formula, data = _formula_and_data(settings, notes)
-    family = _family(settings, formula, data, notes)
-    outcome, inverse = _outcome(formula, data, family, notes)
-    design = Design(formula, model_variables(formula, data, settings.levels))
-    check_fixed_effects(design)
+    added_factor = None
+    if settings.formula is None:
+        data, design, added_factor = _default_model(settings, notes)
+    else:
+        formula = parse(settings.formula)
+        data = read_data(settings, formula, notes)
+        design = make_design(formula, data.columns, settings.levels)
+        check_fixed_effects(design)
     notes += coding_notes(design)
-    blocks = random_blocks(design, data, family)
+    family = choose_family(settings.family, design.formula, data)
+    outcome, untransform = model_outcome(design.formula, data, family, notes)
+    design = replace(design, has_thresholds=family == "ordinal")
+    plans = [parse_contrast(text, Grid(design)) for text in listed(settings.contrasts)]
+    try:
+        fitted = fit_design(design, outcome, data.columns, family, settings.progress)
+    except Separated as error:
+        raise separation_error(error.cause, design, data) from error
 
-    settings.progress("Fitting", 0, 1)
-    names = [column.name for column in design.fixed_columns]
-    random = [block.effects for block in blocks]
-    fit = fit_mixed_model(outcome, design.fixed_matrix(), names, random, family)
-    settings.progress("Fitting", 1, 1)
-
-    warnings = diagnostics.fit_warnings(design, blocks, fit)
-    if family == "binomial":
-        warnings += diagnostics.separation_warnings(design, outcome)
-    analysis = Analysis(
-        formula=str(formula),
+    warnings = fit_warnings(fitted, simplest=None)
+    if settings.formula is not None:
+        warnings += omissions.lacking_slopes(design, data, family)
+        warnings += omissions.pooling(design, data)
+    return Analysis(
+        formula=str(design.formula),
         family=family,
         trials=len(outcome),
         warnings=tuple(warnings),
         notes=tuple(dict.fromkeys(notes)),
         data=data,
         design=design,
-        blocks=blocks,
-        fit=fit,
+        blocks=fitted.blocks,
+        fit=fitted.model,
         outcome=outcome,
-        inverse=inverse,
+        untransform=untransform,
+        added_factor=added_factor,
+        plans=plans,
     )
-    if settings.out is not None:
-        write_page(describe(analysis), settings.out, "analysis")
-    return analysis
 
 
-def _formula_and_data(settings: AnalyseSettings, notes: list[str]) -> tuple[Formula, Data]:
-    """The formula says which columns to read. The default one then takes its slopes from them."""
-    if settings.formula is not None:
-        formula = parse(settings.formula)
-        return formula, read_data(settings, formula, notes)
-    formula = default_model.with_intercepts(settings)
-    data = read_data(settings, formula, notes)
+def _default_model(settings: AnalyseSettings, notes: list[str]) -> tuple[Data, Design, str | None]:
+    """The last is the column of lexicality, if that became a factor unasked."""
+    factors, covariates = listed(settings.factors), listed(settings.covariates)
+    response = as_variable(settings.response or "response")
+    data = read_data(settings, default_model.formula_to_read(response, factors, covariates), notes)
     if len(set(data.participants)) < 2:
         raise OrthonetError("These are one participant's trials, and a mixed model needs several.")
-    return default_model.with_slopes(formula, data, settings), data
+    if settings.response is None:
+        response = quoted(data.response_name)
+    factors += data.stated_factors
+    lexicality = None
+    if data.lexicality is not None and data.lexicality not in covariates:
+        lexicality = default_model.lexicality_factor(factors, data.lexicality, data.columns)
+    design = default_model.default_design(
+        response, factors, covariates, lexicality, data.columns, settings.levels
+    )
+    if lexicality is None or lexicality in factors:
+        return data, design, None
+    notes.append(f"There are words and pseudowords, so {lexicality} is a factor.")
+    return data, design, lexicality
 
 
-def _family(settings: AnalyseSettings, formula: Formula, data: Data, notes: list[str]) -> Family:
-    if settings.family is not None:
-        return "binomial" if settings.family == "binomial" else "gaussian"
-    is_binary = formula.response.is_column and len(np.unique(data.response)) == 2
-    if not is_binary:
-        return "gaussian"
-    if settings.formula is None:
-        return "binomial"
-    cause = "the response has two values, and this is a linear model."
-    notes.append(warning(cause, say("{family:binomial} gives the logistic one.")))
-    return "gaussian"
-
-
-def _outcome(
-    formula: Formula, data: Data, family: Family, notes: list[str]
-) -> tuple[np.ndarray, Inverse | None]:
-    """The response as the model has it, and the way back from predictions to the file's unit."""
-    name = formula.response.names[0]
-    values, inverse = formula.response.evaluate({name: data.response})
-    if not varies(values):
-        cause = f"In the trials that are left, {name} is always {data.response[0]:g}."
-        raise OrthonetError(cause, say("Check {where}."))
-    if family == "gaussian":
-        return values, inverse
-    distinct = np.unique(values)
-    if len(distinct) != 2:
-        found = examples(f"{value:g}" for value in distinct)
-        cause = f"A logistic model needs a response of two values, and {name} has {found}."
-        raise OrthonetError(cause, say("Leave out {family}."))
-    lower, higher = distinct
-    if (lower, higher) != (0, 1):
-        notes.append(f"The model is of the odds that {name} is {higher:g} and not {lower:g}.")
-    return (values == higher).astype(float), special.expit
+def _with_simplest(analysis: Analysis, settings: AnalyseSettings) -> Analysis:
+    maximal = Fitted(analysis.design, analysis.blocks, analysis.fit)
+    refit = partial(
+        fit_design,
+        outcome=analysis.outcome,
+        groups=analysis.data.columns,
+        family=analysis.fit.family,
+        progress=lambda _, done, total: settings.progress("Simplifying", done, total),
+    )
+    found = simplest(maximal, refit)
+    analysis = replace(analysis, warnings=tuple(fit_warnings(maximal, found)))
+    if found is maximal:
+        return analysis
+    simpler = replace(
+        analysis,
+        formula=str(found.design.formula),
+        warnings=tuple(fit_warnings(found, found)),
+        design=found.design,
+        blocks=found.blocks,
+        fit=found.model,
+    )
+    return replace(analysis, simplest=simpler)

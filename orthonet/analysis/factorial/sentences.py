@@ -2,7 +2,11 @@
 
 import re
 
+import numpy as np
+import pandas as pd
+
 from orthonet.analysis.factorial.results import Analysis
+from orthonet.analysis.factorial.simplest import RULE
 from orthonet.core import counted
 from orthonet.core.wording import capital, in_words
 from orthonet.exclusions.trimming import unit_of
@@ -11,7 +15,19 @@ from orthonet.measures.provenance import measured_by
 from orthonet.report import apa
 from orthonet.report import methods as parts
 from orthonet.responses.names import ACCURACY, CORRECT
+from orthonet.stimuli.lexicality import says
 from orthonet.tables.keys import key
+
+INTERVALS = (
+    "Two levels of a factor differ at an uncorrected p < .05 where their intervals for that factor "
+    "do not overlap."
+)
+_KINDS = {"gaussian": "a", "binomial": "a logistic", "ordinal": "an ordinal"}
+_LINEAR_TESTS = (
+    "Effects were tested by t, and whole terms by F (type III), with Satterthwaite's degrees of "
+    "freedom (Kuznetsova et al., 2017)."
+)
+_WALD_TESTS = "Effects were tested by Wald's z, and whole terms by Wald's χ² (type III)."
 
 
 def worded(name: str) -> str:
@@ -25,7 +41,9 @@ def worded(name: str) -> str:
 def response(analysis: Analysis, *, first: bool = False) -> str:
     """What was measured, in words."""
     data, name = analysis.data, analysis.data.response_name.replace("_", " ")
-    if data.timed:
+    if analysis.inverse is None:
+        name = str(analysis.design.formula.response)
+    elif data.timed:
         name = f"response time ({unit_of(data.response)})"
     elif analysis.logistic and re.fullmatch(CORRECT, key(name)):
         name = "proportion correct"
@@ -46,26 +64,56 @@ def counts(analysis: Analysis) -> str:
 
 
 def finding(analysis: Analysis) -> str:
-    found = []
-    for term, statistic, df1, df2, p in analysis.tests.itertuples(index=False):
-        test = f"χ²({df1})" if analysis.logistic else f"F({df1}, {df2:.1f})"
-        found.append(f"{term.replace(':', ' × ')}, {test} = {statistic:.2f}, {apa.p_value(p)}")
-    start = f"In a mixed model of {counts(analysis)}"
-    if not found:
-        intercept = apa.number(analysis.fit.estimates[0])
-        return f"{start}, with no factor or covariate, the intercept was {intercept}."
-    scale = analysis.formula.partition("~")[0].strip()
-    is_transformed = re.search("[(/]", scale)
-    what = f"{response(analysis)}, as {scale}," if is_transformed else response(analysis)
+    start = f"In {_KINDS[analysis.family]} mixed model of {counts(analysis)}"
+    if not analysis.design.formula.effects:
+        level = analysis.grid.rows[0] @ analysis.fit.estimates
+        mean = apa.number(float((analysis.inverse or np.positive)(level)))
+        return f"{start}, with no factor or covariate, the mean {response(analysis)} was {mean}."
+    what = response(analysis)
+    if not analysis.design.formula.response.is_column and analysis.inverse is not None:
+        what += f", as {analysis.design.formula.response},"
     flaw = "" if analysis.converged else " The fit did not converge."
-    return f"{start}, the effects on {what} were: {'; '.join(found)}.{flaw}"
+    return f"{start}, the effects on {what} were{effects(analysis)}{flaw}"
+
+
+def effects(analysis: Analysis) -> str:
+    """The end of a sentence that lists every term's test. Where lexicality became a factor
+    unasked, the terms within it are tested for each kind of item."""
+    tests, apart = analysis.tests, analysis.by_lexicality
+    if analysis.added_factor is None or apart.empty:
+        return f": {_listed(tests)}."
+    kinds = sorted(apart["level"].unique(), key=lambda level: says(level) is not True)
+    sentences = [
+        f"For {analysis.added_factor} = {kind}: {_listed(apart[apart['level'] == kind])}."
+        for kind in kinds
+    ]
+    rest = tests[~tests["term"].str.startswith(f"{analysis.added_factor}:")]
+    return f" as follows. {' '.join(sentences)} Over all items: {_listed(rest)}."
+
+
+def _listed(tests: pd.DataFrame) -> str:
+    found = []
+    for row in tests.to_dict("records"):
+        if "F" in row:
+            test = f"F({row['df1']}, {row['df2']:.1f}) = {row['F']:.2f}"
+        else:
+            test = f"χ²({row['df1']}) = {row['chisq']:.2f}"
+        found.append(f"{row['term'].replace(':', ' × ')}, {test}, {apa.p_value(row['p'])}")
+    return "; ".join(found)
 
 
 def coding(analysis: Analysis) -> list[str]:
-    sentences = []
-    for variable in analysis.design.formula.variables:
-        levels = analysis.design.levels(variable)
-        if len(levels) == 2:
+    design, sentences = analysis.design, []
+    codings = [coding for column in design.fixed_columns for coding in column.codings]
+    for variable in design.formula.variables:
+        levels = design.levels(variable)
+        compared = {coding.among for coding in codings if coding.label == variable.label}
+        if compared - {(), tuple(levels)}:
+            sentences.append(
+                f"The factor {variable.label} was nested, and had centred contrasts with the first "
+                "of its levels in each place."
+            )
+        elif len(levels) == 2:
             sentences.append(
                 f"The factor {variable.label} was coded −0.5 ({levels[0]}) and 0.5 ({levels[1]})."
             )
@@ -79,34 +127,31 @@ def coding(analysis: Analysis) -> list[str]:
 
 def methods(analysis: Analysis) -> list[str]:
     data = analysis.data
-    if analysis.logistic:
-        kind = "logistic mixed model (Bates et al., 2015), fitted by Laplace's approximation"
-        tests = "Effects were tested by Wald's z, and whole terms by Wald's χ² (type III)."
-    else:
-        kind = "linear mixed model (Bates et al., 2015), fitted by restricted maximum likelihood"
-        tests = (
-            "Effects were tested by t, and whole terms by F (type III), with Satterthwaite's "
-            "degrees of freedom (Kuznetsova et al., 2017)."
-        )
     sentences = ["The data were simulated."] if data.simulated else []
     sentences.append(parts.exclusions(data.exclusions, analysis.trials))
-    sentences.append(f"We analysed {response(analysis)} in {counts(analysis)} with a {kind}:")
+    model = parts.MIXED_MODELS[analysis.family]
+    sentences.append(f"We analysed {response(analysis)} in {counts(analysis)} with {model}:")
     sentences.append(f"{analysis.formula}.")
     if "||" in analysis.formula:
         sentences.append("Random effects before a double bar were uncorrelated.")
     sentences += coding(analysis)
     if data.measurer:
         sentences += measured_by(data.measurer, data.measured)
-    sentences.append(tests)
+    sentences.append(_LINEAR_TESTS if analysis.linear else _WALD_TESTS)
+    if "at" in analysis.coefficients:
+        sentences.append("Whole terms were tested with the covariates at their means.")
     if analysis.singular:
         sentences.append("The fit was singular.")
     if not analysis.converged:
         sentences.append("The fit did not converge.")
+    if analysis.simplest:
+        sentences += ["We also report a simpler model.", RULE]
+        sentences.append(f"That left {analysis.simplest.formula}.")
     if not analysis.design.factors.columns.empty:
         sentences.append(_contrasts(analysis))
-        sentences.append(
-            f"Cell means were means of participants' means, with {intervals(analysis)}."
-        )
+        sentences.append(f"Cell means were the model's. {INTERVALS}")
+    if analysis.plans:
+        sentences.append("Planned contrasts were not corrected.")
     if "min_F" in analysis.anovas:
         sentences.append(
             "Analyses of variance on the means of participants (F1) and of items (F2) were "
@@ -117,14 +162,11 @@ def methods(analysis: Analysis) -> list[str]:
 
 def _contrasts(analysis: Analysis) -> str:
     sentence = "Contrasts compared the model's marginal means"
-    if analysis.logistic or not analysis.design.formula.response.is_column:
+    is_transformed = not (analysis.linear and analysis.design.formula.response.is_column)
+    if is_transformed and analysis.inverse is not None:
         sentence += ", turned back into the response's unit"
+    if not analysis.linear:
+        sentence += " and averaged over the random effects"
     if (analysis.contrasts["p"] != analysis.contrasts["p_holm"]).any():
         sentence += ", with the correction of Holm (1979) among the levels of a factor"
     return sentence + "."
-
-
-def intervals(analysis: Analysis) -> str:
-    if analysis.means["participants"].sum() > len(set(analysis.data.participants)):
-        return "95% within-participant intervals (Morey, 2008)"
-    return "95% confidence intervals"

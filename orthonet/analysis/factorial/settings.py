@@ -30,9 +30,16 @@ class AnalyseSettings(RatingsFile, WithModel, WithLexicon, WithLanguage, Tracked
     )
     family: str | None = option(
         None,
-        "binomial is the logistic model, for accuracy or yes and no. Default: gaussian, or without "
-        "a formula whichever fits.",
-        choices=("gaussian", "binomial"),
+        "gaussian is the linear model. Default: binomial for two values, ordinal for a rating "
+        "scale, and else gaussian.",
+        choices=("gaussian", "binomial", "ordinal"),
+    )
+    contrasts: str | Sequence[str] = option(
+        (),
+        'A planned contrast of levels or cells, such as "(a:x - a:y) - (b:x - b:y)".',
+        "SUM",
+        many=True,
+        called="contrast",
     )
     levels: str | Sequence[str] = option(
         (),
@@ -50,7 +57,6 @@ class AnalyseSettings(RatingsFile, WithModel, WithLexicon, WithLanguage, Tracked
     min_item_accuracy: float | None = option(
         None, "Then leave out items with a lower share correct.", "SHARE", low=0, high=1
     )
-    accuracy: str | None = option(None, "The column that says which were correct.", "COLUMN")
     out: PathLike | None = option(
         None, "A folder for report.html, its figures and tables, and an R script.", writes="folder"
     )
@@ -58,6 +64,3 @@ class AnalyseSettings(RatingsFile, WithModel, WithLexicon, WithLanguage, Tracked
     def check(self) -> None:
         if self.formula is not None:
             self.refuse(["response", "factors", "covariates"], say("beside {formula}"))
-        if self.min_participant_accuracy is None and self.min_item_accuracy is None:
-            bounds = say("without {min_participant_accuracy} or {min_item_accuracy}")
-            self.refuse(["accuracy"], bounds)

@@ -6,9 +6,10 @@ solve the same ``equations``, whose random effects ``structure`` lays out.
 
 from orthonet.stats.mixed.fitting import fit_mixed_model
 from orthonet.stats.mixed.model import Effect, Family, MixedModel, RandomCovariance, Test
+from orthonet.stats.mixed.separation import Separated
 from orthonet.stats.mixed.structure import RandomEffects
 
 __all__ = [
-    "Effect", "Family", "MixedModel", "RandomCovariance", "RandomEffects", "Test",
-    "fit_mixed_model",
+    "Effect", "Family", "MixedModel", "RandomCovariance", "RandomEffects", "Separated",
+    "Test", "fit_mixed_model",
 ]  # fmt: skip

@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import compress, pairwise
 
 import numpy as np
 from scipy import linalg, special
 
-from orthonet.core import Progress, silent
+from orthonet.core import Progress, examples, silent
 from orthonet.stats.estimates import Undefined
 from orthonet.stats.mixed.linear import LinearDeviance
 from orthonet.stats.mixed.logit import LogitDeviance
 from orthonet.stats.mixed.model import Family, MixedModel, RandomCovariance, wald_effect
 from orthonet.stats.mixed.search import Deviance, Estimates, Optimum, minimise
+from orthonet.stats.mixed.separation import Separated, separating_columns
 from orthonet.stats.mixed.structure import RandomEffects, Structure
 from orthonet.stats.scale import Scale
 
@@ -58,7 +59,8 @@ def fit_mixed_model(
     Raises
     ------
     Undefined
-        If the terms determine the responses, so that there are no standard errors.
+        If the terms determine the responses, so that there are no standard errors. In a logit
+        model that is ``Separated``.
     """
     if family == "gaussian":
         return _fit_linear(response, fixed, names, random, progress)
@@ -110,6 +112,9 @@ def _fit_logit(
     progress: Progress,
 ) -> MixedModel:
     """The search always has an intercept. An ordinal model's then goes into its thresholds."""
+    if (separating := separating_columns(response, fixed)).any():
+        terms = examples(compress(names, separating))
+        raise Separated(f"The responses are separated by {terms}, so no estimate is finite.")
     points, categories = np.unique(response, return_inverse=True)
     has_thresholds = family == "ordinal"
     if has_thresholds:

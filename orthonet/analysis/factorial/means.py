@@ -1,0 +1,41 @@
+"""Each cell's mean by the model, with intervals that agree with the model's tests."""
+
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from orthonet.analysis.factorial.expressions import Inverse
+from orthonet.analysis.factorial.grid import Grid
+from orthonet.stats.mixed import MixedModel
+
+
+def model_means(grid: Grid, fit: MixedModel, inverse: Inverse) -> pd.DataFrame:
+    """Indexed by the levels. Two cells that differ in one factor differ at p < .05 if their
+    intervals for that factor do not overlap. ``low`` and ``high`` are the widest of those."""
+    means = grid.rows @ fit.estimates
+    margins = {f"_{name}": _margins(grid, str(name), fit) for name in grid.cells}
+    widest = {"": np.max(list(margins.values()), axis=0)}
+    table = {"mean": inverse(means)}
+    for suffix, margin in (widest | margins if len(margins) > 1 else widest).items():
+        ends = np.sort([inverse(means - margin), inverse(means + margin)], axis=0)
+        table[f"low{suffix}"], table[f"high{suffix}"] = ends
+    return pd.DataFrame(table, grid.cells.set_index(list(grid.cells)).index)
+
+
+def _margins(grid: Grid, factor: str, fit: MixedModel) -> np.ndarray:
+    """Two cells' margins add up to that of their difference, as do emmeans's comparison arrows.
+
+    That is exact for up to three levels, and by least squares for more.
+    """
+    margins = np.zeros(len(grid.cells))
+    others = [grid.cells[name] for name in grid.cells if name != factor]
+    for cells in grid.cells.groupby([margins.copy(), *others], observed=True).indices.values():
+        pairs = list(combinations(cells, 2))
+        if not pairs:
+            continue
+        effects = [fit.effect(grid.rows[second] - grid.rows[first]) for first, second in pairs]
+        needed = [effect.high - effect.estimate for effect in effects]
+        members = np.array([np.isin(cells, pair) for pair in pairs], float)
+        margins[cells] = np.linalg.lstsq(members, needed, rcond=None)[0].clip(0)
+    return margins
