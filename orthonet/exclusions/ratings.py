@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -126,6 +127,8 @@ def apply_exclusions(
         settings.refuse(["keep_errors"], "unless the responses are times")
     if not bounds and (settings.keep_errors or not are_times):
         settings.refuse(["accuracy"], "when nothing is left out for its accuracy")
+    # A key that ends a break is marked as wrong too, so it is asked about first.
+    _ask([*value_checks.copied_raters(log), *value_checks.stray_keys(log)], log, settings, notes)
     if are_times:
         in_use = _columns(log, [*(found.condition.column for found in matches), *predictors])
         log = without_errors(log, settings, in_use, notes)
@@ -159,18 +162,8 @@ def _checked_and_trimmed(log: TrialTable, settings: RatingsFile, notes: list[str
     """The bounds of ``trim`` answer questions about single values. But they must not hide a second
     unit, and a code for "missing" must not enter the SDs.
     """
-
-    # orthonet's own experiment writes no codes, and one unit.
-    def ask(questions: Iterable[Note], trusted: bool = log.program is ORTHONET) -> None:
-        for question in questions:
-            if not (settings.as_is or trusted):
-                anyway = Choice({"as_is": True}, "if the values are right")
-                raise OrthonetError(question.cause, question.remedy, [*question.choices, anyway])
-            notes.append(warning(f"analysed as it stands. {question.cause}"))
-
+    ask = partial(_ask, log=log, settings=settings, notes=notes)
     trim, scale = trimming.parse_trim(settings.trim or ()), parse_scale(settings.scale or ())
-    ask(value_checks.copied_raters(log))
-    ask(value_checks.stray_keys(log))
     if re.fullmatch(names.ACCURACY, key(log.response_name)):
         ask(value_checks.not_accuracy(log))
     ask(value_checks.mixed_units(log, log["rating"], timed=log.timed))
@@ -186,10 +179,26 @@ def _checked_and_trimmed(log: TrialTable, settings: RatingsFile, notes: list[str
         else:
             ask(value_checks.mixed_scales(log))
     if log.timed and not trim:
-        ask(value_checks.very_long_times(log), trusted=False)
+        ask(value_checks.very_long_times(log), of_own_data=True)
     if trim and trim.deviations:
         log = trimming.within_deviations(log, times, trim.deviations)
     return log
+
+
+def _ask(
+    questions: Iterable[Note],
+    log: TrialTable,
+    settings: RatingsFile,
+    notes: list[str],
+    *,
+    of_own_data: bool = False,
+) -> None:
+    """Most questions are not put of orthonet's own data, which have no codes and one unit."""
+    for question in questions:
+        if not settings.as_is and (of_own_data or log.program is not ORTHONET):
+            anyway = Choice({"as_is": True}, "if the values are right")
+            raise OrthonetError(question.cause, question.remedy, [*question.choices, anyway])
+        notes.append(warning(f"analysed as it stands. {question.cause}"))
 
 
 def _remarks(log: TrialTable, answering: np.ndarray) -> list[str]:

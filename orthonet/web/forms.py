@@ -41,7 +41,7 @@ _HELP = {
     "split": "A measure or a column, with the bounds of each level. Either bound may be empty. "
     "Frequency is zipf. For a column of text, type each level under from.",
     "controls": "A measure or a column on which the cells must agree, such as length.",
-    "where": "Keep only these trials, as with correct=1. With != it leaves them out.",
+    "where": "Keep only these trials, as with lexicality=word. With != it leaves them out.",
     "rating": "The column of ratings or of response times, if there are several.",
     "ranges": "Use only strings within these bounds.",
     "corpus": "A built-in language, or your own list of its words.",

@@ -167,7 +167,6 @@ TOOLS = {
             "data": "files/example-times.csv",
             "response": "log(rt)",
             "factors": ["lexicality"],
-            "where": ["correct=1"],
         },
         takes=("trials", "preview"),
     ),

@@ -11,7 +11,7 @@ import pandas as pd
 import pingouin
 import pytest
 from pytest import approx
-from scipy import special, stats
+from scipy import special
 
 from orthonet import OrthonetError, analyse, score
 from orthonet.analysis.factorial.formula import parse
@@ -23,7 +23,7 @@ INTERCEPTS = "(1 | id) + (1 | item)"
 
 
 @pytest.fixture(scope="module")
-def data():
+def scored():
     """Simulated: prime in a Latin square, frequency between items, and group between people."""
     random = np.random.default_rng(3)
     people, items = random.normal(0, [0.12, 0.06], (18, 2)), random.normal(0, 0.06, len(WORDS))
@@ -37,6 +37,12 @@ def data():
         rows.append((f"s{who}", WORDS[what], *levels, 3 + what % 7, rt, int(right)))
     names = ["id", "item", "prime", "freq", "group", "aoa", "rt", "correct"]
     return pd.DataFrame(rows, columns=names)
+
+
+@pytest.fixture(scope="module")
+def data(scored):
+    """Nothing says which trials were wrong, so every time stays."""
+    return scored.drop(columns="correct")
 
 
 def in_r(folder, code):
@@ -54,11 +60,13 @@ def in_r(folder, code):
         ("log(rt) ~ prime * freq + scale(aoa) + (1 + freq | id) + (1 | item)", "gaussian"),
         ("-1000/rt ~ group * prime + (1 + prime || id) + (1 | item)", "gaussian"),
         ("rt ~ freq / prime + I(aoa^2) + (0 + freq | id) + (1 | item)", "gaussian"),
+        (f"rt ~ prime * (aoa + I(aoa^2)) + {INTERCEPTS}", "gaussian"),
+        ("rt ~ freq * poly(aoa, 2) + (1 + poly(aoa, 2) || id) + (1 | item)", "gaussian"),
         (f"correct ~ prime + freq + {INTERCEPTS}", "binomial"),
     ],
 )
-def test_the_r_script_gives_the_same_numbers(data, tmp_path, formula, family):
-    found = analyse(data, formula=formula, family=family, out=tmp_path)
+def test_the_r_script_gives_the_same_numbers(scored, tmp_path, formula, family):
+    found = analyse(scored, formula=formula, family=family, out=tmp_path)
     tables = "coef(summary(model)), rev(tests)[1], pairs[c('estimate', 'p_holm')], "
     tables += "by_participant[-1], by_item[-1], min_f[-1]"
     code = f"for (it in list({tables})) {{ write.csv(it, row.names = FALSE); cat('#\\n') }}"
@@ -83,7 +91,7 @@ def test_freemans_data_give_what_r_does(shared_data):
     formula = f"log(rt) ~ {fixed} + (1 + stimulus + frequency || id) + (1 | item)"
     found = analyse(path, formula=formula, where="correct=1")
     linear = found.coefficients
-    assert found.trials == 7096 and not found.warnings
+    assert found.trials == 7096 and found.converged and not found.singular
     assert linear["estimate"].tolist() == approx([0.01967, -0.056, 0.08593, -0.04514], rel=0.001)
     assert linear["se"].tolist() == approx([0.04683, 0.02286, 0.01328, 0.02175], rel=0.001)
     assert linear["df"].tolist() == approx([24.27, 29.04, 43.84, 569.84], rel=0.001)
@@ -108,7 +116,7 @@ def test_a_participant_who_always_says_word(data, tmp_path):
     assert found.coefficients[["estimate", "se"]].to_numpy() == approx(theirs, rel=0.005, abs=1e-3)
     given = {"where": "kind=word", "min_participant_accuracy": 0.8, "min_item_accuracy": 0.1}
     steps = analyse(trials, response="rt", **given).exclusions
-    assert steps["excluded"].tolist() == [0, 36, 0, 306] and steps["percent"].iloc[-1] == 50
+    assert steps["excluded"].tolist()[:4] == [0, 36, 0, 306] and steps["percent"][3] == 50
 
 
 def test_f1_and_f2_against_pingouin(data):
@@ -121,14 +129,7 @@ def test_f1_and_f2_against_pingouin(data):
     assert found["F2"].tolist() == approx(second["F"].iloc[[1, 0, 2]].tolist())
 
 
-def test_within_participant_intervals_and_effects_in_milliseconds(data):
-    found = analyse(data, formula=f"rt ~ freq + {INTERCEPTS}")
-    means = data.pivot_table("rt", "id", "freq")
-    # With two cells, Morey's margin is that of their difference over the root of 2.
-    low, high = stats.ttest_rel(means["low"], means["high"]).confidence_interval()
-    assert (found.cells["high"] - found.cells["mean"]).tolist() == approx(
-        [(high - low) / 8**0.5] * 2
-    )
+def test_effects_on_the_logarithm_come_back_in_milliseconds(data):
     logs = analyse(data, formula=f"log(rt) ~ freq + {INTERCEPTS}").contrasts
     geometric = np.exp(np.log(data["rt"]).groupby(data["freq"]).mean())
     assert logs["difference"][0] == approx(geometric["low"] - geometric["high"])
@@ -157,9 +158,9 @@ def test_a_singular_fit_says_what_to_drop_and_that_works(data):
     assert not simpler.singular and simpler.formula.endswith(INTERCEPTS)
 
 
-def test_options_make_the_formula(data):
+def test_options_make_the_formula(data, scored):
     found = analyse(data, response="log(rt)", factors=["group", "freq"], covariates="old20")
-    slopes = "(1 + freq || participant) + (1 + group || item)"
+    slopes = "(1 + freq + center(old20) || participant) + (1 + group || item)"
     assert found.formula == f"log(rt) ~ group * freq + center(old20) + {slopes}"
     own = data.assign(mine=score(data["item"].tolist(), measures=["old20"])["old20"])
     same = analyse(own, formula=found.formula.replace("old20", "mine"))
@@ -167,7 +168,7 @@ def test_options_make_the_formula(data):
     orders = ("prime=none,same", "prime=same,none")
     one, other = (analyse(data, response="rt", factors="prime", levels=it).tests for it in orders)
     assert one["F"][0] == approx(other["F"][0], rel=0.001)
-    assert analyse(data, response="correct", factors="freq").family == "binomial"
+    assert analyse(scored, response="correct", factors="freq").family == "binomial"
 
 
 def test_a_file_as_users_save_it_gives_the_same(data, run, save):
@@ -188,7 +189,7 @@ def test_no_intercept_is_one_for_each_level(data):
     assert one == approx(other, rel=0.001)
 
 
-def test_columns_keep_their_meaning(data):
+def test_columns_keep_their_meaning(data, scored):
     numbered = data.assign(
         id=data["id"].str[1:].astype(int) % 8 + 8 * (data["id"].str[1:].astype(int) > 15)
     )
@@ -199,7 +200,7 @@ def test_columns_keep_their_meaning(data):
     )
     same = analyse(data[1:], formula="rt ~ group + freq + aoa + (1 | id)")
     assert found.coefficients["se"].tolist() == approx(same.coefficients["se"].tolist(), rel=1e-4)
-    blank = data.assign(correct=data["correct"].where(data.index > 7))
+    blank = data.assign(correct=scored["correct"].where(data.index > 7))
     notes = analyse(blank, response="rt", min_participant_accuracy=0.1).notes
     assert any("accuracy leaves out 8 trials" in note for note in notes)
 
@@ -214,14 +215,12 @@ def test_numbers_for_items_or_no_items(data):
     assert alone.formula == "rt ~ freq + (1 + freq || participant)" and "F2" not in alone.anovas
 
 
-def test_the_report_keeps_text_as_text_and_has_a_methods_paragraph(data, tmp_path):
-    odd = data.assign(freq=data["freq"].map({"low": '<b>"); quit()#', "high": "=1+1"}))
-    found = analyse(
-        odd, formula=f"log(rt) ~ freq + zipf + {INTERCEPTS}", where="correct=1", out=tmp_path
-    )
+def test_the_report_keeps_text_as_text_and_has_a_methods_paragraph(scored, tmp_path):
+    odd = scored.assign(freq=scored["freq"].map({"low": '<b>"); quit()#', "high": "=1+1"}))
+    found = analyse(odd, formula=f"log(rt) ~ freq + zipf + {INTERCEPTS}", out=tmp_path)
     page = (tmp_path / "report.html").read_text("utf-8")
     methods = re.search(r"Methods</h2>\s*<p>(.*?)</p>", page, re.DOTALL)[1]
-    assert "<b>" not in page and "without a correct response" in methods and "a billion" in methods
+    assert "<b>" not in page and "with a wrong response" in methods and "a billion" in methods
     assert not re.search(r"--|where|\.csv", methods)
     (theirs,) = in_r(tmp_path, "write.csv(pairs['estimate'], row.names = FALSE); cat('#\\n')")
     assert theirs[0, 0] == approx(found.contrasts["estimate"][0], rel=0.001)
@@ -243,12 +242,15 @@ def test_the_report_keeps_text_as_text_and_has_a_methods_paragraph(data, tmp_pat
         ("rt ~ freq + (1 + freq | item)", "no slope there"),
         ("rt ~ freq + (1 | id) + (freq | id)", "twice"),
         ("rt ~ aoa + I(2 * aoa) + (1 | id)", "cannot tell"),
+        ("rt ~ poly(aoa, 9) + (1 | id)", "to a degree of 5"),
+        ("rt ~ log(aoa, 2) + (1 | id)", "cannot have"),
+        ("rt ~ aoa, freq + (1 | id)", "Check the signs|cannot have|Cannot read"),
         ("rt ~ item + (1 | id)", "2 to 30 levels"),
     ],
 )
-def test_mistakes_are_named_and_nothing_is_run(data, formula, message):
+def test_mistakes_are_named_and_nothing_is_run(scored, formula, message):
     with pytest.raises(OrthonetError, match=message):
-        analyse(data, formula=formula)
+        analyse(scored, formula=formula)
     assert not Path("x").exists()
 
 

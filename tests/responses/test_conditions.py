@@ -79,7 +79,7 @@ def test_trim_cuts_on_the_response_times(rating, trim, low, high, deviations):
             for n, time in enumerate(times)
             if time in inside and abs(time - mean(inside)) <= deviations * stdev(inside)
         ]
-    trials = read_ratings(TRIALS, rating=rating, trim=trim).trials
+    trials = read_ratings(TRIALS, rating=rating, trim=trim, keep_errors=rating == "rt").trials
     assert list(zip(trials["participant"], trials["item"], strict=True)) == expected
     assert len(expected) < len(TRIALS)
 

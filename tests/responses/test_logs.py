@@ -269,8 +269,14 @@ def test_dmdx_errors_and_timeouts(study, save, items):
     lines = [*azk(study, times.get, cot=False), "    11    100.00 *** ABORTED ***", "1 555.55"]
     path = save("\n".join(lines), "ldt.azk")
     read = read_ratings(path, items=items)
-    assert sorted(set(read.trials.rating)) == [640.1, 655.1, 702.9, 810.4]
-    for part in ("2500 ms was taken for the timeout", "aborted", "correct=1", "lacks: 1."):
+    assert sorted(set(read.trials.rating)) == [640.1, 655.1, 702.9]
+    assert read_ratings(path, items=items, keep_errors=True).trials.rating.max() == 810.4
+    for part in (
+        "2500 ms was taken for the timeout",
+        "aborted",
+        "with a wrong response",
+        "lacks: 1.",
+    ):
         assert part in "".join(read.notes)
     study.check(read_ratings(path, items=items, rating="correct"), lambda it: it > 2)
 

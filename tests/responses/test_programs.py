@@ -155,7 +155,7 @@ def test_a_lexical_decision_offers_keys_accuracy_and_times(study, save, offered)
     )
     accuracy, times, keys = offered(folder)
     study.check(read_ratings(folder, **accuracy), lambda it: it % 2)
-    study.check(read_ratings(folder, **times), lambda it: it / 4)
+    study.check(read_ratings(folder, **times, keep_errors=True), lambda it: it / 4)
     assert keys == {"rating": "key_resp.keys", "scale": "f,j"}
     study.check(read_ratings(folder, scale="j=0,f=1"), lambda it: it > 2)
 

@@ -62,7 +62,7 @@ JSPSYCH = {"trial_type": "html-keyboard-response", "trial_index": 0}
 def test_other_screens_are_neither_errors_nor_misses(decisions, about, screens):
     data = with_screens(decisions.assign(**about), *screens)
     assert counts(analyse(data, formula=FORMULA, where="correct=1")) == (48, [6])
-    assert counts(analyse(data, formula=FORMULA)) == (48, [2])
+    assert counts(analyse(data, formula=FORMULA)) == (48, [2, 4])
     poor = analyse(data, formula=FORMULA, min_participant_accuracy=0.9).data.excluded
     assert poor[["name", "accuracy"]].to_numpy().tolist() == [["p1", 10 / 12], ["p3", 10 / 12]]
 
@@ -70,7 +70,7 @@ def test_other_screens_are_neither_errors_nor_misses(decisions, about, screens):
 def test_a_missed_repeat_of_an_item_is_still_a_trial(decisions):
     again = decisions.assign(rt=700, response="j", correct=1, block=2)
     data = pd.concat([decisions.assign(block=1), again]).sort_values("participant", kind="stable")
-    assert counts(analyse(data, formula=FORMULA)) == (96, [2])
+    assert counts(analyse(data, formula=FORMULA)) == (96, [2, 4])
 
 
 @pytest.mark.parametrize("loop", ["practice", "warmup"])
@@ -111,8 +111,9 @@ def test_a_condition_can_choose_screens_that_only_wait(decisions):
         "rt": test.rt + 300,
     }
     data = with_screens(test, study)
-    assert preview_ratings(data, rating="rt").trials["rating"].tolist() == test.rt.tolist()
-    chosen = preview_ratings(data, rating="rt", where="display=study")
+    times = {"rating": "rt", "keep_errors": True}
+    assert preview_ratings(data, **times).trials["rating"].tolist() == test.rt.tolist()
+    chosen = preview_ratings(data, **times, where="display=study")
     assert chosen.trials["rating"].tolist() == (test.rt + 300).tolist()
 
 
@@ -122,7 +123,8 @@ def test_a_key_that_ends_a_break_is_asked_about(decisions, offered, response):
     data.loc[[9, 21], ["response", "rt", "correct"]] = ["space", 30000, 0]
     without, _ = offered(data, rating=response)
     found = preview_ratings(data, rating=response, **without)
-    assert found.trials["rating"].tolist() == data[response].drop([9, 21]).tolist()
+    left = data.drop([9, 21]).query("correct == 1" if response == "rt" else "rt > 0")
+    assert found.trials["rating"].tolist() == left[response].tolist()
 
 
 @pytest.mark.parametrize(
@@ -170,11 +172,13 @@ def test_spoilt_trials_go_by_default_and_are_no_errors(primed):
     primed.loc[[10, 11, 12], ["rt", "response", "correct", "shown_prime_ms"]] = None
     found = analyse(primed, formula=FORMULA, where="correct=1")
     assert counts(found) == (46, [3, 2, int((primed.correct[[0, 1, *range(4, 46)]] == 0).sum())])
-    assert counts(analyse(primed, formula=FORMULA, keep_mistimed=True)) == (46, [3])
+    assert counts(analyse(primed, formula=FORMULA, keep_mistimed=True)) == (46, [3, 3])
 
 
 def test_a_file_with_no_planned_duration_goes_by_the_typical_one(primed, decisions):
-    log = preview_ratings(primed.drop(columns=["prime_ms", "focus_lost"])).drop_log
+    log = preview_ratings(
+        primed.drop(columns=["prime_ms", "focus_lost", "correct", "response"])
+    ).drop_log
     assert log.index[log["reason"] != ""].tolist() == [2, 3]
     with pytest.raises(OrthonetError, match="no effect"):
         preview_ratings(decisions, rating="rt", keep_mistimed=True)
@@ -185,7 +189,14 @@ def test_a_resent_trial_counts_once(primed, save):
         shown_prime_ms=50, run_id="r" + primed.participant, trial_number=primed.index
     )
     sent = pd.concat([data[:20], data[15:]]).to_dict("records")
-    assert len(preview_ratings(save("\n".join(map(json.dumps, sent)), "a.txt")).trials) == 46
+    assert (
+        len(
+            preview_ratings(
+                save("\n".join(map(json.dumps, sent)), "a.txt"), keep_errors=True
+            ).trials
+        )
+        == 46
+    )
 
 
 def test_someone_who_starts_again_is_asked_about_once(primed, offered):
@@ -195,7 +206,7 @@ def test_someone_who_starts_again_is_asked_about_once(primed, offered):
         run_id="r0", start_time="2026-01-01T10:00"
     )
     both = pd.concat([data, first_try])
-    found = [preview_ratings(both, **answer) for answer in offered(both)]
+    found = [preview_ratings(both, **answer, keep_errors=True) for answer in offered(both)]
     n_whole = (data.participant == "p1").sum()
     sizes = [(len(it.raters), len(it.trials)) for it in found]
     assert sizes == [(4, 46), (4, 46 - n_whole + 4), (5, 50), (4, 50)]
@@ -281,7 +292,7 @@ def test_german_data_get_german_neighbours():
 def test_rows_that_are_called_practice_go_unless_they_are_asked_for(
     decisions, column, practice, main
 ):
-    data = decisions.dropna().reset_index(drop=True)
+    data = decisions.query("correct == 1").reset_index(drop=True)
     is_practice = data["item"].isin(WORDS[:2])
     data[column] = np.where(is_practice, practice, main)
     assert (preview_ratings(data, rating="rt").drop_log["role"] == "practice").equals(is_practice)
@@ -313,7 +324,7 @@ def test_gorillas_time_limit_is_a_miss_only_on_a_screen_that_takes_a_response(
         decisions["correct"].where(~missed, 0).tolist()
     )
     assert preview_ratings(data, rating="rt").trials["rating"].tolist() == (
-        decisions["rt"].dropna().tolist()
+        decisions["rt"][decisions["correct"] == 1].tolist()
     )
 
 

@@ -8,7 +8,7 @@ from scipy import linalg, optimize, special
 from statsmodels.tools.numdiff import approx_fprime
 
 from orthonet.stats.estimates import Undefined
-from orthonet.stats.mixed import RandomEffects, fit_mixed_model
+from orthonet.stats.mixed import RandomEffects, Separated, fit_mixed_model
 from orthonet.stats.mixed.linear import LinearDeviance
 from orthonet.stats.mixed.logit import LogitDeviance
 from orthonet.stats.mixed.structure import Structure
@@ -154,14 +154,22 @@ def test_deviances_and_gradients_equal_the_textbooks(algebra, sloped, family, pa
     assert ours(point).gradient == approx(slopes, abs=1e-4)
 
 
-def test_a_cell_of_all_ones_leaves_the_other_effects_as_they_are(sloped):
-    """Its own effect is infinite, so its trials say nothing of the rest."""
-    parts, low = ("participant one", "item one"), sloped[sloped.half < 0]
-    whole = fit(sloped, (sloped.rating > 3) | (sloped.half > 0), parts, "binomial")
-    response, columns = (low.rating > 3).to_numpy(float), low[FIXED[:2]].to_numpy()
-    rest = fit_mixed_model(response, columns, FIXED[:2], brackets(low, *parts), "binomial")
-    assert whole.terms[1][1:3] == approx(rest.terms[1][1:3], rel=1e-3)
-    assert whole.terms[2].se > 100
+@pytest.mark.parametrize(
+    ("response", "family", "term"),
+    [
+        (lambda trials: (trials.rating > 3) | (trials.half > 0), "binomial", "half"),
+        (lambda trials: trials.x > trials.x.median(), "binomial", "x"),
+        (lambda trials: trials.rating.clip(1, 3) + 2 * (trials.half > 0), "ordinal", "half"),
+    ],
+)
+def test_separation_is_named_before_any_search(sloped, response, family, term):
+    def progress(*step):
+        pytest.fail("The search began.")
+
+    names = FIXED[family == "ordinal" :]
+    given = response(sloped).to_numpy(float), sloped[names].to_numpy(), names
+    with pytest.raises(Separated, match=f"separated by (x, )?{term}"):
+        fit_mixed_model(*given, brackets(sloped, "participant one"), family, progress)
 
 
 def test_responses_that_the_fixed_effects_determine_have_no_standard_errors(sloped):

@@ -52,14 +52,14 @@ def test_raters_who_each_have_an_item_to_themselves_give_a_singular_fit():
     assert rating_model(Trials.from_frame(frame), {}).singular
 
 
-def test_raters_with_equal_means_give_a_singular_fit(algebra, designs, per_item):
+def test_raters_with_equal_means_give_a_singular_fit(algebra, designs):
     frame = designs["d"]
     frame = frame.assign(
         rating=frame.rating - frame.groupby("participant").rating.transform("mean")
     )
-    fit = rating_model(Trials.from_frame(frame), {"x": per_item(frame, "x")})
+    fit = rating_model(Trials.from_frame(frame), {})
     assert (fit.singular, fit.sd("participant")) == (True, 0)
-    assert fit.terms[1].df == approx(38, rel=1e-3)
+    assert fit.terms[0].df == approx(39, rel=1e-3)
 
 
 def test_constant_and_redundant_terms_are_dropped_by_name(designs, per_item):

@@ -19,7 +19,7 @@ from orthonet.stimuli.lexicality import says
 from orthonet.tables.keys import key
 
 INTERVALS = (
-    "Two levels of a factor differ at an uncorrected p < .05 where their intervals for that factor "
+    "Two levels of a factor differ at an uncorrected p < .05 if their intervals for that factor "
     "do not overlap."
 )
 _KINDS = {"gaussian": "a", "binomial": "a logistic", "ordinal": "an ordinal"}

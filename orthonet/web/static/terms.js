@@ -19,7 +19,7 @@ const TERMS = {
   },
   analyse: {
     Response: "what was measured, such as rt. Write log(rt) for its logarithm, or correct for accuracy.",
-    "Keep only": "a column and a value, such as correct=1 or lexicality=word.",
+    "Keep only": "a column and a value, such as lexicality=word.",
     "Mixed model": "a regression that treats both the participants and the items as samples.",
     "Singular fit": "the data are too few for one of the random effects. A button offers the simpler model.",
     "F1, F2 and min F′": "ANOVAs on the participants' means and on the items', and a test that combines them.",

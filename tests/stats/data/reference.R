@@ -55,8 +55,11 @@ pin("williams", r.test(40, r12 = r[1, 2], r13 = r[1, 3], r23 = r[2, 3])[c("t", "
 repeats <- rbind(gaps, transform(sparse, rating = pmin(5, rating + 1)))
 swapped <- d[d$item <= "i07", ]
 for (name in c("d", "sparse", "repeats", "swapped")) {
-  fit <- lmer(rating ~ x + length + (1 | participant) + (1 | item), get(name), REML = TRUE)
-  sds <- sqrt(unlist(VarCorr(fit)))
+  centred <- transform(get(name), cx = x - mean(x), clength = length - mean(length))
+  fit <- lmer(rating ~ x + length + (1 + cx + clength || participant) + (1 | item), centred,
+              control = lmerControl(optimizer = "bobyqa"))
+  intercepts <- subset(as.data.frame(VarCorr(fit)), var1 == "(Intercept)")
+  sds <- setNames(intercepts$sdcor, sub("[.].*", "", intercepts$grp))
   pin(paste0("lmer_", name), coef(summary(fit))[, 1:3], sds[c("participant", "item")], sigma(fit))
 }
 
