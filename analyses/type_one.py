@@ -60,7 +60,7 @@ def by_level(levels: np.ndarray) -> np.ndarray:
 
 def p_of(data: pd.DataFrame, **options: str) -> float:
     """The report's first test. The simplest model is only ever shown beside it."""
-    analysis = fit_as_specified(AnalyseSettings(data, **options))
+    analysis = fit_as_specified(AnalyseSettings(data, as_is=True, **options))
     if analysis.added_factor:
         return analysis.by_lexicality.set_index("level")["p"]["word"]
     return analysis.tests["p"][0]

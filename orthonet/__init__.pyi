@@ -2,6 +2,7 @@ from .analysis.benchmark.run import benchmark as benchmark
 from .analysis.compare.run import rate_compare as rate_compare
 from .analysis.evaluate.run import evaluate as evaluate
 from .analysis.factorial.run import analyse as analyse
+from .analysis.power.run import power as power
 from .analysis.replicate.run import replicate as replicate
 from .bee.pretrain.run import pretrain_embeddings as pretrain_embeddings
 from .bee.probe.run import probe_embeddings as probe_embeddings

@@ -15,8 +15,8 @@ from orthonet.version import __version__
 
 COMMANDS = (
     "app", "corpus", "train", "evaluate", "select", "nonwords", "match", "screen", "primes",
-    "trials", "score", "encode", "similarity", "rate-compare", "analyse", "benchmark", "replicate",
-    "sweep", "bee",
+    "trials", "power", "score", "encode", "similarity", "rate-compare", "analyse", "benchmark",
+    "replicate", "sweep", "bee",
 )  # fmt: skip
 
 

@@ -4,6 +4,7 @@ Figures are built without pyplot, so no window opens and no global state changes
 """
 
 import io
+import math
 import warnings
 from collections.abc import Mapping, Sequence
 
@@ -45,11 +46,14 @@ def canvas(
     return figure, axes
 
 
-def panels(count: int, *, size: tuple[float, float] = (9.0, 3.4)) -> tuple[Figure, list[Axes]]:
-    """Empty plots side by side."""
+def panels(
+    count: int, *, rows: int = 1, size: tuple[float, float] = (9.0, 3.4)
+) -> tuple[Figure, list[Axes]]:
+    """Empty plots side by side, in one row or several."""
     with matplotlib.rc_context(_STYLE):
         figure = Figure(figsize=size, layout="constrained")
-        return figure, list(figure.subplots(1, count, squeeze=False)[0])
+        columns = math.ceil(count / rows)
+        return figure, [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
 
 
 def line(axes: Axes, x: ArrayLike, y: ArrayLike, band: ArrayLike | None = None) -> Line2D:

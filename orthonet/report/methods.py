@@ -17,6 +17,9 @@ MIXED_MODELS = {
 }
 # By the first author and the year, as a paragraph cites them.
 _REFERENCES = {
+    ("Balota", 2007): "Balota, D. A., Yap, M. J., Cortese, M. J., Hutchison, K. A., Kessler, B., "
+    "Loftis, B., Neely, J. H., Nelson, D. L., Simpson, G. B., & Treiman, R. (2007). The English "
+    "Lexicon Project. Behavior Research Methods, 39(3), 445–459.",
     ("Bates", 2015): "Bates, D., Mächler, M., Bolker, B., & Walker, S. (2015). Fitting linear "
     "mixed-effects models using lme4. Journal of Statistical Software, 67(1), 1–48.",
     ("Clark", 1973): "Clark, H. H. (1973). The language-as-fixed-effect fallacy: A critique of "
@@ -27,6 +30,10 @@ _REFERENCES = {
     "(pp. 535–555). Erlbaum.",
     ("Feldt", 1965): "Feldt, L. S. (1965). The approximate sampling distribution of "
     "Kuder-Richardson reliability coefficient twenty. Psychometrika, 30(3), 357–370.",
+    ("Freeman", 2010): "Freeman, E., Heathcote, A., Chalmers, K., & Hockley, W. (2010). Item "
+    "effects in recognition memory for words. Journal of Memory and Language, 62(1), 1–18.",
+    ("Hayes", 2013): "Hayes, B., & White, J. (2013). Phonological naturalness and phonotactic "
+    "learning. Linguistic Inquiry, 44(1), 45–75.",
     ("Holm", 1979): "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics, 6(2), 65–70.",
     ("Itzhak", 2022): "Itzhak, I., & Levy, O. (2022). Models in a spelling bee: Language models "

@@ -71,7 +71,7 @@ def random_effects(trials: Trials, predictors: Mapping[str, np.ndarray]) -> list
         effects.append(RandomEffects(group, units, [INTERCEPT], ones))
         for name, given in predictors.items():
             values = trials.by_trial(given).astype(float)
-            if has_slope([pd.Series(values)], units):
+            if has_slope([pd.Series(values)], values[:, None], units):
                 centred = values - values.mean()
                 effects.append(RandomEffects(group, units, [name], centred[:, None]))
     return effects

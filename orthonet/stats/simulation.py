@@ -47,16 +47,19 @@ def simulate_ratings(
         + random.normal(0, np.sqrt(_NOISE), (raters, len(items)))
     )
     cuts = special.ndtri(np.arange(1, levels) / levels)
-    names = [f"simulated{number:0{len(str(raters))}}" for number in range(1, raters + 1)]
     return pd.DataFrame(
         {
-            "participant": np.repeat(names, len(items)),
+            "participant": np.repeat(simulated_names(raters), len(items)),
             "item": list(items) * raters,
             "rating": 1 + np.searchsorted(cuts, impressions.ravel()),
         }
     )
 
 
+def simulated_names(count: int) -> list[str]:
+    return [f"simulated{number:0{len(str(count))}}" for number in range(1, count + 1)]
+
+
 def are_simulated(participants: Iterable[str]) -> bool:
-    """Whether they all have the names that ``simulate_ratings`` gives."""
+    """Whether they all have the names that ``simulated_names`` gives."""
     return all(name.startswith("simulated") for name in participants)

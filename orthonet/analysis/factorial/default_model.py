@@ -16,12 +16,11 @@ from orthonet.analysis.factorial.formula import (
     as_variable,
     parse,
 )
-from orthonet.analysis.factorial.random_effects import MAX_CORRELATED, slope_columns
+from orthonet.analysis.factorial.random_effects import slope_columns
 from orthonet.analysis.factorial.variables import make_design
 from orthonet.core import OrthonetError
-from orthonet.stats.slopes import has_slope, varies_within
+from orthonet.stats.slopes import UNITS, are_correlated, has_slope, varies_within
 
-UNITS = ("participant", "item")
 _INTERCEPTS = " + ".join(f"(1 | {unit})" for unit in UNITS)
 
 
@@ -83,10 +82,9 @@ def maximal_parts(design: Design, units: Mapping[str, np.ndarray]) -> tuple[Rand
         if not 1 < len(distinct) < len(ids):
             continue
         slopes = slope_terms(design, numbers)
-        # Which contrasts of three levels are uncorrelated would depend on the levels' order.
-        has_three = any(len(design.levels(variable)) > 2 for term in slopes for variable in term)
+        level_counts = [len(design.levels(variable)) for term in slopes for variable in term]
         effect_count = 1 + sum(len(slope_columns(design, term)) for term in slopes)
-        correlated = has_three and effect_count <= MAX_CORRELATED
+        correlated = are_correlated(level_counts, effect_count)
         parts.append(RandomPart((INTERCEPT, *slopes), (name,), correlated))
     return tuple(parts)
 
@@ -101,10 +99,7 @@ def slope_terms(design: Design, units: np.ndarray) -> list[Term]:
             # In b/a, the effect of a varies within the units even if b does not.
             if variable not in design.nesting(term) or varies_within(values, units):
                 within.append(values)
-        # Two factors can both vary while their interaction does not.
-        columns = design.matrix(slope_columns(design, term)).T
-        varies = any(varies_within(pd.Series(column), units) for column in columns)
-        if within and varies and has_slope(within, units):
+        if within and has_slope(within, design.matrix(slope_columns(design, term)), units):
             terms.append(term)
     return terms
 

@@ -10,8 +10,7 @@ from orthonet.analysis.factorial.design import Design, DesignColumn, first_redun
 from orthonet.analysis.factorial.formula import INTERCEPT, RandomPart, Term, term_label
 from orthonet.core import OrthonetError
 from orthonet.stats.mixed import Family, RandomEffects
-
-MAX_CORRELATED = 12
+from orthonet.stats.slopes import MAX_CORRELATED
 
 
 class RandomBlock(NamedTuple):

@@ -8,6 +8,7 @@ from orthonet.exclusions.settings import RatingsFile
 from orthonet.lexicon.settings import WithLanguage, WithLexicon
 from orthonet.models.settings import WithModel
 from orthonet.responses.settings import RatingsSource
+from orthonet.stats.settings import LEVELS_OPTION
 
 
 class AnalyseSettings(RatingsFile, WithModel, WithLexicon, WithLanguage, Tracked):
@@ -41,12 +42,7 @@ class AnalyseSettings(RatingsFile, WithModel, WithLexicon, WithLanguage, Tracked
         many=True,
         called="contrast",
     )
-    levels: str | Sequence[str] = option(
-        (),
-        "A factor's levels in order. The others are compared with the first. Default: A to Z.",
-        "COLUMN=A,B",
-        many=True,
-    )
+    levels: str | Sequence[str] = option((), LEVELS_OPTION)
     min_participant_accuracy: float | None = option(
         None,
         "Leave out participants with a lower share correct, such as 0.8.",

@@ -9,26 +9,25 @@ from pandas.api.types import is_numeric_dtype
 from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.expressions import Expression, quoted
 from orthonet.analysis.factorial.formula import Formula
-from orthonet.core import Note, OrthonetError, examples, listed, say
-from orthonet.tables.numbers import is_number, value_of
+from orthonet.core import Note, OrthonetError, say
+from orthonet.tables.levels import as_factor, level_orders
 
-MAX_LEVELS = 30
 # A column with no more numbers than this may be a factor's codes.
 _FEW_VALUES = 4
 
 
 def make_design(formula: Formula, columns: pd.DataFrame, levels: str | Sequence[str]) -> Design:
     """``columns`` has the formula's names. ``levels`` is the option that orders their levels."""
-    orders, variables, reference = _level_orders(levels), {}, {}
+    orders, variables, reference = level_orders(levels), {}, {}
     for variable in formula.variables:
         label, column = variable.label, columns[variable.names[0]]
         with_text = [name for name in variable.names if not is_numeric_dtype(columns[name])]
         if with_text and not variable.is_column:
             raise OrthonetError(f"{variable} needs numbers, and {with_text[0]} has text.")
         if with_text:
-            variables[label] = _as_factor(column, orders.pop(label, []))
+            variables[label] = as_factor(column, orders.pop(label, []))
         elif variable.is_factor:
-            variables[label] = _as_factor(column.map("{:g}".format), orders.pop(label, []))
+            variables[label] = as_factor(column.map("{:g}".format), orders.pop(label, []))
         else:
             values, typical = _covariate(variable, formula, columns)
             variables |= dict(zip(variable.labels, values.T, strict=True))
@@ -67,34 +66,3 @@ def _covariate(
         with_means = {name: np.append(column, column.mean()) for name, column in numbers.items()}
         typical = variable.evaluate(with_means, basis=slice(-1))[0][-1]
     return values.reshape(len(values), -1), np.atleast_1d(typical)
-
-
-def _level_orders(given: str | Sequence[str]) -> dict[str, list[str]]:
-    orders: dict[str, list[str]] = {}
-    for text in listed(given):
-        name, _, levels = text.partition("=")
-        if not levels.strip():
-            cause = say("{levels} takes such as type=unrelated,related; got {!r}.", text)
-            raise OrthonetError(cause)
-        orders.setdefault(name.strip(), []).extend(map(str.strip, levels.split(",")))
-    return orders
-
-
-def _as_factor(cells: pd.Series, first_levels: list[str]) -> pd.Series:
-    """With these levels first, and the rest in numerical or alphabetical order."""
-    levels = list(cells.unique())
-    levels.sort(key=value_of if all(map(is_number, levels)) else str.casefold)
-    if not 1 < len(levels) <= MAX_LEVELS:
-        raise OrthonetError(
-            f"A factor needs 2 to {MAX_LEVELS} levels, and in the trials that are left "
-            f"{cells.name} has {len(levels):,}: {examples(levels)}.",
-            "Take it out of the model's fixed effects.",
-        )
-    by_folded_case = {level.casefold(): level for level in levels}
-    ordered = []
-    for level in first_levels:
-        if level.casefold() not in by_folded_case:
-            cause = say("{levels}: {} has no level {!r}.", cells.name, level)
-            raise OrthonetError(cause, f"It has {examples(levels, MAX_LEVELS)}.")
-        ordered.append(by_folded_case[level.casefold()])
-    return cells.astype(pd.CategoricalDtype(list(dict.fromkeys([*ordered, *levels]))))

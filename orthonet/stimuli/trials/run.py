@@ -272,5 +272,5 @@ def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str
     if experiment.practice is not None:
         contents["practice.csv"] = to_csv(experiment.practice)
     if settings.simulate:
-        contents["simulated.csv"] = to_csv(simulate(experiment, settings.simulate))
+        contents["simulated.csv"] = to_csv(simulate(experiment, settings.simulate, notes))
     return contents

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from orthonet.core import OrthonetError, PathLike, say
 from orthonet.core.settings import Seeded, Settings, argument, option
+from orthonet.stats.settings import RESPONSES, Planted
 from orthonet.stimuli.settings import WithLexicality
 from orthonet.tables.settings import ItemFile, Words
 
@@ -52,6 +53,14 @@ class Page(Settings):
     )
 
 
+class Simulated(Planted):
+    """What only simulated.csv uses."""
+
+    response: str | None = option(
+        None, "Which simulated response has the effects. Default: rt, or rating.", choices=RESPONSES
+    )
+
+
 class Extras(Settings):
     """What goes into the folder beside the lists."""
 
@@ -60,11 +69,11 @@ class Extras(Settings):
         None, "Your own practice items. Default: new ones like the stimuli.", "FILE"
     )
     simulate: int | None = option(
-        None, "Also write simulated.csv: this many participants, with no effects.", low=1, high=500
+        None, "Also write simulated.csv: this many participants.", low=1, high=500
     )
 
 
-class TrialSettings(Page, Extras, WithLexicality, ItemFile, Seeded):
+class TrialSettings(Page, Extras, Simulated, WithLexicality, ItemFile, Seeded):
     stimuli: Words = argument(kw_only=False)
     task: str | None = option(
         None,
@@ -120,6 +129,8 @@ class TrialSettings(Page, Extras, WithLexicality, ItemFile, Seeded):
         if self.out is None:
             unused = [*self.changed(Page), *self.changed(Extras)]
             self.refuse(unused, "without a folder for the experiment")
+        if self.simulate is None:
+            self.refuse(self.changed(Simulated), say("without {simulate}"))
         if self.completion_url is not None and not _ADDRESS.fullmatch(self.completion_url):
             cause = say("{completion_url} is not a web address: {!r}.", self.completion_url)
             raise OrthonetError(cause, "Give the whole of it, from https:// on.")

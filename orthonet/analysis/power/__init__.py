@@ -1,0 +1,1 @@
+"""``power``: the chance that the default model of ``analyse`` finds an effect."""
