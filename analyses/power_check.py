@@ -66,14 +66,16 @@ class Study:
 
 
 TIMES = [
-    Study("Latin square, two levels", 12, 24, 2, "a", [40], "x1 + (x1 || participant) + (x1 || item)"),
-    Study("Latin square, three levels", 12, 18, 3, "a", [30, 55], "x1 + x2 + (x1 + x2 | participant) + (x1 + x2 | item)"),
+    Study("Latin square, two levels", 12, 24, 2, "a", [40],
+          "x1 + (x1 || participant) + (x1 || item)"),
+    Study("Latin square, three levels", 12, 18, 3, "a", [30, 55],
+          "x1 + x2 + (x1 + x2 | participant) + (x1 + x2 | item)"),
     Study("between items", 10, 20, 1, "b", [60], "x1 + (x1 || participant) + (1 | item)", ["b"]),
-    Study("between participants", 16, 12, 1, "group", [110], "x1 + (1 | participant) + (x1 || item)", ["group=x,y"]),
-    Study(
-        "interaction of a Latin square with items", 16, 24, 2, "a:b", [65],
-        "other_a + other_b + x1 + (other_a + other_b + x1 || participant) + (other_a || item)", ["a", "b"],
-    ),
+    Study("between participants", 16, 12, 1, "group", [110],
+          "x1 + (1 | participant) + (x1 || item)", ["group=x,y"]),
+    Study("interaction of a Latin square with items", 16, 24, 2, "a:b", [65],
+          "other_a + other_b + x1 + (other_a + other_b + x1 || participant) + (other_a || item)",
+          ["a", "b"]),
 ]  # fmt: skip
 LOGIT = [
     ("accuracy", Study("Latin square", 24, 48, 2, "a", [0.07]), {"error_rate": 0.15}),

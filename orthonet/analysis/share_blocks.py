@@ -22,7 +22,7 @@ def share_blocks(shares: pd.DataFrame, grouped_by: str) -> list[Block]:
         digits=2,
         layout=True,
         headings={"group": grouped_by},
-        bounded=list(wide),
+        bounded=list(wide.columns),
     )
     if len(wide) > _MOST_BARS:
         return [table]

@@ -105,8 +105,12 @@ class LayoutFinder:
         table = self.table
         if self.settings.item:
             return table.find(self.settings.item, "item")
+        # Beside (1 | item), a group such as (1 | prime) is something else.
+        groups = (
+            table.lookup("item") if "item" in self.variables.groups else self.groups(participant)
+        )
         for pattern in ITEMS:
-            if grouping := columns.called(table, pattern, self.groups(participant)):
+            if grouping := columns.called(table, pattern, groups):
                 return grouping[0]
         if self.program is ORTHONET:
             return table.find("item", "item")

@@ -75,7 +75,7 @@ def term_columns(factors: pd.DataFrame, term: Term) -> np.ndarray:
 
 def slope_correlations(factors: pd.DataFrame, term: Term) -> np.ndarray:
     """Those of a term's contrasts, if the difference between any two levels varies as much."""
-    correlations = np.ones((1, 1))
+    correlations: np.ndarray = np.ones((1, 1))
     for name in term:
         count = len(factors[name].cat.categories) - 1
         correlations = np.kron((np.eye(count) + 1) / 2, correlations)

@@ -36,9 +36,10 @@ def bands(values: pd.Series) -> pd.Series:
     """A predictor's fifths, or its values if it has no more than five, each named by its range."""
     is_few = values.nunique() <= _BANDS
     numbers = values if is_few else pd.qcut(values, _BANDS, labels=False, duplicates="drop")
+    places = max(0, 2 - int(np.floor(np.log10(values.std() or 1))))
     names = {}
     for number, band in values.groupby(numbers):
-        ends = dict.fromkeys(f"{end:.5g}" for end in (band.min(), band.max()))
+        ends = dict.fromkeys(f"{round(end, places):zg}" for end in (band.min(), band.max()))
         names[number] = " to ".join(ends)
     return numbers.map(names).astype(pd.CategoricalDtype(list(dict.fromkeys(names.values()))))
 

@@ -34,9 +34,9 @@ def list_factors(
     }
     if unused := set(orders).difference(cells):
         raise OrthonetError(say("{levels} names {}, which is no factor.", examples(unused)))
-    for name, column in cells.items():
-        if column.isna().any():
-            items = examples(trials["item"][column.index[column.isna()]].unique())
+    for name in cells.columns:
+        if (is_empty := cells[name].isna()).any():
+            items = examples(trials["item"][cells.index[is_empty]].unique())
             raise OrthonetError(f"These items have no level of {name}: {items}.", "Give each one.")
     factors = pd.DataFrame(
         {name: as_factor(cells[name], orders.get(str(name), [])) for name in cells}, cells.index

@@ -38,7 +38,18 @@ def _times() -> pd.DataFrame:
     return table
 
 
+def _lists() -> pd.DataFrame:
+    """A Latin square of two kinds of prime."""
+    rows = [
+        (item, number, ("related", "unrelated")[(place + number) % 2])
+        for number in (1, 2)
+        for place, item in enumerate(_WORDS)
+    ]
+    return pd.DataFrame(rows, columns=["item", "list_number", "prime"])
+
+
 _FILES = {
+    "files/example-lists.csv": lambda: to_csv(_lists()),
     "files/example-words.txt": lambda: "\n".join(_WORDS),
     "files/example-nonwords.txt": lambda: "\n".join(_FLAWED),
     "files/example-pairs.csv": lambda: to_csv(

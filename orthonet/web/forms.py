@@ -36,6 +36,7 @@ _LABELS = {
     "language": "Language code", "page_language": "Language of the page",
     "completion_url": "Completion link", "dropout_minutes": "Minutes until a dropout",
     "missing": "Codes for missing values", "keep_mistimed": "Keep mistimed primes",
+    "sds": "SDs", "accuracy": "Column of accuracy", "contrasts": "Planned contrasts",
 }  # fmt: skip
 _HELP = {
     "split": "A measure or a column, with the bounds of each level. Either bound may be empty. "

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from orthonet.analysis.compare.settings import CompareSettings
 from orthonet.analysis.factorial.settings import AnalyseSettings
+from orthonet.analysis.power.settings import PowerSettings
 from orthonet.core.settings import Settings
 from orthonet.exclusions.settings import PreviewSettings
 from orthonet.measures.settings import ScoreSettings
@@ -141,6 +142,18 @@ TOOLS = {
         ),
         {"stimuli": "files/example-pairs.csv", "blocks": 2, "simulate": 12},
         takes=("match", "nonwords", "primes"),
+    ),
+    "power": Tool(
+        "experiment",
+        "Plan the sample",
+        "Compute power",
+        "How many participants your lists need, for an effect of a given size.",
+        "power",
+        PowerSettings,
+        "lists",
+        ("lists", "effects", "factors", "response", "pilot"),
+        {"lists": "files/example-lists.csv", "effects": ["prime=40"]},
+        takes=("trials",),
     ),
     "preview": Tool(
         "analyse",

@@ -66,8 +66,15 @@ def _score(given: dict[str, Any], out: str, progress: Progress) -> Outcome:
 
 def _trials(given: dict[str, Any], out: str, progress: Progress) -> Outcome:
     table = orthonet.make_trials(**given, out=out)
-    gives = {"data": f"{out}/simulated.csv"} if "simulate" in given else {}
+    gives = {"lists": f"{out}/table.csv"}
+    if "simulate" in given:
+        gives["data"] = f"{out}/simulated.csv"
     return Outcome(table, table.attrs["notes"], gives, {"out": "experiment"})
+
+
+def _power(given: dict[str, Any], out: str, progress: Progress) -> Outcome:
+    found = orthonet.power(**given, report=out, progress=progress)
+    return Outcome(found.table, found.notes)
 
 
 def _preview(given: dict[str, Any], out: str, progress: Progress) -> Outcome:
@@ -119,6 +126,7 @@ _RUNS: dict[str, Callable[[dict[str, Any], str, Progress], Outcome]] = {
     "primes": lambda given, out, bar: _table(orthonet.make_primes(**given, progress=bar), out),
     "screen": lambda given, out, bar: _table(orthonet.screen_items(**given, progress=bar), out),
     "trials": _trials,
+    "power": _power,
     "preview": _preview,
     "analyse": _analyse,
     "compare": _compare,

@@ -85,6 +85,35 @@ def test_the_r_script_gives_the_same_numbers(scored, tmp_path, formula, family):
         assert found.anovas[[name, "df1", f"df_{name}", f"p_{name}"]].to_numpy() == approx(theirs)
 
 
+@pytest.mark.parametrize(
+    "formula",
+    [f"rt ~ freq / prime + {INTERCEPTS}", f"rt ~ freq / set + prime + {INTERCEPTS}"],
+)
+def test_a_nested_term_has_lmertests_f(data, tmp_path, formula):
+    sets = data["freq"] + (data["aoa"] % np.where(data["freq"] == "low", 2, 3)).astype(str)
+    found = analyse(data.assign(set=sets)[7:], formula=formula, out=tmp_path)
+    plain = formula.replace("id", "participant")
+    code = f"""trials <- read.csv('trials.csv', stringsAsFactors = TRUE)
+        nested <- anova(suppressMessages(lmerTest::lmer({plain}, trials)))
+        for (it in list(nested[c(5, 3)], tests[c(4, 2)])) {{
+          write.csv(it, row.names = FALSE); cat('#\\n') }}"""
+    by_anova, by_script = in_r(tmp_path, code)
+    ours = found.tests[["F", "df1"]].to_numpy()
+    assert ours == approx(by_script, rel=0.001)
+    assert ours[-1] == approx(by_anova[-1], rel=0.001)
+
+
+def test_the_ordinal_model_and_a_planned_contrast_are_clmms(data, tmp_path):
+    rated = data.assign(rating=pd.qcut(data["rt"], 5, labels=False)).drop(columns="rt")
+    found = analyse(rated, response="rating", factors="freq", contrasts="high - low", out=tmp_path)
+    code = """for (it in list(coef(summary(model))[, 1:2], planned)) {
+        write.csv(it, row.names = FALSE); cat('#\\n') }"""
+    theirs, planned = in_r(tmp_path, code)
+    ours = pd.concat([found.thresholds, found.coefficients])[["estimate", "se"]]
+    assert ours.to_numpy() == approx(theirs, rel=0.005)
+    assert found.planned["estimate"][0] == approx(planned[0, 0], rel=0.005)
+
+
 def test_freemans_data_give_what_r_does(shared_data):
     """R's figures are lmerTest's and lme4's, with the factors as -0.5 and 0.5."""
     path, fixed = shared_data / "human-data/freeman_2010.csv", "stimulus * frequency"

@@ -29,6 +29,7 @@ SMALL = {
     "match": "few.txt --corpus words.txt --per-word 1",
     "screen": "few.txt --corpus words.txt",
     "trials": "pairs.csv --out lists",
+    "power": "lists.csv --effect a=50 --participants 8",
     "score": "few.txt --model model --measure length",
     "encode": "few.txt --model model",
     "similarity": "pairs.csv --model model",
@@ -131,6 +132,7 @@ def samples(small_corpus, tiny_model, tmp_path_factory):
         "pairs.csv": ["word,pseudoword", *map(",".join, zip(words, made_up, strict=False))],
         "reversed.csv": [f"{word},{word[::-1]}" for word in words],
         "vectors.txt": [" ".join([word, *map(str, random.normal(size=4))]) for word in words[:120]],
+        "lists.csv": ["item,list_number,a"] + [f"{words[n]},1,{'xy'[n % 2]}" for n in range(12)],
         "studies.toml": ["[[study]]", 'file = "ratings.csv"'],
         "ratings.csv": ["participant,item,rating"]
         + [f"p{n},{item},{random.integers(1, 6)}" for n in range(4) for item in made_up],

@@ -58,7 +58,9 @@ class Data:
 
 def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> Data:
     """Read the files once, apply the exclusions, and give each name in the formula its values."""
-    groups = [] if settings.formula is None else formula.groups
+    # The a of (1 | id:a) is a factor, if the formula has it as one.
+    variables = {name for variable in formula.variables for name in variable.names}
+    groups = [name for name in formula.groups if settings.formula and name not in variables]
     ratings = _read_ratings(settings, formula, groups)
     notes += ratings.notes
     trials = ratings.trials
@@ -84,7 +86,7 @@ def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> 
         columns[measured] = _measures(measured, trials["item"], measurer, settings)
     for name in [*formula.columns, *stated]:
         ratings = _with_values(ratings, columns[name], notes)
-    lexicality, kinds = _lexicality(ratings, list(columns), notes)
+    lexicality, kinds = _lexicality(ratings, list(columns.columns), notes)
     if lexicality is not None and lexicality not in columns:
         columns[lexicality] = kinds
         if settings.formula is None:

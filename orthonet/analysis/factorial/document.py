@@ -48,18 +48,13 @@ def describe(analysis: Analysis) -> Document:
 
 def _table(name: str, frame: pd.DataFrame, caption: str, digits: int = 3, **details: Any) -> Table:
     """Less the columns that say nothing, such as a logistic model's degrees of freedom."""
-    empty = [
-        column
-        for column in ("df", "df2", "difference")
-        if column in frame and frame[column].isna().all()
-    ]
+    empty = [column for column in frame if frame[column].isna().all()]
     if "at" in frame and not frame["at"].any():
         empty.append("at")
     if "p_holm" in frame and frame["p"].equals(frame["p_holm"]):
         empty.append("p_holm")
-    return Table(
-        name, frame.drop(columns=empty), caption, _ALL, digits, **{"layout": True} | details
-    )
+    details.setdefault("layout", True)
+    return Table(name, frame.drop(columns=empty), caption, _ALL, digits, **details)
 
 
 def _scale(analysis: Analysis) -> str:
@@ -187,7 +182,7 @@ def _random_effects(analysis: Analysis, name: str) -> Table:
 def _contrasts(analysis: Analysis) -> list[Block]:
     if not analysis.comparisons:
         return []
-    table = analysis.contrasts.drop(columns=["low", "high"]).dropna(axis=1, how="all")
+    table = analysis.contrasts.drop(columns=["low", "high"])
     if analysis.inverse is not None:
         table = table.drop(columns=["estimate", "se"])
     caption = (

@@ -94,7 +94,8 @@ class Grid:
     @cached_property
     def _weights(self) -> np.ndarray:
         """Each factor's levels count alike, within each cell of the factors before it."""
-        weights, earlier = np.ones(len(self.cells)), [np.zeros(len(self.cells))]
+        weights = np.ones(len(self.cells))
+        earlier: list[np.ndarray] = [np.zeros(len(self.cells))]
         for _, factor in self.cells.items():
             weights /= factor.groupby(earlier).transform("nunique").to_numpy()
             earlier.append(factor.cat.codes.to_numpy())

@@ -29,13 +29,14 @@ def _margins(grid: Grid, factor: str, fit: MixedModel) -> np.ndarray:
     That is exact for up to three levels, and by least squares for more.
     """
     margins = np.zeros(len(grid.cells))
-    others = [grid.cells[name] for name in grid.cells if name != factor]
-    for cells in grid.cells.groupby([margins.copy(), *others], observed=True).indices.values():
-        pairs = list(combinations(cells, 2))
+    others = [name for name in grid.cells.columns if name != factor]
+    comparable = grid.cells.groupby(others, observed=True) if others else [((), grid.cells)]
+    for _, cells in comparable:
+        rows, pairs = grid.rows[cells.index], list(combinations(range(len(cells)), 2))
         if not pairs:
             continue
-        effects = [fit.effect(grid.rows[second] - grid.rows[first]) for first, second in pairs]
-        needed = [effect.high - effect.estimate for effect in effects]
-        members = np.array([np.isin(cells, pair) for pair in pairs], float)
-        margins[cells] = np.linalg.lstsq(members, needed, rcond=None)[0].clip(0)
+        effects = [fit.effect(rows[second] - rows[first]) for first, second in pairs]
+        needed = np.array([effect.high - effect.estimate for effect in effects])
+        members = np.eye(len(cells))[pairs, :].sum(axis=1)
+        margins[cells.index] = np.linalg.lstsq(members, needed, rcond=None)[0].clip(0)
     return margins

@@ -52,7 +52,7 @@ def pooling(design: Design, data: Data) -> list[Note]:
     kind = lexicality_factor([*design.factors, *two_valued], data.lexicality, data.columns)
     if kind in pooled:
         crossed = {name for term in terms if kind in term for name in term}
-        pooled = [name for name in design.factors if name not in crossed]
+        pooled = [name for name in design.factors.columns if name not in crossed]
     if not pooled:
         return []
     cause = f"the formula pools words and pseudowords in the effect of {in_words(pooled)}."

@@ -82,8 +82,9 @@ def interaction_table(
     terms = [[factor.label for factor in term] for term in grid.design.factor_terms]
     for names in dict.fromkeys(pair for term in terms for pair in combinations(term, 2)):
         outer, inner = names
-        pairs = [level_pairs(grid.design, name) for name in names]
-        for at, (a, b), (x, y) in product(places(names, grid, never_pooled), *pairs):
+        outer_pairs, inner_pairs = (level_pairs(grid.design, name) for name in names)
+        held = places(names, grid, never_pooled)
+        for at, (a, b), (x, y) in product(held, outer_pairs, inner_pairs):
             cells = [(b, y), (b, x), (a, y), (a, x)]
             means = [{outer: first, inner: second, **dict(at)} for first, second in cells]
             if all(grid.mean(levels) is not None for levels in means):

@@ -30,7 +30,7 @@ def tests_within(factor: str | None, grid: Grid, fit: MixedModel) -> pd.DataFram
     """The terms that interact with a factor, at each of its levels. One of a single effect has its
     ``estimate`` too, on the model's scale."""
     rows, hypotheses = [], []
-    levels = grid.cells[factor].cat.categories if factor in grid.cells else []
+    levels = list(grid.cells[factor].cat.categories) if factor in grid.cells else []
     for level in levels:
         for term in grid.design.formula.effects:
             rest = tuple(variable for variable in term if variable.label != factor)

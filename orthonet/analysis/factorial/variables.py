@@ -18,7 +18,8 @@ _FEW_VALUES = 4
 
 def make_design(formula: Formula, columns: pd.DataFrame, levels: str | Sequence[str]) -> Design:
     """``columns`` has the formula's names. ``levels`` is the option that orders their levels."""
-    orders, variables, reference = level_orders(levels), {}, {}
+    orders, variables = level_orders(levels), {}
+    reference: dict[str, float] = {}
     for variable in formula.variables:
         label, column = variable.label, columns[variable.names[0]]
         with_text = [name for name in variable.names if not is_numeric_dtype(columns[name])]

@@ -86,9 +86,9 @@ def lay_out(trials: pd.DataFrame, factors: pd.DataFrame, all_items: int) -> Layo
     cell = factors.groupby(list(factors), observed=True).ngroup().to_numpy()
     if cell.max() >= MAX_CELLS:
         raise OrthonetError(f"A design can have {MAX_CELLS} cells at most.")
-    meetings = pd.Series(list(zip(ids["participant"], cell, strict=True)))
-    pattern = meetings.groupby(ids["item"]).agg(lambda met: tuple(sorted(met)))
-    kind_of_item = pd.factorize(pattern)[0]
+    meetings = pd.Series(ids["participant"] * MAX_CELLS + cell)
+    patterns = meetings.groupby(ids["item"]).agg(lambda met: str(sorted(met)))
+    kind_of_item = pd.factorize(patterns)[0]
     item_counts = np.bincount(kind_of_item)
 
     keys = np.column_stack([ids["participant"], kind_of_item[ids["item"]], cell])

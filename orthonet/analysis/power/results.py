@@ -70,7 +70,7 @@ class Power:
     def balanced_samples(self) -> list[int]:
         """Evenly spaced ones up to the largest in ``samples``, and those in it."""
         layout = self.curves.layout
-        needed = self.samples[list(TARGETS)].stack().dropna().astype(int).tolist()
+        needed = [int(n) for name in TARGETS for n in self.samples[name].dropna()]
         has_gaps = len(needed) < len(TARGETS) * len(self.samples)
         largest = max([*needed, _LONGEST if has_gaps else 2 * layout.fewest_participants])
         spacing = layout.step * int(np.ceil(largest / _POINTS / layout.step))

@@ -54,12 +54,13 @@ export async function useModel(result) {
 /** A button for each tool that can take this result, which opens its form with the result in it. */
 function nextSteps(result) {
   const given = result.gives.stimuli ?? result.gives.data ?? (result.tool === "preview" && result.values.ratings);
-  const takers = catalogue.tools.filter((tool) => given && tool.takes.includes(result.tool));
+  const givenTo = (tool) => (tool.source === "lists" ? result.gives.lists : given);
+  const takers = catalogue.tools.filter((tool) => givenTo(tool) && tool.takes.includes(result.tool));
   const steps = takers.map((tool) =>
     button(`${tool.title} →`, async () => {
       const square = result.tool === "primes" ? { rotate: ["type"], by: "target" } : { rotate: [], by: "" };
       const values = { ...(study.forms[tool.name] ?? tool.start), ...(result.tool !== "trials" && carried(result.values, tool)), ...(tool.name === "trials" && square) };
-      await keepForm(tool.name, { ...values, [tool.source]: given });
+      await keepForm(tool.name, { ...values, [tool.source]: givenTo(tool) });
       location.hash = tool.name;
     }),
   );

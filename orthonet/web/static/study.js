@@ -89,7 +89,7 @@ export function languageTitle({ values, language }) {
   return corpusTitle(values.corpus);
 }
 
-const OF_THE_DATA = ["item", "rating", "participant", "scale", "where", "trim", "items", "as_is", "keep_mistimed", "sheet", "encoding", "language"];
+const OF_THE_DATA = ["item", "rating", "participant", "scale", "where", "trim", "items", "as_is", "keep_errors", "accuracy", "keep_mistimed", "sheet", "encoding", "language"];
 const OF_THE_LANGUAGE = ["corpus", "language", "vowels"];
 
 /** Values from one form, for those fields of another that mean the same there. */

@@ -15,13 +15,14 @@ const TERMS = {
     "Latin square": "each participant sees each item once, and over the lists every item is in every condition.",
     JATOS: "a server that runs experiments online and keeps their data. Import the file from “Download for JATOS” there.",
     Filler: "an item that every list has, and that the analysis leaves out.",
-    "Simulated participants": "made-up data with no effects in them, for trying your analysis first.",
+    "Simulated participants": "made-up data, for trying your analysis first. They have only the effects that you give.",
+    Power: "the chance that the analysis finds an effect of the size that you give, at p < .05.",
   },
   analyse: {
     Response: "what was measured, such as rt. Write log(rt) for its logarithm, or correct for accuracy.",
     "Keep only": "a column and a value, such as lexicality=word.",
     "Mixed model": "a regression that treats both the participants and the items as samples.",
-    "Singular fit": "the data are too few for one of the random effects. A button offers the simpler model.",
+    "Singular fit": "the data are too few for one of the random effects. The report gives the simpler model too.",
     "F1, F2 and min F′": "ANOVAs on the participants' means and on the items', and a test that combines them.",
   },
   models: {
