@@ -36,12 +36,13 @@ Test = Callable[[np.random.Generator], float]
 
 
 def null_study(columns: np.ndarray, response: str, random: np.random.Generator) -> pd.DataFrame:
-    """``columns`` are the effect's, each of which has a random slope."""
+    """``columns`` are the effect's, each with a random slope wherever it varies."""
     participant, item, participant_slope, item_slope = SDS[response]
     level = random.normal(0, participant, PARTICIPANTS)[WHO] + random.normal(0, item, ITEMS)[WHAT]
     for column in columns.T:
-        level += column * random.normal(0, participant_slope, PARTICIPANTS)[WHO]
-        level += column * random.normal(0, item_slope, ITEMS)[WHAT]
+        for units, sd in ((WHO, participant_slope), (WHAT, item_slope)):
+            if pd.Series(column).groupby(units).nunique().max() > 1:
+                level += column * random.normal(0, sd, units.max() + 1)[units]
     if response == "rt":
         values = MEAN_RT + level + random.normal(0, RESIDUAL_SD, len(level))
     elif response == "correct":
@@ -86,10 +87,15 @@ def among_words(random: np.random.Generator) -> float:
     return p_of(data, response="rt", factors="a")
 
 
-def covariate(random: np.random.Generator) -> float:
-    x = random.normal(size=ITEMS)[WHAT]
-    data = null_study(x[:, None], "rt", random)
-    return p_of(data.assign(x=x), response="rt", covariates="x")
+def covariate(units: np.ndarray) -> Test:
+    """It has a value for each of the units."""
+
+    def test(random: np.random.Generator) -> float:
+        x = random.normal(size=units.max() + 1)[units]
+        data = null_study(x[:, None], "rt", random)
+        return p_of(data.assign(x=x), response="rt", covariates="x")
+
+    return test
 
 
 def predictor(family: Family) -> Test:
@@ -121,7 +127,8 @@ if __name__ == "__main__":
     square = "Latin square, two levels"
     studies = [(design, factor(design), 1000) for design in LEVELS]
     studies += [
-        ("covariate", covariate, 1000),
+        ("covariate of items", covariate(WHAT), 1000),
+        ("covariate of trials", covariate(np.arange(len(WHAT))), 1000),
         ("Latin square, words beside pseudowords", among_words, 1000),
         ("rate-compare, linear", predictor("gaussian"), 1000),
         ("rate-compare, ordinal", predictor("ordinal"), 1000),

@@ -379,7 +379,7 @@ def test_chromium_shows_the_page_without_the_files_beside_it(report, tmp_path):
     flags = ["--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking"]
     call = ["chromium", *flags, f"--user-data-dir={tmp_path}", "--dump-dom", page.as_uri()]
     shown = subprocess.run(call, capture_output=True, check=True, encoding="utf-8", timeout=300)
-    assert "<title>3,0,true,true</title>" in shown.stdout
+    assert "<title>4,0,true,true</title>" in shown.stdout
 
 
 @pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed.")

@@ -91,12 +91,12 @@ def test_other_ways_to_write_a_slope_count(trials, by_participant):
     assert not any("lacks" in warning for warning in found.warnings)
 
 
-@pytest.mark.parametrize("heading", ["item", "target"])
-def test_a_group_of_primes_is_not_taken_for_the_items(trials, heading):
-    primes = np.array(WORDS[::-1])[trials.index % 7]
-    data = trials.assign(prime=primes).rename(columns={"item": heading})
-    found = analyse(data, formula=f"rt ~ group + (1 | prime) + {INTERCEPTS}")
-    assert found.data.items.tolist() == trials["item"].tolist()
+def test_a_group_of_primes_is_not_taken_for_the_items(trials):
+    data = trials.assign(prime=np.array(WORDS[::-1])[trials.index % 7])
+    formula = f"rt ~ group + (1 | prime) + {INTERCEPTS}"
+    assert analyse(data, formula=formula).data.items.tolist() == trials["item"].tolist()
+    with pytest.raises(OrthonetError, match="several columns could hold the items"):
+        analyse(data.rename(columns={"item": "target"}), formula=formula)
 
 
 def test_words_and_pseudowords_are_kept_apart(both_kinds):

@@ -243,6 +243,7 @@ VALUES = {
     "--suffix": "arket,ouse,ater",
     "--max-p": "1e-9",
     "--width": "64",
+    "--family": "gaussian",
     "--target-case": "upper",
 }
 # What a small run says of an option that it cannot take: for one command, or for any.
@@ -257,7 +258,8 @@ REFUSALS = {
     ("score", "--explain"): "--measure has no effect with --explain",
     ("similarity", "--code"): "--model has no effect on the code seriol",
     ("analyse", "--formula"): "--covariate has no effect beside --formula",
-    ("analyse", "--family"): "A logistic model needs a response of two values",
+    ("analyse", "--contrast"): "the model has no factor",
+    ("power", "--response"): "Give sizes in the scale's points",
     ("rate-compare", "--dry-run"): "--model has no effect in a dry run",
     ("replicate", "--device"): "--device has no effect with --model",
     ("sweep", "--splits"): "A probe sweep has no setting 'corpus'",

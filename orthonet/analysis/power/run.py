@@ -46,7 +46,7 @@ def power(settings: PowerSettings) -> Power:
     >>> lists = pd.DataFrame(rows, columns=["list_number", "item", "type"])
     >>> found = orthonet.power(lists, effects="type=30", participants=[20, 40])
     >>> found.table["power"].round(1).tolist()
-    [0.8, 1.0]
+    [0.7, 1.0]
     """
     if settings.report is not None:
         # Pages load matplotlib, which takes longer than the whole analysis.
