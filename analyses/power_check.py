@@ -96,8 +96,8 @@ def lmertest_power(study: Study, refits: int) -> float:
     tested = np.prod([coded(name) for name in names], axis=0)
     table = trials[["participant", "item"]].assign(mean=700 + tested @ study.sizes)
     table[[f"x{n + 1}" for n in range(tested.shape[1])]] = tested
-    for name in names if len(names) > 1 else ():
-        table[f"other_{name}"] = coded(name)
+    if len(names) > 1:
+        table = table.assign(**{f"other_{name}": coded(name)[:, 0] for name in names})
     script = Path(__file__).with_name("power_refits.R")
     arguments = [f"rt ~ {study.in_r}", refits, ERROR_RATE, *SDS.values()]
     call = ["Rscript", script, *map(str, arguments)]

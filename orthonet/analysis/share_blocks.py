@@ -16,7 +16,7 @@ def share_blocks(shares: pd.DataFrame, grouped_by: str) -> list[Block]:
     wide = wide.rename(columns="{:g}".format)
     caption = "The share of each rating that the model predicts, over all participants and items."
     table = Table(
-        "shares",
+        "predicted_shares",
         wide.reset_index(),
         caption,
         digits=2,
@@ -24,7 +24,12 @@ def share_blocks(shares: pd.DataFrame, grouped_by: str) -> list[Block]:
         headings={"group": grouped_by},
         bounded=list(wide.columns),
     )
+    in_full = Table("shares", shares, "The predicted and observed shares in full:", rows=0)
     if len(wide) > _MOST_BARS:
-        return [table]
+        return [table, in_full]
     draw = partial(figures.rating_shares, shares, ylabel=grouped_by)
-    return [Plot("rating_shares", draw, f"{caption} Ticks divide the observed shares."), table]
+    return [
+        Plot("rating_shares", draw, f"{caption} Ticks divide the observed shares."),
+        table,
+        in_full,
+    ]

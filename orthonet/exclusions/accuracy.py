@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, say, warning
+from orthonet.exclusions.accuracy_column import find_accuracy
 from orthonet.exclusions.conditions import Match
-from orthonet.exclusions.errors import find_accuracy
 from orthonet.responses import names
 from orthonet.responses.trials import TrialTable
-from orthonet.stimuli.lexicality import says
 from orthonet.tables.item_columns import FEW_LEVELS
 from orthonet.tables.keys import key
+from orthonet.tables.labels import says
 from orthonet.tables.table import distinct
 
 

@@ -12,12 +12,12 @@ import pandas as pd
 from orthonet.core import Choice, Note, OrthonetError, counted, examples, say, warning
 from orthonet.exclusions import accuracy, conditions, runs, spoilt, trimming, value_checks
 from orthonet.exclusions.accuracy import AccuracyBounds
-from orthonet.exclusions.errors import without_errors
 from orthonet.exclusions.participants import check_participants
 from orthonet.exclusions.questions import check_one_question
 from orthonet.exclusions.settings import RatingsFile
 from orthonet.exclusions.spellings import with_one_spelling
 from orthonet.exclusions.values import as_numbers, as_ratings
+from orthonet.exclusions.wrong_responses import without_errors
 from orthonet.responses import names
 from orthonet.responses.programs.own import ORTHONET
 from orthonet.responses.reading import read_trials

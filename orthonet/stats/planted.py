@@ -10,9 +10,9 @@ import pandas as pd
 from orthonet.core import OrthonetError, counted, examples, listed, named, say
 from orthonet.tables.keys import heading_for
 
-Term = tuple[str, ...]
+FactorTerm = tuple[str, ...]
 """The factors that interact in it."""
-Effects = Mapping[Term, Sequence[float]]
+Effects = Mapping[FactorTerm, Sequence[float]]
 """For each term, its sizes in the order of ``term_columns``."""
 
 
@@ -23,7 +23,9 @@ def named_sizes(texts: str | Sequence[str], option: str, example: str) -> dict[s
         name, _, sizes = str(text).rpartition("=")
         numbers = pd.to_numeric(pd.Series(sizes.split(",")).str.strip(), errors="coerce")
         if not name.strip() or not np.isfinite(numbers).all():
-            raise OrthonetError(say("{} takes such as {}; got {!r}.", named(option), example, text))
+            raise OrthonetError(
+                say("{} takes values such as {}; got {!r}.", named(option), example, text)
+            )
         if name.strip() in found:
             raise OrthonetError(say("{} gives {} twice.", named(option), name.strip()))
         found[name.strip()] = numbers.astype(float).tolist()
@@ -38,7 +40,7 @@ def effect_factors(texts: str | Sequence[str]) -> list[str]:
 
 def parse_effects(texts: str | Sequence[str], factors: pd.DataFrame) -> Effects:
     """``factors`` has a categorical column for each."""
-    effects: dict[Term, Sequence[float]] = {}
+    effects: dict[FactorTerm, Sequence[float]] = {}
     for text, sizes in named_sizes(texts, "effects", "type=30").items():
         term = tuple(_factor(name, list(factors)) for name in text.split(":"))
         if len(set(term)) < len(term) or set(term) in map(set, effects):
@@ -56,13 +58,13 @@ def parse_effects(texts: str | Sequence[str], factors: pd.DataFrame) -> Effects:
     return effects
 
 
-def crossed_terms(factors: Collection[str]) -> list[Term]:
+def crossed_terms(factors: Collection[str]) -> list[FactorTerm]:
     """The main effects, then each order of interactions."""
     orders = range(1, len(factors) + 1)
     return [term for order in orders for term in combinations(factors, order)]
 
 
-def term_columns(factors: pd.DataFrame, term: Term) -> np.ndarray:
+def term_columns(factors: pd.DataFrame, term: FactorTerm) -> np.ndarray:
     """Centred contrasts of each level with the first, as ``analyse`` codes them. The first factor's
     level changes fastest."""
     columns = np.ones((len(factors), 1))
@@ -73,7 +75,7 @@ def term_columns(factors: pd.DataFrame, term: Term) -> np.ndarray:
     return columns
 
 
-def slope_correlations(factors: pd.DataFrame, term: Term) -> np.ndarray:
+def slope_correlations(factors: pd.DataFrame, term: FactorTerm) -> np.ndarray:
     """Those of a term's contrasts, if the difference between any two levels varies as much."""
     correlations: np.ndarray = np.ones((1, 1))
     for name in term:

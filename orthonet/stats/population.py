@@ -8,7 +8,7 @@ import numpy as np
 from orthonet.core import OrthonetError, say
 from orthonet.stats.planted import named_sizes
 from orthonet.stats.scale import Scale
-from orthonet.stats.settings import SDS, Planted
+from orthonet.stats.settings import SDS, PopulationSettings
 
 # analyses/power_defaults.py fits these. Times are in ms, accuracy in log odds, and ratings in SDs
 # of their residual.
@@ -72,10 +72,9 @@ class Population:
 
     def scale(self, random_sd: float) -> Scale:
         """With thresholds midway between the points. ``random_sd`` is in log odds."""
-        if self.points is None:
-            raise ValueError("Continuous responses have no scale.")
-        midway = (self.points[1:] + self.points[:-1]) / 2
-        return Scale(self.points, (midway - midway.mean()) * self.per_unit, random_sd)
+        points = np.asarray(self.points)
+        midway = (points[1:] + points[:-1]) / 2
+        return Scale(points, (midway - midway.mean()) * self.per_unit, random_sd)
 
     def log_odds(self, shifts: np.ndarray, scale: Scale) -> np.ndarray:
         """Those at which mean responses lie so far from the mean of all cells."""
@@ -121,7 +120,7 @@ def default_population(response: str, points: int, error_rate: float | None = No
     )
 
 
-def with_given_sds(population: Population, settings: Planted) -> Population:
+def with_given_sds(population: Population, settings: PopulationSettings) -> Population:
     given = {}
     for typed, sizes in named_sizes(settings.sds, "sds", "participant=80").items():
         name = typed.lower().replace("_", "-")
@@ -135,7 +134,9 @@ def with_given_sds(population: Population, settings: Planted) -> Population:
             raise OrthonetError(say("{sds}: {} must be one number {}.", name, least))
         given[name] = sizes[0]
     population = population.with_sds(given, GIVEN)
-    for name in population.sds if population.points is not None else ():
+    if population.points is None:
+        return population
+    for name in population.sds:
         if population.model_sd(name) > _LARGEST_LOG_ODDS_SD:
             cause = say(
                 "{sds}: {}={:g} would put nearly every response at an end of the scale.",

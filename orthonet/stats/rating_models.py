@@ -13,7 +13,7 @@ from orthonet.stats.mixed.equations import elimination_costs
 from orthonet.stats.slopes import has_slope
 from orthonet.stats.trials import Trials
 
-INTERCEPT = "intercept"
+INTERCEPT_NAME = "intercept"
 # The model is one statistic among many, so it is skipped where it would take most of their time.
 # That is this many multiplications an evaluation for each rating, within these limits in all.
 _WORK_A_RATING, _WORK_LIMITS = 4e4, (4e9, 3e10)
@@ -47,7 +47,7 @@ def rating_model(
         response = (response == response.max()).astype(float)
     columns = {name: trials.by_trial(values) for name, values in kept.items()}
     if family != "ordinal":
-        columns = {INTERCEPT: np.ones(len(response))} | columns
+        columns = {INTERCEPT_NAME: np.ones(len(response))} | columns
     fixed = np.reshape(list(columns.values()), (len(columns), len(response))).T
     not_converged = "It did not converge."
     if family == "gaussian":
@@ -68,7 +68,7 @@ def random_effects(trials: Trials, predictors: Mapping[str, np.ndarray]) -> list
     ones = np.broadcast_to(1.0, (len(trials.rating), 1))
     effects = []
     for group, units in (("participant", trials.rater), ("item", trials.item)):
-        effects.append(RandomEffects(group, units, [INTERCEPT], ones))
+        effects.append(RandomEffects(group, units, [INTERCEPT_NAME], ones))
         for name, given in predictors.items():
             values = trials.by_trial(given).astype(float)
             if has_slope([pd.Series(values)], values[:, None], units):

@@ -13,7 +13,7 @@ LEVELS_OPTION = Option(
 )
 
 
-class Planted(Settings):
+class PopulationSettings(Settings):
     effects: str | Sequence[str] = option(
         (),
         "An effect in the response's unit: type=30 for two levels, type=20,35 for three, and "

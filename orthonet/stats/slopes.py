@@ -36,9 +36,11 @@ def has_slope(term: Sequence[pd.Series], columns: np.ndarray, units: np.ndarray)
     return bool(trials_a_cell > effects_a_cell + _SPARE_TRIALS)
 
 
-def are_correlated(level_counts: Iterable[int], effect_count: int) -> bool:
-    """Whether a unit's random effects may correlate, given the levels of the factors with slopes.
+def need_correlations(level_counts: Iterable[int]) -> bool:
+    """With three levels, which contrasts were uncorrelated would depend on the levels' order."""
+    return max(level_counts, default=0) > 2
 
-    With three levels, which contrasts were uncorrelated would depend on the levels' order.
-    """
-    return max(level_counts, default=0) > 2 and effect_count <= MAX_CORRELATED
+
+def are_correlated(level_counts: Iterable[int], effect_count: int) -> bool:
+    """Whether the default model lets a unit's effects correlate, given their factors' levels."""
+    return need_correlations(level_counts) and effect_count <= MAX_CORRELATED

@@ -4,7 +4,6 @@ A table's own labels decide. A dictionary only tells whether a list with no labe
 kind. It never sorts a mixed list, since it would take rare words for pseudowords.
 """
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -16,35 +15,16 @@ from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
 from orthonet.lexicon.real_words import screen_language
 from orthonet.tables.keys import heading_for, key
+from orthonet.tables.labels import ABOUT_PRIMES, HEADING, plain_code, says
 from orthonet.tables.variables import as_cells
 
 KINDS = ("word", "pseudoword")
 
-HEADING = re.compile(r"lexicality|lex(ical)?(status)?|(is|real)word|wordness")
-ABOUT_PRIMES = re.compile(r"prime|^cue")
-_WORD = re.compile(r"(real)?words?|real|w|wort|mot")
-_NONWORD = re.compile(
-    r"(non|pseudo|nonce)(words?)?|pseudohomophones?|[np]w|(nicht|pseudo)wort|nonmot"
-)
-_YES, _NO = ("1", "true", "yes", "y"), ("0", "false", "no", "n")
 _ALL_OF_ONE_KIND = [Choice({"lexicality": kind}, f"all are {kind}s") for kind in reversed(KINDS)]
 # A lone word among at least this many nonwords is an oversight. Two may be a condition.
 _FEWEST_NONWORDS = 5
 # Word games allow strings that no reader knows. Those below this Zipf frequency are not counted.
 _RAREST_ZIPF = 1.5
-
-
-def says(cell: object, *, codes: bool = False) -> bool | None:
-    """Whether a label says word, or None if it says neither that nor nonword.
-
-    With ``codes``, 1, true and yes say word too.
-    """
-    label = key(str(cell))
-    if _WORD.fullmatch(label) or (codes and _code(cell) in _YES):
-        return True
-    if _NONWORD.fullmatch(label) or (codes and _code(cell) in _NO):
-        return False
-    return None
 
 
 def label(
@@ -174,7 +154,7 @@ def _by_named_column(
 
 def _read_codes(text: str) -> dict[str, bool]:
     """Whether each code means a word, from ``1,2`` or ``high/low,nw``."""
-    sides = [{_code(code) for code in side.split("/")} - {""} for side in text.split(",")]
+    sides = [{plain_code(code) for code in side.split("/")} - {""} for side in text.split(",")]
     if len(sides) != 2 or sides[0] & sides[1]:
         template = "{lexicality} takes the code of words and then that of nonwords; got {!r}."
         remedy = say(
@@ -188,17 +168,12 @@ def _read_codes(text: str) -> dict[str, bool]:
     return meanings
 
 
-def _code(cell: object) -> str:
-    """A code as it is compared. pandas writes 1 as 1.0 in a column with gaps."""
-    return str(cell).strip().casefold().removesuffix(".0")
-
-
 def _read_labels(
     strings: Sequence[str], column: pd.Series, codes: dict[str, bool] | None = None
 ) -> list[bool]:
     cells = as_cells(column)
     meanings = {
-        cell: says(cell, codes=True) if codes is None else codes.get(_code(cell), says(cell))
+        cell: says(cell, codes=True) if codes is None else codes.get(plain_code(cell), says(cell))
         for cell in cells.unique()
     }
     for string, cell in zip(strings, cells, strict=True):
@@ -212,7 +187,7 @@ def _which_code_is_which(cause: str, strings: Sequence[str], column: pd.Series) 
     example_of: dict[str, str] = {}
     for string, cell in zip(strings, as_cells(column), strict=True):
         if string:
-            example_of.setdefault(_code(cell), string)
+            example_of.setdefault(plain_code(cell), string)
     remedy = "Write word or pseudoword in every row"
     if len(example_of) > 2 or "" in example_of:
         syntax = named("lexicality", f"{column.name}=WORD/WORD,NONWORD")
@@ -286,7 +261,7 @@ def _likely_codes(strings: Sequence[str], others: pd.DataFrame, known: set[str])
     is_known = pd.Series([string in known for string in strings], others.index)
     choices = []
     for name in others.columns:
-        shares = is_known.groupby(as_cells(others[name]).map(_code)).mean().sort_values()
+        shares = is_known.groupby(as_cells(others[name]).map(plain_code)).mean().sort_values()
         if len(shares) == 2 and all(shares.index) and shares.iloc[0] < 0.5 <= shares.iloc[1]:
             nonword, word = shares.index
             choices.append(Choice({"lexicality": f"{name}={word},{nonword}"}, f"{word} is a word"))

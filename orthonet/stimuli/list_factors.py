@@ -7,6 +7,7 @@ import pandas as pd
 from orthonet.core import OrthonetError, examples, say
 from orthonet.stats.planted import check_crossed
 from orthonet.tables.keys import heading_for
+from orthonet.tables.labels import are_words, determines, lexicality_among
 from orthonet.tables.levels import as_factor, level_orders
 from orthonet.tables.variables import as_cells, as_levels
 
@@ -25,8 +26,8 @@ def list_factors(
             columns = examples(map(str, trials.columns), 30)
             raise OrthonetError(f"The lists have no column {name!r}.", f"They have {columns}.")
         cells[heading] = as_levels(as_cells(trials[heading]), notes)
-    if names and _has_pooled_kinds(trials, cells):
-        cells = cells[_is_word(trials)]
+    if names and (is_word := _words_apart(trials, cells)) is not None:
+        cells = cells[is_word]
         notes.append("The effects are those among words. Pseudowords have none.")
 
     orders = {
@@ -45,16 +46,16 @@ def list_factors(
     return factors
 
 
-def _is_word(trials: pd.DataFrame) -> pd.Series:
-    return as_cells(trials[heading_for("lexicality", trials.columns)]).str.lower() == "word"
-
-
-def _has_pooled_kinds(trials: pd.DataFrame, cells: pd.DataFrame) -> bool:
-    if heading_for("lexicality", trials.columns) is None:
-        return False
-    is_word = _is_word(trials)
-    tells_apart = [
-        is_word.groupby(cells[name]).nunique().max() == 1 and not cells[name].isna().any()
-        for name in cells
-    ]
-    return is_word.nunique() == 2 and not any(tells_apart)
+def _words_apart(trials: pd.DataFrame, cells: pd.DataFrame) -> pd.Series | None:
+    """Marks the words, if there are pseudowords too and none of these factors tells them apart."""
+    others = trials.drop(columns=["item", "response"], errors="ignore")
+    column = lexicality_among(
+        dict(enumerate(map(str, others.columns))),
+        lambda place: as_cells(others.iloc[:, place]).to_numpy(),
+        trials["item"].to_numpy(),
+    )
+    if column is None:
+        return None
+    labels = as_cells(others.iloc[:, column]).str.casefold()
+    complete = [name for name in cells.columns if cells[name].notna().all()]
+    return None if any(determines(cells[name], labels) for name in complete) else are_words(labels)

@@ -16,7 +16,7 @@ def level_orders(given: str | Sequence[str]) -> dict[str, list[str]]:
     for text in listed(given):
         name, _, levels = text.partition("=")
         if not levels.strip():
-            cause = say("{levels} takes such as type=unrelated,related; got {!r}.", text)
+            cause = say("{levels} takes values such as type=unrelated,related; got {!r}.", text)
             raise OrthonetError(cause)
         orders.setdefault(name.strip(), []).extend(map(str.strip, levels.split(",")))
     return orders

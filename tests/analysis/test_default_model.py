@@ -125,7 +125,8 @@ def test_pseudowords_need_not_have_every_level_or_a_frequency(both_kinds):
     )
     assert found.formula.startswith("rt ~ kind / prime + center(x) + ")
     assert found.by_lexicality["level"].tolist() == ["word"]
-    assert len(found.cells) == 3
+    assert found.cells["mean"].tolist() == approx(found.cells["observed"].tolist(), abs=0.5)
+    assert len(found.cells) == 3 and "x was constant in one kind" in to_text(describe(found))
     # A level of their own already keeps them apart.
     assert analyse(data, response="rt", factors="prime").formula.startswith("rt ~ prime + (")
 
@@ -265,6 +266,7 @@ def test_planned_contrasts_are_those_of_the_cells(trials):
     ("contrast", "message"),
     [
         ("related - other", "no level other"),
+        ("related - unrelated + v7", "no level v7"),
         ("related + unrelated", "add up to 2"),
         ("related * unrelated", "as a sum of means"),
         ("related - unrelated + 1", "as a sum of means"),

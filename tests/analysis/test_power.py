@@ -11,8 +11,11 @@ from pytest import approx
 from scipy import stats
 
 from orthonet import OrthonetError, analyse, make_trials, power
+from orthonet.analysis.factorial.formula import parse
+from orthonet.analysis.factorial.variables import make_design
 from orthonet.lexicon.dictionaries import shipped
 from orthonet.stats import population
+from orthonet.stats.planted import crossed_terms, term_columns
 
 WORDS = [word for word in shipped("common_english")[500:900] if len(word) > 3][:80]
 RESULTS = Path(__file__).parents[2] / "analyses" / "results"
@@ -80,9 +83,13 @@ def test_lost_trials_cost_as_much_as_a_larger_residual():
     assert lossy == approx(noisy, abs=0.005)
 
 
-def test_fillers_and_pseudowords_add_no_power():
-    words = lists().assign(lexicality="word", filler=0)
-    others = words.assign(item=words["item"] + "o", lexicality="pseudoword")
+@pytest.mark.parametrize(
+    ("heading", "word", "other"),
+    [("lexicality", "word", "pseudoword"), ("Lexicality", 1, 0), ("stimulus_type", "W", "NW")],
+)
+def test_fillers_and_pseudowords_add_no_power(heading, word, other):
+    words = lists().assign(**{heading: word}, filler=0)
+    others = words.assign(item=words["item"] + "o", **{heading: other})
     every = pd.concat([words, others, words.assign(item=words["item"] + "s", filler=1)])
     alone, beside = (
         power(table, effects="a=30", participants=20).table for table in (words, every)
@@ -123,7 +130,7 @@ def test_the_defaults_are_those_that_were_fitted():
         ({"effects": "a=30,40"}, "needs 1 size, and got 2"),
         ({"effects": "c=30"}, "no column 'c'"),
         ({"effects": "b=30", "factors": "a"}, "no factor"),
-        ({"effects": "a=big"}, "takes such as"),
+        ({"effects": "a=big"}, "takes values such as"),
         ({"effects": ["a:b=1", "b:a=2"]}, "twice"),
         ({"sds": "subject=30"}, "no SD 'subject'"),
         ({"sds": "residual=0"}, "above 0"),
@@ -159,6 +166,34 @@ def test_a_pilot_gives_back_the_sds_and_effects_that_were_planted(tmp_path):
     assert found.curves.population.error_rate == approx(1 - pilot["correct"].mean())
     slopes = {part.group[0]: len(part.terms) - 1 for part in model.design.formula.random}
     assert slopes == {unit: len(terms) for unit, terms in found.curves.layout.slopes.items()}
+
+
+@pytest.mark.parametrize("levels_of_pseudowords", [True, False])
+def test_a_pilots_pseudowords_lend_it_neither_slopes_nor_errors(tmp_path, levels_of_pseudowords):
+    given = {"task": "lexical-decision", "simulate": 24, "effects": "a=0"}
+    words = simulated(tmp_path, sds=sds(60, 20, 50, 10, 0), **given).assign(lexicality=1)
+    others = simulated(tmp_path, sds=sds(60, 20, 50, 90, 0), error_rate=0.3, seed=2, **given)
+    others = others.assign(item=others["item"] + "o", lexicality=0)
+    others["a"] = others["a"] if levels_of_pseudowords else ""
+    pilot = pd.concat([words, others])[["participant", "item", "lexicality", "a", "correct", "rt"]]
+    found = power(lists(), effects="a=30", pilot=pilot).curves.population
+    assert found.sds["participant-slope"] < 25
+    assert found.error_rate == approx(1 - words["correct"].mean())
+
+
+def test_a_pilot_that_avoids_the_ends_keeps_its_scale(tmp_path):
+    pilot = simulated(tmp_path, task="rating", simulate=12)[["participant", "item", "a", "rating"]]
+    pilot["rating"] = pilot["rating"].clip(2, 6)
+    found = power(lists(), effects="a=0.5", response="rating", pilot=pilot, points=7)
+    assert f"{pilot['rating'].mean():.3g}, on a scale from 1 to 7" in found.paragraph
+
+
+def test_sizes_are_planted_on_the_columns_that_analyse_has():
+    trials = lists(12, 3).assign(c=lambda rows: np.array(list("pqr"))[rows.index // 3 % 3])
+    formula = parse("rt ~ a * c + (1 | item)")
+    design = make_design(formula, trials, ())
+    ours = [term_columns(design.factors, term) for term in [(), *crossed_terms(["a", "c"])]]
+    assert np.hstack(ours) == approx(design.fixed_matrix())
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from orthonet.analysis.share_blocks import share_blocks
 from orthonet.core.document import Block, Bullets, Code, Document, Finding, Plot, Section, Table
 from orthonet.report.methods import section
 from orthonet.stats.anova import Anova
-from orthonet.stats.rating_models import INTERCEPT
+from orthonet.stats.rating_models import INTERCEPT_NAME
 
 _WORST, _RATERS_SHOWN = 20, 12
 _STATISTICS = {"alpha": "Cronbach's α", "split-half": "Split-half reliability"}
@@ -160,7 +160,7 @@ def _reliability(comparison: Comparison) -> list[Block]:
 def _mixed(comparison: Comparison) -> list[Block]:
     """The model that suits the responses comes before the linear one."""
     study = comparison.study
-    names = {"term": _titles(comparison) | {INTERCEPT: "Intercept"}}
+    names = {"term": _titles(comparison) | {INTERCEPT_NAME: "Intercept"}}
     blocks: list[Block] = [*text.logit(comparison)]
     for name, model in (("logistic", comparison.logistic), ("ordinal", comparison.ordinal)):
         if model:

@@ -17,7 +17,7 @@ from orthonet.stats import reliability
 from orthonet.stats.anova import Anova, rating_anova
 from orthonet.stats.estimates import Correlation, Estimate, Undefined, correlation
 from orthonet.stats.mixed import Effect, MixedModel, RandomCovariance
-from orthonet.stats.rating_models import INTERCEPT, rating_model
+from orthonet.stats.rating_models import INTERCEPT_NAME, rating_model
 from orthonet.stats.regression import (
     Difference,
     Increment,
@@ -244,7 +244,7 @@ def term_table(model: MixedModel, effects: Sequence[Effect] | None = None) -> pd
 
 
 def random_slopes(model: MixedModel) -> list[RandomCovariance]:
-    return [covariance for covariance in model.random if covariance.effects != (INTERCEPT,)]
+    return [covariance for covariance in model.random if covariance.effects != (INTERCEPT_NAME,)]
 
 
 def _model_dict(model: MixedModel) -> dict[str, Any]:

@@ -16,7 +16,8 @@ from orthonet.report.page import reserve_page, write_page
 TABLES = (
     "trials", "items", "items_left_out", "worst_items", "raters", "reliability", "regression",
     "anova", "anova_means", "mixed_model", "logistic_model", "ordinal_model", "thresholds",
-    "shares", "measures", "exclusions",
+    "shares", "predicted_shares",
+    "measures", "exclusions",
 )  # fmt: skip
 PLOTS, SCRIPTS = ("by_item", "by_rating", "by_measure", "rating_shares"), ("analysis.R",)
 

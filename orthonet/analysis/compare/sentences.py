@@ -8,7 +8,7 @@ from orthonet.report.apa import decimal, estimate, number, p_value, percent, sha
 from orthonet.stats.anova import BINS, Anova
 from orthonet.stats.estimates import Estimate
 from orthonet.stats.mixed import Effect, MixedModel
-from orthonet.stats.rating_models import INTERCEPT
+from orthonet.stats.rating_models import INTERCEPT_NAME
 
 
 def response(study: RatingStudy) -> str:
@@ -241,7 +241,7 @@ def models(comparison: Comparison) -> list[str]:
 
 def _formula(study: RatingStudy, model: MixedModel) -> str:
     outcome = "rt" if study.noun == "response time" else study.noun
-    parts = [name for name in model.names if name != INTERCEPT] or ["1"]
+    parts = [name for name in model.names if name != INTERCEPT_NAME] or ["1"]
     for group in ("participant", "item"):
         slopes = [
             f"center({slope.effects[0]})" for slope in random_slopes(model) if slope.group == group
@@ -251,7 +251,7 @@ def _formula(study: RatingStudy, model: MixedModel) -> str:
 
 
 def _estimates(model: MixedModel) -> list[str]:
-    effects = [_effect(effect) for effect in model.terms if effect.term != INTERCEPT]
+    effects = [_effect(effect) for effect in model.terms if effect.term != INTERCEPT_NAME]
     return [*effects, _random_effects(model)]
 
 
@@ -275,9 +275,7 @@ def _random_effects(model: MixedModel) -> str:
     if model.residual_sd is not None:
         sentence += f", residual = {number(model.residual_sd)}"
     if model.singular:
-        sentence += (
-            " (a singular fit: an effect with an SD of 0 could be left out, to the same end)"
-        )
+        sentence += " (a singular fit: an effect with an SD of 0 changes no result)"
     return f"{sentence}."
 
 

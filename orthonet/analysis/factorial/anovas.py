@@ -12,7 +12,7 @@ from orthonet.stats import cells
 from orthonet.stats.estimates import Undefined
 from orthonet.stats.mixed import Test
 
-UNITS = {"F1": "participant", "F2": "item"}
+ANOVA_UNITS = {"F1": "participant", "F2": "item"}
 
 
 class Factorial(NamedTuple):
@@ -62,7 +62,7 @@ def anova_table(design: Design, data: Data, outcome: np.ndarray) -> tuple[pd.Dat
         return pd.DataFrame({"term": []}), []
     tests: dict[str, list[Test]] = {}
     notes: list[str] = []
-    for (name, unit), ids in zip(UNITS.items(), (data.participants, data.items), strict=True):
+    for (name, unit), ids in zip(ANOVA_UNITS.items(), (data.participants, data.items), strict=True):
         if len(set(ids)) == len(ids):
             notes.append(f"There is no {name}, since the {unit}s have one trial each.")
             continue

@@ -42,7 +42,7 @@ def pairwise(grid: Grid, never_pooled: str | None) -> list[Contrast]:
     """Every two levels of each factor: overall, and at each level of what it interacts with."""
     contrasts = []
     for name in map(str, grid.cells):
-        for at in places([name], grid, never_pooled):
+        for at in held_levels([name], grid, never_pooled):
             for first, second in level_pairs(grid.design, name):
                 contrast = Contrast(name, first, second, at)
                 if all(grid.mean(side) is not None for side in contrast.sides):
@@ -57,7 +57,7 @@ def level_pairs(design: Design, factor: str) -> list[tuple[str, str]]:
     return list(combinations(levels, 2))
 
 
-def places(compared: Sequence[str], grid: Grid, never_pooled: str | None) -> Iterator[Held]:
+def held_levels(compared: Sequence[str], grid: Grid, never_pooled: str | None) -> Iterator[Held]:
     """Where to compare some factors' levels: at each cell of the rest of a term that has them all.
 
     No comparison averages over the factor that is ``never_pooled``.

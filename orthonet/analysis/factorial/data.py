@@ -34,6 +34,7 @@ class Data:
     ``exclusions`` counts the trials that each rule left out, and ``drop_log`` has every row.
     ``lexicality`` names the column that tells words from pseudowords, if there are both.
     ``stated_factors`` are the factors of the design, if the data say so and they were asked for.
+    The ``constant`` covariates were so in one kind of item, and were given the others' mean there.
     """
 
     response: np.ndarray = field(repr=False)
@@ -50,6 +51,7 @@ class Data:
     drop_log: pd.DataFrame = field(repr=False)
     lexicality: str | None
     stated_factors: list[str]
+    constant: tuple[str, ...] = ()
 
     @property
     def simulated(self) -> bool:

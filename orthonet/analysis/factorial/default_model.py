@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from orthonet.analysis.factorial.design import Design, check_fixed_effects
 from orthonet.analysis.factorial.expressions import quoted
@@ -20,14 +21,14 @@ from orthonet.analysis.factorial.random_effects import slope_columns
 from orthonet.analysis.factorial.variables import make_design
 from orthonet.core import OrthonetError
 from orthonet.stats.slopes import UNITS, are_correlated, has_slope, varies_within
+from orthonet.tables.labels import determines
 
 _INTERCEPTS = " + ".join(f"(1 | {unit})" for unit in UNITS)
 
 
 def formula_to_read(response: str, factors: Sequence[str], covariates: Sequence[str]) -> Formula:
     """It names every column, before the data show what the model can have."""
-    terms = [*map(_declared, factors), *map(_centred, covariates)] or ["1"]
-    return parse(f"{response} ~ {' + '.join(terms)} + {_INTERCEPTS}")
+    return _with_intercepts(response, [*map(_declared, factors), *map(_centred, covariates)])
 
 
 def default_design(
@@ -36,7 +37,7 @@ def default_design(
     covariates: Sequence[str],
     lexicality: str | None,
     columns: pd.DataFrame,
-    levels: str | Sequence[str] = (),
+    levels: str | Sequence[str],
 ) -> Design:
     """Crossed factors and centred covariates, with every slope that the trials allow.
 
@@ -45,20 +46,18 @@ def default_design(
     """
 
     def design_of(terms: Sequence[str]) -> Design:
-        formula = parse(f"{response} ~ {' + '.join(terms) or '1'} + {_INTERCEPTS}")
-        return make_design(formula, columns, levels)
+        return make_design(_with_intercepts(response, terms), columns, levels)
 
-    crossed = " * ".join(_written(columns[name]) for name in factors)
-    terms = [crossed] if factors else []
-    kind = "" if lexicality is None else _written(columns[lexicality])
     is_added = lexicality is not None and lexicality not in factors
-    if is_added:
-        # Nested, so that the slopes of words and of pseudowords have variances of their own.
-        terms = [f"{kind} / ({crossed})" if len(factors) > 1 else " / ".join([kind, *terms])]
+    terms = _factor_terms(columns, factors, lexicality if is_added else None)
     for covariate in map(_centred, covariates):
-        by_kind = [f"{kind}:{covariate}"] if is_added else [covariate, f"{kind}:{covariate}"]
-        # One such as frequency is the same for all pseudowords, and has no effect there.
-        terms += by_kind if kind and _can_estimate(design_of([*terms, *by_kind])) else [covariate]
+        own_terms = [covariate]
+        if lexicality is not None:
+            interaction = f"{_written(columns[lexicality])}:{covariate}"
+            by_kind = [interaction] if is_added else [covariate, interaction]
+            if _can_estimate(design_of([*terms, *by_kind])):
+                own_terms = by_kind
+        terms += own_terms
     design = design_of(terms)
     check_fixed_effects(design)
     random = maximal_parts(design, {unit: columns[unit].to_numpy() for unit in UNITS})
@@ -69,9 +68,27 @@ def default_design(
 
 def lexicality_factor(factors: Sequence[str], lexicality: str, columns: pd.DataFrame) -> str:
     """The first of these whose levels tell words from pseudowords, or else ``lexicality``."""
-    kinds = columns[lexicality]
-    telling = (name for name in factors if kinds.groupby(columns[name]).nunique().max() == 1)
+    telling = (name for name in factors if determines(columns[name], columns[lexicality]))
     return next(telling, lexicality)
+
+
+def constant_covariates(formula: Formula, columns: pd.DataFrame, kind: str) -> dict[str, pd.Series]:
+    """Those that are constant in one kind of item, as frequency is in pseudowords.
+
+    There they are set to the mean of the other items. Otherwise the kinds would be compared at a
+    value between them, which no item has.
+    """
+    replaced = {}
+    for variable in formula.variables:
+        name, column = variable.names[0], columns[variable.names[0]]
+        if variable.is_factor or len(variable.names) > 1 or not is_numeric_dtype(column):
+            continue
+        varies = column.groupby(columns[kind]).transform("nunique") > 1
+        if varies.any() and not varies.all():
+            values, inverse = variable.evaluate({name: column[varies].to_numpy(float)})
+            typical = inverse(values.mean()) if inverse else column[varies].mean()
+            replaced[name] = column.where(varies, typical)
+    return replaced
 
 
 def maximal_parts(design: Design, units: Mapping[str, np.ndarray]) -> tuple[RandomPart, ...]:
@@ -102,6 +119,22 @@ def slope_terms(design: Design, units: np.ndarray) -> list[Term]:
         if within and has_slope(within, design.matrix(slope_columns(design, term)), units):
             terms.append(term)
     return terms
+
+
+def _with_intercepts(response: str, terms: Sequence[str]) -> Formula:
+    return parse(f"{response} ~ {' + '.join(terms) or '1'} + {_INTERCEPTS}")
+
+
+def _factor_terms(columns: pd.DataFrame, factors: Sequence[str], added: str | None) -> list[str]:
+    """The factors are nested in one that was added, so that the slopes of words and of pseudowords
+    have variances of their own."""
+    crossed = " * ".join(_written(columns[name]) for name in factors)
+    if added is None:
+        return [crossed] if factors else []
+    kind = _written(columns[added])
+    if not factors:
+        return [kind]
+    return [f"{kind} / ({crossed})" if len(factors) > 1 else f"{kind} / {crossed}"]
 
 
 def _can_estimate(design: Design) -> bool:

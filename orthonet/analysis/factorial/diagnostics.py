@@ -9,6 +9,7 @@ from orthonet.analysis.factorial.formula import INTERCEPT, Formula, RandomPart, 
 from orthonet.analysis.factorial.random_effects import RandomBlock
 from orthonet.core import Choice, Note, warning
 from orthonet.stats.mixed import Family, RandomCovariance
+from orthonet.stats.slopes import need_correlations
 
 
 def fit_warnings(fitted: Fitted, simplest: Fitted | None) -> list[Note]:
@@ -60,8 +61,7 @@ def _with_advice(
         blocks = [block for block in at_fault if block.part is part]
         has_correlations = any(len(block.columns) > 1 for block in blocks)
         level_counts = [len(design.levels(variable)) for term in part.terms for variable in term]
-        # With three levels, which contrasts were uncorrelated would depend on the levels' order.
-        if has_correlations and max(level_counts) <= 2:
+        if has_correlations and not need_correlations(level_counts):
             simpler = simpler.changed(part, replace(part, correlated=False))
             dropped.append(f"the correlations of {part}")
             continue

@@ -17,7 +17,8 @@ from orthonet.report import methods
 
 # What a report may hold, which must be known before there is one.
 TABLES = (
-    "exclusions", "excluded", "cell_means", "shares", "coefficients", "thresholds", "tests",
+    "exclusions", "excluded", "cell_means", "shares", "predicted_shares",
+    "coefficients", "thresholds", "tests",
     "by_lexicality", "random_effects", "simplest_coefficients", "simplest_random_effects",
     "contrasts", "interactions", "planned", "anovas", "trials", "drop_log",
 )  # fmt: skip
@@ -61,12 +62,12 @@ def _scale(analysis: Analysis) -> str:
     return str(analysis.design.formula.response) if analysis.linear else "log odds"
 
 
-def _model_places(analysis: Analysis) -> int:
+def _model_decimals(analysis: Analysis) -> int:
     """Decimals that suit the model's scale."""
     return int(np.clip(3 - np.log10(analysis.outcome.std()), 1, 6)) if analysis.linear else 3
 
 
-def _places(analysis: Analysis) -> int:
+def _decimals(analysis: Analysis) -> int:
     """Decimals that suit the response's own unit."""
     return int(np.clip(3 - np.floor(np.log10(np.abs(analysis.data.response).mean())), 1, 3))
 
@@ -102,13 +103,13 @@ def _means(analysis: Analysis) -> list[Block]:
     shown = table[[*factors, *numbers]]
     blocks: list[Block] = [
         Table(
-            "cell_means", shown, caption, _ALL, _places(analysis), layout=True, headings=headings
+            "cell_means", shown, caption, _ALL, _decimals(analysis), layout=True, headings=headings
         ),
-        sentences.INTERVALS,
+        sentences.intervals(analysis),
     ]
     if figures.panel_count(analysis) <= figures.MOST_PANELS:
         draw = partial(figures.interaction, analysis)
-        blocks.insert(0, Plot("interaction", draw, f"{caption} {sentences.INTERVALS}"))
+        blocks.insert(0, Plot("interaction", draw, f"{caption} {sentences.intervals(analysis)}"))
     return blocks
 
 
@@ -134,7 +135,7 @@ def _model(analysis: Analysis) -> list[Block]:
         caption = f"The effects for each kind of item, in {_scale(analysis)}."
         headings = headings | {"level": sentences.worded(str(analysis.data.lexicality))}
         blocks.append(
-            _table("by_lexicality", apart, caption, _model_places(analysis), headings=headings)
+            _table("by_lexicality", apart, caption, _model_decimals(analysis), headings=headings)
         )
     return [*blocks, _random_effects(analysis, "random_effects")]
 
@@ -145,7 +146,7 @@ def _simplest(analysis: Analysis) -> list[Block]:
     return [
         RULE,
         simpler.formula,
-        f"Its effects were{sentences.effects(simpler)}",
+        sentences.effects(simpler, "Its effects were"),
         *simpler.warnings,
         *_coefficients(simpler, "simplest_coefficients"),
         _random_effects(simpler, "simplest_random_effects"),
@@ -157,7 +158,7 @@ def _coefficients(analysis: Analysis, name: str) -> list[Block]:
     if table.empty:
         return []
     caption = f"Fixed effects, in {_scale(analysis)}."
-    blocks: list[Block] = [_table(name, table, caption, _model_places(analysis))]
+    blocks: list[Block] = [_table(name, table, caption, _model_decimals(analysis))]
     if "at" in table:
         blocks.append(
             "A coefficient at a covariate's 0 is no main effect. The tests of whole terms and the "
@@ -168,12 +169,12 @@ def _coefficients(analysis: Analysis, name: str) -> list[Block]:
 
 def _random_effects(analysis: Analysis, name: str) -> Table:
     correlations = {column: f"r with effect {column[1:]}" for column in analysis.random.columns[3:]}
-    places = _model_places(analysis)
+    decimals = _model_decimals(analysis)
     return _table(
         name,
         analysis.random,
         "Random effects.",
-        places,
+        decimals,
         headings=correlations,
         bounded=correlations,
     )
@@ -195,7 +196,7 @@ def _contrasts(analysis: Analysis) -> list[Block]:
         "difference_low": "95% CI, lower",
         "difference_high": "95% CI, upper",
     }
-    return [_table("contrasts", table, caption, _places(analysis), headings=headings)]
+    return [_table("contrasts", table, caption, _decimals(analysis), headings=headings)]
 
 
 def _sums(analysis: Analysis, name: str, table: pd.DataFrame) -> list[Block]:
@@ -207,7 +208,7 @@ def _sums(analysis: Analysis, name: str, table: pd.DataFrame) -> list[Block]:
         table = table.drop(columns="difference")
     elif analysis.inverse is not None:
         caption += f" The differences are in {sentences.response(analysis)}."
-    return [_table(name, table, caption, _model_places(analysis))]
+    return [_table(name, table, caption, _model_decimals(analysis))]
 
 
 def _anovas(analysis: Analysis) -> list[Block]:
@@ -246,6 +247,10 @@ def _appendix(analysis: Analysis) -> list[Section]:
         methods.section(sentences.methods(analysis)),
         Section("What was read", [Bullets(analysis.notes), *records]),
         Section(
-            "In R", ["This script gives the same numbers from trials.csv.", Code(script, SCRIPT)]
+            "In R",
+            [
+                "This script repeats the model and its main tests from trials.csv.",
+                Code(script, SCRIPT),
+            ],
         ),
     ]

@@ -14,12 +14,16 @@ def model_means(grid: Grid, fit: MixedModel, inverse: Inverse) -> pd.DataFrame:
     """Indexed by the levels. Two cells that differ in one factor differ at p < .05 if their
     intervals for that factor do not overlap. ``low`` and ``high`` are the widest of those."""
     means = grid.rows @ fit.estimates
-    margins = {f"_{name}": _margins(grid, str(name), fit) for name in grid.cells}
-    widest = {"": np.max(list(margins.values()), axis=0)}
+    margins = {str(name): _margins(grid, str(name), fit) for name in grid.cells}
+
+    def interval(margin: np.ndarray) -> np.ndarray:
+        return np.sort([inverse(means - margin), inverse(means + margin)], axis=0)
+
     table = {"mean": inverse(means)}
-    for suffix, margin in (widest | margins if len(margins) > 1 else widest).items():
-        ends = np.sort([inverse(means - margin), inverse(means + margin)], axis=0)
-        table[f"low{suffix}"], table[f"high{suffix}"] = ends
+    table["low"], table["high"] = interval(np.max(list(margins.values()), axis=0))
+    if len(margins) > 1:
+        for name, margin in margins.items():
+            table[f"low_{name}"], table[f"high_{name}"] = interval(margin)
     return pd.DataFrame(table, grid.cells.set_index(list(grid.cells)).index)
 
 

@@ -1,63 +1,16 @@
 """Weighted sums of the model's means: the user's own, and differences of differences."""
 
-import re
 from collections.abc import Sequence
 from itertools import combinations, product
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from orthonet.analysis.factorial.contrasts import held_text, level_pairs, places, with_holm
-from orthonet.analysis.factorial.expressions import Expression, Inverse
-from orthonet.analysis.factorial.formula import MAX_LENGTH
-from orthonet.analysis.factorial.grid import Grid, Levels
-from orthonet.core import OrthonetError, examples, say
+from orthonet.analysis.factorial.contrast_parser import Planned
+from orthonet.analysis.factorial.contrasts import held_levels, held_text, level_pairs, with_holm
+from orthonet.analysis.factorial.expressions import Inverse
+from orthonet.analysis.factorial.grid import Grid
 from orthonet.stats.mixed import MixedModel
-from orthonet.tables.numbers import is_number
-
-_EXAMPLE = 'An example is "(a:x - a:y) - (b:x - b:y)", where a, b, x and y are levels.'
-
-
-class Planned(NamedTuple):
-    """The sum of the ``means`` times their ``weights``."""
-
-    text: str
-    means: Sequence[Levels]
-    weights: Sequence[float]
-
-
-def parse_contrast(text: str, grid: Grid) -> Planned:
-    """Arithmetic on levels, in which ``a:x`` is the cell that has both a and x."""
-    if len(text) > MAX_LENGTH:
-        raise OrthonetError(f"A contrast can have {MAX_LENGTH:,} characters; got {len(text):,}.")
-    spellings = _spellings(grid)
-    longest_first = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
-    level = rf"(?<![\w.])(?:{longest_first})(?![\w.])"
-    means: list[Levels] = []
-
-    def placeholder(cell: re.Match[str]) -> str:
-        means.append(_levels(re.findall(level, cell[0]), spellings, grid))
-        return f"v{len(means) - 1}"
-
-    tight = re.sub(r"\s*=\s*", "=", text.casefold())
-    source = re.sub(rf"{level}(?:\s*:\s*{level})*", placeholder, tight).strip()
-    if unknown := re.findall(
-        r"[^\s+\-*/():]*[^\d\s.+\-*/():][^\s+\-*/():]*", re.sub(r"\bv\d+\b", "", source)
-    ):
-        cause = say("{contrasts}: the model has no level {}.", examples(dict.fromkeys(unknown)))
-        raise OrthonetError(cause, f"It has {examples(_full_names(grid), 30)}.")
-    weights = _weights(source, len(means))
-    if weights is None:
-        raise OrthonetError(say("{contrasts}: cannot read {!r} as a sum of means.", text), _EXAMPLE)
-    if not np.isclose(weights.sum(), 0):
-        cause = say("{contrasts}: the weights in {!r} add up to {:g}, not 0.", text, weights.sum())
-        raise OrthonetError(cause, "For one level against two, write a - (b + c) / 2.")
-    planned = Planned(text, means, weights.tolist())
-    if np.allclose(weights @ _rows(planned, grid), 0):
-        cause = say("{contrasts}: {!r} is 0 in this model, whatever the data.", text)
-        raise OrthonetError(cause, "A difference of differences needs the factors' interaction.")
-    return planned
 
 
 def planned_table(
@@ -66,7 +19,7 @@ def planned_table(
     """``difference`` is in the response's unit, and the rest on the model's scale."""
     effects, differences = [], []
     for planned in contrasts:
-        rows, weights = _rows(planned, grid), np.array(planned.weights)
+        rows, weights = planned.rows(grid), np.array(planned.weights)
         effects.append(fit.effect(weights @ rows, planned.text))
         differences.append(weights @ inverse(rows @ fit.estimates) if inverse else np.nan)
     table = fit.table(effects).rename(columns={"term": "contrast"})
@@ -83,7 +36,7 @@ def interaction_table(
     for names in dict.fromkeys(pair for term in terms for pair in combinations(term, 2)):
         outer, inner = names
         outer_pairs, inner_pairs = (level_pairs(grid.design, name) for name in names)
-        held = places(names, grid, never_pooled)
+        held = held_levels(names, grid, never_pooled)
         for at, (a, b), (x, y) in product(held, outer_pairs, inner_pairs):
             cells = [(b, y), (b, x), (a, y), (a, x)]
             means = [{outer: first, inner: second, **dict(at)} for first, second in cells]
@@ -94,51 +47,3 @@ def interaction_table(
     tests = planned_table(contrasts, grid, fit, inverse)
     table = pd.concat([pd.DataFrame(rows, columns=["term", "at"]), tests], axis=1)
     return with_holm(table, ["term", "at"])
-
-
-def _rows(planned: Planned, grid: Grid) -> np.ndarray:
-    return np.array([grid.mean(levels) for levels in planned.means])
-
-
-def _full_names(grid: Grid) -> list[str]:
-    return [f"{name}={level}" for name in grid.cells for level in grid.cells[name].cat.categories]
-
-
-def _spellings(grid: Grid) -> dict[str, list[tuple[str, str]]]:
-    """What each way of writing a level may mean. A number alone is a weight."""
-    spellings: dict[str, list[tuple[str, str]]] = {}
-    for name in map(str, grid.cells):
-        for level in grid.cells[name].cat.categories:
-            ways = [f"{name}={level}", f"`{level}`", *([] if is_number(level) else [level])]
-            for way in ways:
-                spellings.setdefault(way.casefold(), []).append((name, level))
-    if not spellings:
-        raise OrthonetError(say("{contrasts} compares levels, and the model has no factor."))
-    return spellings
-
-
-def _levels(written: list[str], spellings: dict[str, list[tuple[str, str]]], grid: Grid) -> Levels:
-    for way in written:
-        if len(spellings[way]) > 1:
-            options = " or ".join(f"{name}={level}" for name, level in spellings[way])
-            raise OrthonetError(
-                say("{contrasts}: several factors have {}.", way), f"Write {options}."
-            )
-    levels = dict(spellings[way][0] for way in written)
-    if len(levels) < len(written) or grid.mean(levels) is None:
-        raise OrthonetError(say("{contrasts}: there is no cell {}.", ":".join(written)), _EXAMPLE)
-    return levels
-
-
-def _weights(source: str, count: int) -> np.ndarray | None:
-    """Each mean's weight is the sum's value where it is 1 and the others 0. None if the arithmetic
-    is no weighted sum."""
-    names = tuple(map(str, range(count)))
-    probe = np.arange(2, count + 2) ** 1.5
-    points = np.column_stack([np.eye(count), probe])
-    try:
-        values, _ = Expression(source, names).evaluate(dict(zip(names, points, strict=True)))
-    except OrthonetError:
-        return None
-    weights, at_probe = values[:-1], values[-1]
-    return weights if np.isclose(weights @ probe, at_probe) else None

@@ -1,18 +1,13 @@
 """The kind of model that suits the response, and the response as that model has it."""
 
-from collections.abc import Sequence
 from typing import cast
 
 import numpy as np
-import pandas as pd
 
 from orthonet.analysis.factorial.data import Data
-from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.expressions import Inverse
 from orthonet.analysis.factorial.formula import INTERCEPT, Formula
 from orthonet.core import Choice, OrthonetError, examples, say
-from orthonet.core.wording import in_words
-from orthonet.exclusions.conditions import where
 from orthonet.stats.estimates import varies
 from orthonet.stats.mixed import Family
 from orthonet.stats.scale import MAX_POINTS, MAX_WHOLE_RANGE, is_rating_scale, scale_points
@@ -52,36 +47,6 @@ def model_outcome(
     if (lower, higher) != (0, 1):
         notes.append(f"The model is of the odds that {name} is {higher:g} and not {lower:g}.")
     return (values == higher).astype(float), None
-
-
-def separation_error(cause: str, design: Design, data: Data) -> OrthonetError:
-    """It names the cells in which every response is at one end of the scale, if there are any."""
-    responses, ends = pd.Series(data.response), (data.response.min(), data.response.max())
-    found: list[str] = []
-    choices = []
-    for term in design.factor_terms:
-        labels = [factor.label for factor in term]
-        for levels, cell in responses.groupby(
-            [design.variables[label] for label in labels], observed=True
-        ):
-            if cell.nunique() > 1 or cell.iloc[0] not in ends:
-                continue
-            found.append(f"always {cell.iloc[0]:g} where {_described(labels, levels)}")
-            for label, level in zip(labels, levels, strict=True):
-                if design.variables[label].nunique() > 2:
-                    choices.append(where([f"{label}!={level}"], "leaves that level out"))
-        if found:
-            cause = (
-                f"The response is {examples(found, 3, 120)}. With this separation, log odds have "
-                "no finite estimate."
-            )
-            break
-    remedy = "Take the term out of the model, or use"
-    return OrthonetError(cause, remedy, [*choices[:3], LINEAR])
-
-
-def _described(labels: Sequence[str], levels: Sequence[object]) -> str:
-    return in_words([f"{label} is {level}" for label, level in zip(labels, levels, strict=True)])
 
 
 def _check_ordinal(formula: Formula, values: np.ndarray) -> None:

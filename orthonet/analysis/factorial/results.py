@@ -10,18 +10,14 @@ import pandas as pd
 
 from orthonet.analysis.exclusion_table import exclusion_table
 from orthonet.analysis.factorial.anovas import anova_table
+from orthonet.analysis.factorial.contrast_parser import Planned, parse_contrast
 from orthonet.analysis.factorial.contrasts import Contrast, contrast_table, pairwise
 from orthonet.analysis.factorial.data import Data
 from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.expressions import Inverse
 from orthonet.analysis.factorial.grid import Grid
 from orthonet.analysis.factorial.means import model_means
-from orthonet.analysis.factorial.planned import (
-    Planned,
-    interaction_table,
-    parse_contrast,
-    planned_table,
-)
+from orthonet.analysis.factorial.planned import interaction_table, planned_table
 from orthonet.analysis.factorial.random_effects import RandomBlock
 from orthonet.analysis.factorial.simplest import RULE
 from orthonet.analysis.factorial.terms import coefficient_table, test_table, tests_within

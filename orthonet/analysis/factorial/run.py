@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from orthonet.analysis.factorial import default_model, omissions
+from orthonet.analysis.factorial.contrast_parser import parse_contrast
 from orthonet.analysis.factorial.data import Data, read_data
 from orthonet.analysis.factorial.design import Design, check_fixed_effects
 from orthonet.analysis.factorial.diagnostics import fit_warnings
@@ -12,9 +13,9 @@ from orthonet.analysis.factorial.expressions import quoted
 from orthonet.analysis.factorial.fitting import Fitted, fit_design
 from orthonet.analysis.factorial.formula import as_variable, parse
 from orthonet.analysis.factorial.grid import Grid
-from orthonet.analysis.factorial.planned import parse_contrast
-from orthonet.analysis.factorial.response import choose_family, model_outcome, separation_error
+from orthonet.analysis.factorial.response import choose_family, model_outcome
 from orthonet.analysis.factorial.results import Analysis
+from orthonet.analysis.factorial.separation import separation_error
 from orthonet.analysis.factorial.settings import AnalyseSettings
 from orthonet.analysis.factorial.simplest import simplest
 from orthonet.analysis.factorial.variables import coding_notes, make_design
@@ -121,7 +122,8 @@ def _default_model(settings: AnalyseSettings, notes: list[str]) -> tuple[Data, D
     """The last is the column of lexicality, if that became a factor unasked."""
     factors, covariates = listed(settings.factors), listed(settings.covariates)
     response = as_variable(settings.response or "response")
-    data = read_data(settings, default_model.formula_to_read(response, factors, covariates), notes)
+    to_read = default_model.formula_to_read(response, factors, covariates)
+    data = read_data(settings, to_read, notes)
     if len(set(data.participants)) < 2:
         raise OrthonetError("These are one participant's trials, and a mixed model needs several.")
     if settings.response is None:
@@ -130,6 +132,8 @@ def _default_model(settings: AnalyseSettings, notes: list[str]) -> tuple[Data, D
     lexicality = None
     if data.lexicality is not None and data.lexicality not in covariates:
         lexicality = default_model.lexicality_factor(factors, data.lexicality, data.columns)
+        constant = default_model.constant_covariates(to_read, data.columns, lexicality)
+        data = replace(data, columns=data.columns.assign(**constant), constant=tuple(constant))
     design = default_model.default_design(
         response, factors, covariates, lexicality, data.columns, settings.levels
     )

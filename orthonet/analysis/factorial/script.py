@@ -8,12 +8,12 @@ from importlib import resources
 import jinja2
 import pandas as pd
 
-from orthonet.analysis.factorial.anovas import UNITS, Factorial, factorials
+from orthonet.analysis.factorial.anovas import ANOVA_UNITS, Factorial, factorials
+from orthonet.analysis.factorial.contrast_parser import Planned
 from orthonet.analysis.factorial.contrasts import Contrast
 from orthonet.analysis.factorial.design import Coding, Design, DesignColumn
 from orthonet.analysis.factorial.expressions import Expression
 from orthonet.analysis.factorial.formula import INTERCEPT, Term, term_label
-from orthonet.analysis.factorial.planned import Planned
 from orthonet.analysis.factorial.results import Analysis
 from orthonet.lexicon.alphabet import without_accents
 from orthonet.tables.writing import guarded
@@ -60,7 +60,7 @@ def for_r(analysis: Analysis) -> tuple[pd.DataFrame, str]:
         pairs=[_pair_arguments(contrast, names) for contrast in analysis.comparisons if has_grid],
         planned=[_planned_row(planned, names) for planned in analysis.plans if has_grid],
         anovas=[_anova_arguments(anova, names) for anova in factorials(design)],
-        units=[unit for name, unit in UNITS.items() if name in analysis.anovas],
+        units=[unit for name, unit in ANOVA_UNITS.items() if name in analysis.anovas],
     )
     return trials, script
 

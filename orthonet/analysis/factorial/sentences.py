@@ -15,13 +15,10 @@ from orthonet.measures.provenance import measured_by
 from orthonet.report import apa
 from orthonet.report import methods as parts
 from orthonet.responses.names import ACCURACY, CORRECT
-from orthonet.stimuli.lexicality import says
 from orthonet.tables.keys import key
+from orthonet.tables.labels import says
 
-INTERVALS = (
-    "Two levels of a factor differ at an uncorrected p < .05 if their intervals for that factor "
-    "do not overlap."
-)
+_MOST_LEVELS_EXACT = 3
 _KINDS = {"gaussian": "a", "binomial": "a logistic", "ordinal": "an ordinal"}
 _LINEAR_TESTS = (
     "Effects were tested by t, and whole terms by F (type III), with Satterthwaite's degrees of "
@@ -73,22 +70,22 @@ def finding(analysis: Analysis) -> str:
     if not analysis.design.formula.response.is_column and analysis.inverse is not None:
         what += f", as {analysis.design.formula.response},"
     flaw = "" if analysis.converged else " The fit did not converge."
-    return f"{start}, the effects on {what} were{effects(analysis)}{flaw}"
+    return effects(analysis, f"{start}, the effects on {what} were") + flaw
 
 
-def effects(analysis: Analysis) -> str:
-    """The end of a sentence that lists every term's test. Where lexicality became a factor
-    unasked, the terms within it are tested for each kind of item."""
+def effects(analysis: Analysis, opening: str) -> str:
+    """Every term's test. Where lexicality became a factor unasked, the terms within it are tested
+    for each kind of item."""
     tests, apart = analysis.tests, analysis.by_lexicality
     if analysis.added_factor is None or apart.empty:
-        return f": {_listed(tests)}."
-    kinds = sorted(apart["level"].unique(), key=lambda level: says(level) is not True)
+        return f"{opening}: {_listed(tests)}."
+    kinds = sorted(apart["level"].unique(), key=lambda level: says(level, codes=True) is not True)
     sentences = [
         f"For {analysis.added_factor} = {kind}: {_listed(apart[apart['level'] == kind])}."
         for kind in kinds
     ]
     rest = tests[~tests["term"].str.startswith(f"{analysis.added_factor}:")]
-    return f" as follows. {' '.join(sentences)} Over all items: {_listed(rest)}."
+    return f"{opening} as follows. {' '.join(sentences)} Over all items: {_listed(rest)}."
 
 
 def _listed(tests: pd.DataFrame) -> str:
@@ -110,8 +107,8 @@ def coding(analysis: Analysis) -> list[str]:
         compared = {coding.among for coding in codings if coding.label == variable.label}
         if compared - {(), tuple(levels)}:
             sentences.append(
-                f"The factor {variable.label} was nested, and had centred contrasts with the first "
-                "of its levels in each place."
+                f"The factor {variable.label} was nested, with centred contrasts among the levels "
+                "that occurred together."
             )
         elif len(levels) == 2:
             sentences.append(
@@ -122,7 +119,22 @@ def coding(analysis: Analysis) -> list[str]:
                 f"The factor {variable.label} had centred contrasts, which compared "
                 f"{in_words(levels[1:])} with {levels[0]}."
             )
+    for name in analysis.data.constant:
+        sentences.append(
+            f"The covariate {name} was constant in one kind of item. There it was set to the mean "
+            "of the other items, from which alone its effect was estimated."
+        )
     return sentences
+
+
+def intervals(analysis: Analysis) -> str:
+    sentence = (
+        "Two levels of a factor differ at an uncorrected p < .05 if their intervals for that "
+        "factor do not overlap."
+    )
+    if (analysis.design.factors.nunique() > _MOST_LEVELS_EXACT).any():
+        sentence += " With over three levels that is approximate, and the contrasts decide."
+    return sentence
 
 
 def methods(analysis: Analysis) -> list[str]:
@@ -149,7 +161,7 @@ def methods(analysis: Analysis) -> list[str]:
         sentences.append(f"That left {analysis.simplest.formula}.")
     if not analysis.design.factors.columns.empty:
         sentences.append(_contrasts(analysis))
-        sentences.append(f"Cell means were the model's. {INTERVALS}")
+        sentences.append(f"Cell means were the model's. {intervals(analysis)}")
     if analysis.plans:
         sentences.append("Planned contrasts were not corrected.")
     if "min_F" in analysis.anovas:

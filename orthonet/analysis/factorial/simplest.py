@@ -13,7 +13,7 @@ from orthonet.analysis.factorial.formula import INTERCEPT, Term
 _ALPHA = 0.2
 RULE = (
     "Slopes with an SD of 0 were dropped, and then each other slope in turn, from the smallest up, "
-    "if a likelihood-ratio test gave p > .2 (Matuschek et al., 2017)."
+    "if a likelihood-ratio test gave p > .2 (Matuschek et al., 2017) or the fit had not converged."
 )
 Slope = tuple[tuple[str, ...], Term]
 """A group, and a term that varies over it."""

@@ -12,6 +12,7 @@ import numpy as np
 from scipy import special
 
 from orthonet.analysis.power.precision import Precision, Stratum, Truth
+from orthonet.stats.pooled_df import pooled_df
 
 ALPHA = 0.05
 # With every normal draw spread evenly over its quantiles, this many give about 0.2 points of error.
@@ -32,8 +33,8 @@ class _Estimate:
     df: float
 
 
-class ImaginedStudies:
-    """Those of one size. The draws are the same at every size, which makes the curves smooth."""
+class VarianceDraws:
+    """Imagined studies of one size. Every size has the same draws, so the curves are smooth."""
 
     def __init__(self, truth: Truth, precision: Precision) -> None:
         self._truth, self._precision = truth, precision
@@ -43,31 +44,22 @@ class ImaginedStudies:
         self._residual = self._mean_square(self._residual_df)
         self._estimates = list(map(self._estimate, precision.strata))
 
-    def power(self, places: np.ndarray) -> float:
-        """That of the test of the fixed effects in these places."""
-        own = np.ix_(places, places)
+    def power(self, indices: np.ndarray) -> float:
+        """That of the test of the fixed effects with these indices."""
+        own = np.ix_(indices, indices)
         vcov = self._residual[:, None, None] * self._precision.from_residual[own]
         for estimate in self._estimates:
-            loadings = estimate.loadings[:, places]
+            loadings = estimate.loadings[:, indices]
             variances = estimate.sizes - self._residual[:, None]
             vcov += np.einsum("sitq,sq,sjtq->sij", loadings, variances, loadings)
-        df = self._satterthwaite(vcov, places) if self._truth.linear else _DFS[-1:]
-        critical = np.exp(np.interp(np.log(df), np.log(_DFS), _log_critical_values(len(places))))
+        df = self._satterthwaite(vcov, indices) if self._truth.linear else _DFS[-1:]
+        critical = np.exp(np.interp(np.log(df), np.log(_DFS), _log_critical_values(len(indices))))
 
-        # In units of the true standard errors, Wald's statistic is a parabola along the effect.
         root = np.linalg.cholesky(self._precision.vcov[own])
-        effect = np.linalg.solve(root, self._truth.coefficients[places])
-        size = float(np.linalg.norm(effect))
-        along = effect / size if size else np.eye(len(places))[0]
-        across = np.column_stack([self._normal() for _ in places])
-        across -= np.outer(across @ along, along)
-        wald = root.T @ np.linalg.inv(vcov) @ root
-        curvature = wald @ along @ along
-        lowest = -np.einsum("si,si->s", wald @ along, across) / curvature
-        at_zero = np.einsum("si,sij,sj->s", across, wald, across)
-        reach = np.sqrt(np.clip(lowest**2 + (critical - at_zero) / curvature, 0, None))
-        missed = special.ndtr(lowest + reach - size) - special.ndtr(lowest - reach - size)
-        return float(1 - missed.mean())
+        effect = np.linalg.solve(root, self._truth.coefficients[indices])
+        noise = np.column_stack([self._normal() for _ in indices])
+        weights = root.T @ np.linalg.inv(vcov) @ root
+        return float(_rejection_chances(effect, noise, weights, critical).mean())
 
     def _estimate(self, stratum: Stratum) -> _Estimate:
         """A Wishart draw, by Bartlett's decomposition."""
@@ -87,25 +79,20 @@ class ImaginedStudies:
         least = self._residual[:, None]
         return _Estimate(loadings, np.maximum(sizes, least), sizes > least, df)
 
-    def _satterthwaite(self, vcov: np.ndarray, places: np.ndarray) -> np.ndarray:
+    def _satterthwaite(self, vcov: np.ndarray, indices: np.ndarray) -> np.ndarray:
         """As lmerTest: for each independent contrast, and then pooled. A variance that is cut off
         at zero counts as known."""
         variances, axes = np.linalg.eigh(vcov)
         contrasts = axes / np.sqrt(variances)[:, None, :]
         inverse_df, of_residual = np.zeros(variances.shape), np.ones(variances.shape)
         for estimate in self._estimates:
-            loadings = np.einsum("sic,sitq->sctq", contrasts, estimate.loadings[:, places])
+            loadings = np.einsum("sic,sitq->sctq", contrasts, estimate.loadings[:, indices])
             loadings *= np.sqrt(estimate.sizes)[:, None, None, :]
             is_free = estimate.is_above_zero[:, :, None] | estimate.is_above_zero[:, None, :]
             shares = loadings.swapaxes(2, 3) @ loadings * is_free[:, None]
             inverse_df += (shares**2).sum(axis=(2, 3)) / estimate.df
             of_residual -= np.trace(shares, axis1=2, axis2=3)
-        dfs = 1 / (inverse_df + of_residual**2 / self._residual_df)
-        if len(places) == 1:
-            return dfs[:, 0]
-        dfs = dfs.clip(2 + 1e-9)
-        expected_sum = (dfs / (dfs - 2)).sum(axis=1)
-        return 2 * expected_sum / (expected_sum - len(places))
+        return pooled_df(1 / (inverse_df + of_residual**2 / self._residual_df))
 
     def _normal(self) -> np.ndarray:
         return self._random.permutation(_QUANTILES)
@@ -114,6 +101,25 @@ class ImaginedStudies:
         """Chi-squared over its df, by Wilson and Hilferty's approximation."""
         variance = 2 / (9 * df)
         return np.clip(1 - variance + variance**0.5 * self._normal(), 0.01, None) ** 3
+
+
+def _rejection_chances(
+    effect: np.ndarray, noise: np.ndarray, weights: np.ndarray, critical: np.ndarray
+) -> np.ndarray:
+    """For each study, the chance that Wald's statistic b′Wb is above its critical value.
+
+    In units of the true standard errors, the estimate is b = t u + e. Here u is the direction of
+    the effect, t is normal about its size, and e is the noise at right angles to it. The statistic
+    is a parabola in t, so it is too small between two roots.
+    """
+    size = float(np.linalg.norm(effect))
+    u = effect / size if size else np.eye(len(effect))[0]
+    e = noise - np.outer(noise @ u, u)
+    curvature = weights @ u @ u
+    vertex = -np.einsum("si,si->s", weights @ u, e) / curvature
+    at_zero = np.einsum("si,sij,sj->s", e, weights, e)
+    half_width = np.sqrt(np.clip(vertex**2 + (critical - at_zero) / curvature, 0, None))
+    return special.ndtr(vertex - half_width - size) + special.ndtr(size - vertex - half_width)
 
 
 @cache

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 from functools import cache
 
-from orthonet.analysis.power.chance import ImaginedStudies
+from orthonet.analysis.power.chance import VarianceDraws
 from orthonet.analysis.power.layout import Layout
 from orthonet.analysis.power.precision import precision, true_model
-from orthonet.stats.planted import Effects, Term
+from orthonet.stats.planted import Effects, FactorTerm
 from orthonet.stats.population import Population
 
 MAX_PARTICIPANTS = 100_000
@@ -19,19 +19,19 @@ class Curves:
     def __init__(self, layout: Layout, population: Population, effects: Effects) -> None:
         self.layout, self.population, self.effects = layout, population, effects
         self._truth = true_model(layout, population, effects)
-        self._places = {term: layout.places(term) for term in effects}
+        self._indices = {term: layout.column_indices(term) for term in effects}
         self.power = cache(self._power)
 
-    def _power(self, participants: int, items: int) -> dict[Term, float]:
+    def _power(self, participants: int, items: int) -> dict[FactorTerm, float]:
         size = precision(self.layout, self._truth, participants, items)
-        studies = ImaginedStudies(self._truth, size)
-        return {term: studies.power(places) for term, places in self._places.items()}
+        studies = VarianceDraws(self._truth, size)
+        return {term: studies.power(indices) for term, indices in self._indices.items()}
 
-    def ceiling(self, term: Term, items: int) -> float:
+    def ceiling(self, term: FactorTerm, items: int) -> float:
         """The most that any number of participants gives with these items."""
         return self.power(MAX_PARTICIPANTS, items)[term]
 
-    def smallest_sample(self, term: Term, items: int, target: float) -> int | None:
+    def smallest_sample(self, term: FactorTerm, items: int, target: float) -> int | None:
         """The fewest participants who fill the lists equally and reach the target, if any do."""
         if self.ceiling(term, items) < target:
             return None

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from orthonet.core import OrthonetError
-from orthonet.stats.planted import Term, crossed_terms, term_columns
+from orthonet.stats.planted import FactorTerm, crossed_terms, term_columns
 from orthonet.stats.slopes import UNITS, are_correlated, has_slope
 
 MAX_BLOCKS, MAX_CELLS = 600, 64
@@ -33,7 +33,7 @@ class Layout:
     repeats: np.ndarray
     item_counts: np.ndarray
     all_items: int
-    slopes: dict[str, list[Term]]
+    slopes: dict[str, list[FactorTerm]]
 
     @property
     def step(self) -> int:
@@ -55,11 +55,11 @@ class Layout:
     def fixed(self) -> np.ndarray:
         return self.columns(crossed_terms(list(map(str, self.cells))))
 
-    def columns(self, terms: list[Term]) -> np.ndarray:
+    def columns(self, terms: list[FactorTerm]) -> np.ndarray:
         """Those of an intercept and of these terms, with a row for each block."""
         return np.hstack([term_columns(self.cells, term) for term in [(), *terms]])
 
-    def places(self, term: Term) -> np.ndarray:
+    def column_indices(self, term: FactorTerm) -> np.ndarray:
         """Which columns of ``fixed`` are a term's."""
         terms = [(), *crossed_terms(list(map(str, self.cells)))]
         widths = [term_columns(self.cells[:1], each).shape[1] for each in terms]
@@ -106,7 +106,7 @@ def lay_out(trials: pd.DataFrame, factors: pd.DataFrame, all_items: int) -> Layo
     )
 
 
-def _slope_terms(factors: pd.DataFrame, units: np.ndarray, unit: str) -> list[Term]:
+def _slope_terms(factors: pd.DataFrame, units: np.ndarray, unit: str) -> list[FactorTerm]:
     """An item's trials grow with the participants, of whom each kind has at least two."""
     if unit == "item":
         factors = pd.concat([factors] * FEWEST_IN_A_CELL, ignore_index=True)

@@ -12,8 +12,9 @@ from orthonet.analysis.power.settings import PowerSettings
 from orthonet.core import OrthonetError, counted, say, warning
 from orthonet.exclusions.trimming import unit_of
 from orthonet.responses.settings import RatingsSource
+from orthonet.responses.trials import KEPT
 from orthonet.stats.population import LOGISTIC_SD, PILOT, Population, default_population
-from orthonet.stimuli.lexicality import says
+from orthonet.tables.labels import are_words
 
 _COLUMNS = {"rt": "rt", "accuracy": "correct", "rating": None}
 _MS_IN = {"ms": 1.0, "s": 1000.0}
@@ -26,18 +27,26 @@ def pilot_population(
 ) -> Population:
     """An SD that the pilot cannot show keeps its default."""
     analysis = _analysed(pilot, settings, factors)
-    responses, scale = analysis.data.response, analysis.fit.scale
-    points = len(np.arange(responses.min(), responses.max() + 1)) if scale else settings.points
-    population = default_population(settings.response, points, _error_rate(analysis, settings))
-    if scale is None:
+    is_word = _are_words(analysis)
+    error_rate = settings.error_rate
+    if error_rate is None and settings.response != "rating":
+        error_rate = _error_rate(analysis, is_word, notes)
+    responses = analysis.data.response[is_word]
+    if analysis.linear:
         unit = _MS_IN[unit_of(responses)] if settings.response == "rt" else 1.0
+        population = default_population(settings.response, settings.points, error_rate)
         population = replace(population, mean=unit * responses.mean(), points=None)
     elif settings.response == "accuracy":
+        population = default_population(settings.response, settings.points, error_rate)
         unit = 1 / population.per_unit
     else:
-        unit = _points_a_log_odds(analysis)
-        population = replace(population, mean=1 + responses.mean() - responses.min())
-    sds = {name: unit * sd for name, sd in _model_sds(analysis).items() if name in population.sds}
+        lowest, points = _scale(analysis, settings, notes)
+        population = replace(
+            default_population("rating", points), mean=1 + responses.mean() - lowest
+        )
+        unit = _points_per_log_odds(analysis)
+    model_sds = _model_sds(analysis, is_word)
+    sds = {name: unit * sd for name, sd in model_sds.items() if name in population.sds}
 
     n_participants = len(set(analysis.data.participants))
     size = f"{counted(analysis.trials, 'trial')} of {counted(n_participants, 'participant')}"
@@ -70,26 +79,38 @@ def _analysed(pilot: RatingsSource, settings: PowerSettings, factors: Sequence[s
     return analysis
 
 
-def _error_rate(analysis: Analysis, settings: PowerSettings) -> float | None:
-    """For times, the share of trials that were lost for any reason, if the pilot shows it."""
-    if settings.error_rate is not None:
-        return settings.error_rate
-    if settings.response == "accuracy":
-        return float(1 - analysis.outcome[_of_interest(analysis)].mean())
-    lost = sum(analysis.data.exclusions.values())
-    return lost / (lost + analysis.trials) if analysis.data.exclusions else None
-
-
-def _of_interest(analysis: Analysis) -> np.ndarray:
-    """The trials of words, if lexicality became a factor, and else all."""
+def _are_words(analysis: Analysis) -> np.ndarray:
+    """Marks the trials of words, if lexicality became a factor, and else all."""
     if analysis.added_factor is None:
         return np.ones(analysis.trials, bool)
-    return np.array(
-        [says(level) is not False for level in analysis.data.columns[analysis.added_factor]]
-    )
+    return are_words(analysis.data.columns[analysis.added_factor]).to_numpy()
 
 
-def _points_a_log_odds(analysis: Analysis) -> float:
+def _error_rate(analysis: Analysis, is_word: np.ndarray, notes: list[str]) -> float | None:
+    """For times, the share of these items' trials that were lost for any reason."""
+    if not analysis.linear:
+        return float(1 - analysis.outcome[is_word].mean())
+    log = analysis.drop_log
+    trials = log[(log["role"] == "trial") & log["item"].isin(analysis.data.items[is_word])]
+    if error_rate := float((trials["reason"] != KEPT).mean()):
+        return error_rate
+    notes.append(say("The pilot lost no trials, so the default {error_rate} was used."))
+    return None
+
+
+def _scale(analysis: Analysis, settings: PowerSettings, notes: list[str]) -> tuple[float, int]:
+    """The lowest point of the pilot's rating scale, and its number of points."""
+    lowest = min(1.0, analysis.data.response.min())
+    used = int(np.ceil(analysis.data.response.max() - lowest)) + 1
+    if "points" not in settings.given:
+        notes.append(say("By the pilot, the scale has {} points. {points} gives more.", used))
+        return lowest, used
+    if settings.points < used:
+        raise OrthonetError(say("The pilot's scale has {} points, which is above {points}.", used))
+    return lowest, settings.points
+
+
+def _points_per_log_odds(analysis: Analysis) -> float:
     """By the thresholds' mean distance, or for two points by the slope at their mean."""
     points = np.unique(analysis.data.response)
     if len(points) == 2:
@@ -98,20 +119,16 @@ def _points_a_log_odds(analysis: Analysis) -> float:
     return float(np.ptp(midway) / np.ptp(analysis.thresholds["estimate"]))
 
 
-def _model_sds(analysis: Analysis) -> dict[str, float]:
+def _model_sds(analysis: Analysis, is_word: np.ndarray) -> dict[str, float]:
     """On the model's scale. A unit's slope is the root mean square of its main effects' slopes."""
     variances: dict[str, list[float]] = {}
     for block, covariance in zip(analysis.blocks, analysis.fit.random, strict=True):
-        for column, sd in zip(block.columns, covariance.sds, strict=True):
-            compared = [
-                coding for coding in column.codings if coding.label != analysis.added_factor
-            ]
-            of_pseudowords = any(
-                coding.is_indicator and says(coding.level) is False for coding in column.codings
-            )
+        touches_words = block.effects.columns[is_word].any(axis=0)
+        for column, sd, counts in zip(block.columns, covariance.sds, touches_words, strict=True):
+            factors = {coding.label for coding in column.codings} - {analysis.added_factor}
             if not column.codings:
                 variances[covariance.group] = [sd**2]
-            elif len(compared) == 1 and not of_pseudowords:
+            elif len(factors) == 1 and counts:
                 variances.setdefault(f"{covariance.group}-slope", []).append(sd**2)
     sds = {name: float(np.mean(each)) ** 0.5 for name, each in variances.items()}
     return sds | {"residual": analysis.fit.residual_sd or LOGISTIC_SD}

@@ -9,7 +9,7 @@ import pandas as pd
 
 from orthonet.analysis.power import sentences
 from orthonet.analysis.power.curves import TARGETS, Curves
-from orthonet.stats.planted import Term
+from orthonet.stats.planted import FactorTerm
 from orthonet.stats.population import GIVEN, default_population
 from orthonet.stats.settings import SDS
 from orthonet.stats.slopes import UNITS
@@ -102,6 +102,8 @@ class Power:
             for unit in UNITS
             if layout.slopes[unit]
         }
+        if not assumed:
+            return pd.DataFrame()
         points = 7 if population.points is None else len(population.points)
         defaults = default_population(population.response, points).sds
         cases = {
@@ -110,7 +112,7 @@ class Power:
             "larger": {name: 2 * sd or defaults[name] for name, sd in assumed.items()},
         }
         rows = []
-        for case, sds in cases.items() if assumed else ():
+        for case, sds in cases.items():
             curves = (
                 self.curves
                 if sds is assumed
@@ -119,7 +121,7 @@ class Power:
             rows += [
                 {"slopes": case} | sds | _samples(curves, term, self.items[0]) for term in effects
             ]
-        return _sample_table(rows) if rows else pd.DataFrame()
+        return _sample_table(rows)
 
     @property
     def paragraph(self) -> str:
@@ -127,7 +129,7 @@ class Power:
         return " ".join(sentences.paragraph(self.curves, self.samples, self.sds))
 
 
-def _samples(curves: Curves, term: Term, items: int) -> dict[str, object]:
+def _samples(curves: Curves, term: FactorTerm, items: int) -> dict[str, object]:
     smallest = {name: curves.smallest_sample(term, items, power) for name, power in TARGETS.items()}
     return {
         "term": ":".join(term),

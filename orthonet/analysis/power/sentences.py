@@ -5,7 +5,7 @@ import pandas as pd
 from orthonet.analysis.power.curves import TARGETS, Curves
 from orthonet.core.wording import in_words
 from orthonet.report import methods
-from orthonet.stats.planted import Term
+from orthonet.stats.planted import FactorTerm
 from orthonet.stats.population import DEFAULT, GIVEN, PILOT, Population
 from orthonet.stats.slopes import UNITS
 
@@ -70,11 +70,8 @@ def _family(population: Population) -> str:
 
 
 def _among(curves: Curves) -> str:
-    layout = curves.layout
-    n_analysed = layout.item_counts.sum()
-    if n_analysed == layout.all_items:
-        return ""
-    return f" for words ({n_analysed:,} of the lists' {layout.all_items:,} items)"
+    share = curves.layout.item_counts.sum() / curves.layout.all_items
+    return "" if share == 1 else f" for words, which are {share:.0%} of the items counted below,"
 
 
 def _random_effects(curves: Curves) -> str:
@@ -85,7 +82,7 @@ def _random_effects(curves: Curves) -> str:
     return in_words(parts)
 
 
-def _effect(curves: Curves, term: Term) -> str:
+def _effect(curves: Curves, term: FactorTerm) -> str:
     sizes = (
         in_words([f"{size:g}" for size in curves.effects[term]])
         + _UNITS[curves.population.response]

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 from orthonet.core import OrthonetError, PathLike, say
 from orthonet.core.settings import Tracked, argument, option
 from orthonet.responses.settings import RatingsSource
-from orthonet.stats.settings import RESPONSES, Planted
+from orthonet.stats.settings import RESPONSES, PopulationSettings
 from orthonet.tables.settings import TableFile
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-class PowerSettings(Planted, TableFile, Tracked):
+class PowerSettings(PopulationSettings, TableFile, Tracked):
     lists: "PathLike | pd.DataFrame" = argument(kw_only=False)
     factors: str | Sequence[str] = option(
         (),
@@ -54,5 +54,5 @@ class PowerSettings(Planted, TableFile, Tracked):
             raise OrthonetError(cause, say("Give each with its size, as in {effects:type=30}."))
         if self.response == "rating":
             self.refuse(["error_rate"], "on ratings")
-        if self.response != "rating" or self.pilot is not None:
-            self.refuse(["points"], "unless the response is a rating, with no pilot")
+        else:
+            self.refuse(["points"], "unless the response is a rating")

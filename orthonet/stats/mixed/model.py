@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from orthonet.stats.pooled_df import pooled_df
 from orthonet.stats.scale import Scale
 
 Family = Literal["gaussian", "binomial", "ordinal"]
@@ -223,15 +224,5 @@ class MixedModel:
         wald = float(((independent @ self.estimates) ** 2 / variances).sum())
         if self.satterthwaite is None:
             return Test(wald, count, None, float(stats.chi2.sf(wald, count)))
-        df = _pooled_df(list(map(self.satterthwaite.df, independent, variances)))
+        df = float(pooled_df(np.array(list(map(self.satterthwaite.df, independent, variances)))))
         return Test(wald / count, count, df, float(stats.f.sf(wald / count, count, df)))
-
-
-def _pooled_df(dfs: list[float]) -> float:
-    """The denominator's degrees of freedom at which F has the mean of these squared t's."""
-    if len(dfs) == 1:
-        return dfs[0]
-    if min(dfs) <= 2:  # That mean is infinite.
-        return 2.0
-    expected_sum = sum(df / (df - 2) for df in dfs)
-    return 2 * expected_sum / (expected_sum - len(dfs))

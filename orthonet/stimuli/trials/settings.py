@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from orthonet.core import OrthonetError, PathLike, say
 from orthonet.core.settings import Seeded, Settings, argument, option
-from orthonet.stats.settings import RESPONSES, Planted
+from orthonet.stats.settings import RESPONSES, PopulationSettings
 from orthonet.stimuli.settings import WithLexicality
 from orthonet.tables.settings import ItemFile, Words
 
@@ -53,7 +53,7 @@ class Page(Settings):
     )
 
 
-class Simulated(Planted):
+class Simulated(PopulationSettings):
     """What only simulated.csv uses."""
 
     response: str | None = option(
