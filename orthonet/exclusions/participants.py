@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from orthonet.core import Choice, Note, OrthonetError, examples, say
+from orthonet.core import Choice, Note, OrthonetError, examples, say, warning
 from orthonet.exclusions.conditions import name_for
 from orthonet.exclusions.questions import CONDITION
 from orthonet.exclusions.runs import check_one_run_each, has_runs
@@ -28,14 +28,17 @@ _REPEATED = 1.3
 def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> None:
     """Ask if a name may cover several people, as when each lab or group has a subject 1.
 
-    ``is_named`` says that the user chose the column, which settles it.
+    ``is_named`` says that the user chose the column, which leaves only a warning.
     """
     if (unnamed := trials.kept & (trials["participant"] == "") & (trials["reply"] != "")).any():
         raise OrthonetError(
             f"{trials.table.place(trials['row'][unnamed.argmax()])}, has a rating but no rater.",
             say("Fill in every row's rater or, if each file is one rater, use {participant:file}."),
         )
-    if trials.participant_column is None or is_named:
+    if trials.participant_column is None:
+        return
+    if is_named:
+        _warn_of_shared_ids(trials, notes)
         return
     if has_runs(trials):
         check_one_run_each(trials)
@@ -43,10 +46,9 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
     table, rows = trials.table, trials.kept
     ids, items = trials["participant"][rows], trials["item"][rows]
     title = name_for(table, trials.participant_column)
-    for column in trials.other_columns:
-        if _tells_people_apart(table.keys[column], trials.cells(column)[rows], ids, items):
-            cause = f"In {table.name}, one {title} has several values of {table.title(column)}."
-            raise _which_people(cause, f"{name_for(table, column)},{title}", title)
+    if (column := _column_that_parts_ids(trials)) is not None:
+        cause = f"In {table.name}, one {title} has several values of {table.title(column)}."
+        raise _which_people(cause, f"{name_for(table, column)},{title}", title)
     if table.n_files < 2:
         return
     files = trials.files[rows]
@@ -60,6 +62,23 @@ def check_participants(trials: TrialTable, is_named: bool, notes: list[str]) -> 
     if shared:
         cause = f"Ids in several files, each taken for one person: {examples(shared)}."
         notes.append(Note(cause, say("{} parts them.", Choice({"participant": f"file,{title}"}))))
+
+
+def _warn_of_shared_ids(trials: TrialTable, notes: list[str]) -> None:
+    """The user may have named the column to answer another question."""
+    if (column := _column_that_parts_ids(trials)) is not None:
+        name = name_for(trials.table, column)
+        cause = f"each id is taken for one person, though some have several values of {name}."
+        notes.append(warning(cause, say("If they are several, put {} in {participant} too.", name)))
+
+
+def _column_that_parts_ids(trials: TrialTable) -> int | None:
+    rows = trials.kept
+    ids, items = trials["participant"][rows], trials["item"][rows]
+    for column in trials.other_columns:
+        if _tells_people_apart(trials.table.keys[column], trials.cells(column)[rows], ids, items):
+            return column
+    return None
 
 
 def _tells_people_apart(

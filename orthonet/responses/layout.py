@@ -98,7 +98,8 @@ class LayoutFinder:
             return self.table.find(self.settings.participant, "participant")
         if grouping := columns.called(self.table, names.ID, self.groups()):
             return grouping[0]
-        among = [column for column in self.table.positions if column not in responses]
+        taken = {*responses, *self.columns_of(self.variables.predictors)}
+        among = [column for column in self.table.positions if column not in taken]
         return columns.headed_participant(self.table, self.program, among)
 
     def named_item(self, participant: int | None, responses: list[int]) -> int | None:

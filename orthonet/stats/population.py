@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from orthonet.core import OrthonetError, say
-from orthonet.stats.planted import named_sizes
+from orthonet.stats.planted import FactorTerm, named_sizes
 from orthonet.stats.scale import Scale
 from orthonet.stats.settings import SDS, PopulationSettings
 
@@ -28,6 +28,7 @@ LOGISTIC_SD = np.pi / 3**0.5
 _LARGEST_LOG_ODDS_SD = 10
 _LOG_ODDS = np.linspace(-60, 60, 2401)
 DEFAULT, PILOT, GIVEN = "default", "pilot", "given"
+OF = " of "
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,11 @@ class Population:
             return 1 / (self.mean * (1 - self.mean))
         return LOGISTIC_SD / self.sds["residual"]
 
+    def slope_name(self, unit: str, term: FactorTerm) -> str:
+        """The name of a slope's SD. A pilot gives each term one of its own."""
+        own = own_slope(unit, term)
+        return own if own in self.sds else f"{unit}-slope"
+
     def model_sd(self, name: str) -> float:
         return self.sds[name] * self.per_unit
 
@@ -89,8 +95,14 @@ class Population:
         return np.interp(means, scale.mean(_LOG_ODDS), _LOG_ODDS)
 
     def with_sds(self, sds: Mapping[str, float], source: str) -> "Population":
+        """A unit's slope takes the place of those of its single terms."""
+        kept = {name: sd for name, sd in self.sds.items() if name.partition(OF)[0] not in sds}
         sources = dict.fromkeys(sds, source)
-        return replace(self, sds={**self.sds, **sds}, sources={**self.sources, **sources})
+        return replace(self, sds={**kept, **sds}, sources={**self.sources, **sources})
+
+
+def own_slope(unit: str, term: FactorTerm) -> str:
+    return f"{unit}-slope{OF}{':'.join(term)}"
 
 
 def default_population(response: str, points: int, error_rate: float | None = None) -> Population:

@@ -7,7 +7,7 @@ import pandas as pd
 from orthonet.core import OrthonetError, examples, say
 from orthonet.stats.planted import check_crossed
 from orthonet.tables.keys import heading_for
-from orthonet.tables.labels import are_words, determines, lexicality_among
+from orthonet.tables.labels import are_equivalent, are_words, lexicality_among
 from orthonet.tables.levels import as_factor, level_orders
 from orthonet.tables.variables import as_cells, as_levels
 
@@ -17,7 +17,7 @@ def list_factors(
 ) -> pd.DataFrame:
     """A categorical column for each name, under the trials' own index.
 
-    Pseudowords beside words are left out, unless a factor tells them apart. ``analyse`` estimates
+    Pseudowords beside words are left out, unless lexicality is a factor. ``analyse`` estimates
     each effect for words alone, and that is the one that studies are planned for.
     """
     cells = pd.DataFrame(index=trials.index)
@@ -47,7 +47,7 @@ def list_factors(
 
 
 def _words_apart(trials: pd.DataFrame, cells: pd.DataFrame) -> pd.Series | None:
-    """Marks the words, if there are pseudowords too and none of these factors tells them apart."""
+    """Marks the words, if there are pseudowords too and none of these factors is lexicality."""
     others = trials.drop(columns=["item", "response"], errors="ignore")
     column = lexicality_among(
         dict(enumerate(map(str, others.columns))),
@@ -56,6 +56,6 @@ def _words_apart(trials: pd.DataFrame, cells: pd.DataFrame) -> pd.Series | None:
     )
     if column is None:
         return None
-    labels = as_cells(others.iloc[:, column]).str.casefold()
+    is_word = are_words(as_cells(others.iloc[:, column]))
     complete = [name for name in cells.columns if cells[name].notna().all()]
-    return None if any(determines(cells[name], labels) for name in complete) else are_words(labels)
+    return None if any(are_equivalent(cells[name], is_word) for name in complete) else is_word

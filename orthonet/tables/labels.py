@@ -75,6 +75,11 @@ def are_words(labels: pd.Series) -> pd.Series:
     return labels.map(verdicts).astype(bool)
 
 
+def are_equivalent(first: pd.Series, second: pd.Series) -> bool:
+    """Whether they divide the rows in the same way, under whatever labels."""
+    return determines(first, second) and determines(second, first)
+
+
 def determines(first: pd.Series, second: pd.Series) -> bool:
     """Whether each value of the first goes with one value of the second."""
     return bool(second.groupby(first, observed=True).nunique().max() == 1)

@@ -78,7 +78,7 @@ def test_a_formula_is_told_its_missing_slopes_and_the_offer_has_them(trials):
     assert "slopes of prime and x by participant" in warning
     assert "an intercept and a slope of prime by item" in warning
     offered = analyse(trials, **warning.choices[0].settings)
-    assert random_part(offered) == "(1 + prime + x || participant) + (1 + prime || item)"
+    assert random_part(offered) == "(1 + prime + center(x) || participant) + (1 + prime || item)"
     assert not any("lacks" in warning for warning in offered.warnings)
 
 
@@ -97,6 +97,12 @@ def test_a_group_of_primes_is_not_taken_for_the_items(trials):
     assert analyse(data, formula=formula).data.items.tolist() == trials["item"].tolist()
     with pytest.raises(OrthonetError, match="several columns could hold the items"):
         analyse(data.rename(columns={"item": "target"}), formula=formula)
+
+
+def test_ids_that_start_again_get_a_warning_though_their_column_was_named(trials):
+    data = trials.assign(participant=trials["age"] % 8).drop(columns="age")
+    notes = analyse(data, response="rt", factors="group", participant="participant").notes
+    assert any("several values of group" in note and note.level == "warning" for note in notes)
 
 
 def test_words_and_pseudowords_are_kept_apart(both_kinds):
@@ -127,8 +133,23 @@ def test_pseudowords_need_not_have_every_level_or_a_frequency(both_kinds):
     assert found.by_lexicality["level"].tolist() == ["word"]
     assert found.cells["mean"].tolist() == approx(found.cells["observed"].tolist(), abs=0.5)
     assert len(found.cells) == 3 and "x was constant in one kind" in to_text(describe(found))
-    # A level of their own already keeps them apart.
-    assert analyse(data, response="rt", factors="prime").formula.startswith("rt ~ prime + (")
+
+
+@pytest.mark.parametrize("has_own_column", [True, False])
+def test_a_level_of_their_own_does_not_let_them_into_another_factor(both_kinds, has_own_column):
+    size = np.where(both_kinds["x"] > 4, "large", "small")
+    data = both_kinds.assign(size=np.where(both_kinds["kind"] == "word", size, "nonword"))
+    data = data if has_own_column else data.drop(columns="kind")
+    found = analyse(data, response="rt", factors=["size", "prime"], contrasts="unrelated - related")
+    words = analyse(data, response="rt", factors=["size", "prime"], where="size!=nonword")
+    of_prime = found.by_lexicality.query("level == 'word' and term == 'prime'")["estimate"].item()
+    assert of_prime == approx(words.coefficients["estimate"][2], rel=0.01)
+    assert found.planned["contrast"][1].endswith("= word")
+    assert found.planned["estimate"][1] == approx(of_prime)
+    assert (found.cells["low"] < found.cells["mean"]).all()
+    assert analyse(data, formula=found.formula).tests["F"].tolist() == approx(
+        found.tests["F"].tolist()
+    )
 
 
 @pytest.mark.parametrize(

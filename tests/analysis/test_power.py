@@ -129,7 +129,6 @@ def test_the_defaults_are_those_that_were_fitted():
     [
         ({"effects": "a=30,40"}, "needs 1 size, and got 2"),
         ({"effects": "c=30"}, "no column 'c'"),
-        ({"effects": "b=30", "factors": "a"}, "no factor"),
         ({"effects": "a=big"}, "takes values such as"),
         ({"effects": ["a:b=1", "b:a=2"]}, "twice"),
         ({"sds": "subject=30"}, "no SD 'subject'"),
@@ -161,8 +160,8 @@ def test_a_pilot_gives_back_the_sds_and_effects_that_were_planted(tmp_path):
     ).all()
     in_seconds = pilot[["participant", "item", "a", "b", "correct"]].assign(rt=pilot["rt"] / 1000)
     found = power(lists(80), effects=planted["effects"], pilot=in_seconds, sds="participant=70")
-    assert found.sds["sd"].tolist() == approx([70, 40, 60, 30, 25], rel=0.2)
-    assert found.sds["source"].tolist() == ["given", *["pilot"] * 4]
+    assert found.sds["sd"].tolist() == approx([70, 40, 60, 30, 30, 30, 25], rel=0.25)
+    assert found.sds["source"].tolist() == ["given", *["pilot"] * 6]
     assert found.curves.population.error_rate == approx(1 - pilot["correct"].mean())
     slopes = {part.group[0]: len(part.terms) - 1 for part in model.design.formula.random}
     assert slopes == {unit: len(terms) for unit, terms in found.curves.layout.slopes.items()}
@@ -177,8 +176,21 @@ def test_a_pilots_pseudowords_lend_it_neither_slopes_nor_errors(tmp_path, levels
     others["a"] = others["a"] if levels_of_pseudowords else ""
     pilot = pd.concat([words, others])[["participant", "item", "lexicality", "a", "correct", "rt"]]
     found = power(lists(), effects="a=30", pilot=pilot).curves.population
-    assert found.sds["participant-slope"] < 25
+    assert found.sds["participant-slope of a"] < 25
     assert found.error_rate == approx(1 - words["correct"].mean())
+
+
+def test_each_term_gets_its_own_slope_from_a_pilot(tmp_path):
+    pilot = simulated(
+        tmp_path, task="lexical-decision", simulate=30, sds=sds(60, 20, 40, 0, 0), effects="a=0"
+    )
+    slopes = np.random.default_rng(0).normal(0, 80, 30)[pd.factorize(pilot["participant"])[0]]
+    pilot["rt"] += np.where((pilot["a"] == "x") == (pilot["b"] == "u"), 0.25, -0.25) * slopes
+    found = power(lists(80), effects="a:b=30", participants=28, pilot=pilot)
+    sd = np.hypot(slopes.std(), 4 * 40 / 80**0.5)
+    assert found.table["power"][0] == approx(of_t_test(30, sd / 28**0.5, 27), abs=0.08)
+    given = power(lists(80), effects="a:b=30", pilot=pilot, sds="participant-slope=5")
+    assert given.sds.set_index("name")["sd"]["participant-slope"] == 5 and len(given.sds) == 5
 
 
 def test_a_pilot_that_avoids_the_ends_keeps_its_scale(tmp_path):

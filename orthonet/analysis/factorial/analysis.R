@@ -95,7 +95,7 @@ print(planned)
 {% if units %}
 
 # The ANOVA on each participant's or item's means, with type III sums of squares.
-by_unit <- function(unit, trials, labels) {
+by_unit <- function(unit, trials, labels, names) {
   factors <- unique(unlist(strsplit(labels, ":")))
   trials[[unit]] <- factor(trials[[unit]])
   for (name in factors) trials[[name]] <- coded(trials[[name]], levels(factor(trials[[name]])))
@@ -119,7 +119,7 @@ by_unit <- function(unit, trials, labels) {
     df1 <- sum(own) * ncol(scores)
     df2 <- (nrow(x) - ncol(x)) * ncol(scores)
     f <- (without - error) / df1 / (error / df2)
-    data.frame(term = label, f, df1, df2, p = pf(f, df1, df2, lower.tail = FALSE))
+    data.frame(term = names[labels == label], f, df1, df2, p = pf(f, df1, df2, lower.tail = FALSE))
   }))
 }
 {% for unit in units %}

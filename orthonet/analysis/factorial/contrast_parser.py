@@ -28,7 +28,33 @@ class Planned(NamedTuple):
         return np.array([grid.mean(levels) for levels in self.means])
 
 
-def parse_contrast(text: str, grid: Grid) -> Planned:
+def parse_contrasts(texts: Sequence[str], grid: Grid, never_pooled: str | None) -> list[Planned]:
+    """One that names no level of the factor that is ``never_pooled`` is taken at each of them."""
+    plans = []
+    for text in texts:
+        planned = _parse(text, grid)
+        if never_pooled is None or any(never_pooled in levels for levels in planned.means):
+            plans.append(planned)
+        else:
+            plans += _at_each_level(planned, never_pooled, grid)
+    for planned in plans:
+        if np.allclose(planned.weights @ planned.rows(grid), 0):
+            cause = say("{contrasts}: {!r} is 0 in this model, whatever the data.", planned.text)
+            raise OrthonetError(cause, "A difference of differences needs the interaction.")
+    return plans
+
+
+def _at_each_level(planned: Planned, factor: str, grid: Grid) -> list[Planned]:
+    """At those that have all its cells. If none has, it compares the kinds, and stays as it is."""
+    plans = []
+    for level in grid.cells[factor].cat.categories:
+        means = [{**levels, factor: level} for levels in planned.means]
+        if all(grid.mean(levels) is not None for levels in means):
+            plans.append(Planned(f"{planned.text}, at {factor} = {level}", means, planned.weights))
+    return plans or [planned]
+
+
+def _parse(text: str, grid: Grid) -> Planned:
     """Arithmetic on levels, in which ``a:x`` is the cell that has both a and x."""
     if len(text) > MAX_LENGTH:
         raise OrthonetError(f"A contrast can have {MAX_LENGTH:,} characters; got {len(text):,}.")
@@ -54,11 +80,7 @@ def parse_contrast(text: str, grid: Grid) -> Planned:
     if not np.isclose(weights.sum(), 0):
         cause = say("{contrasts}: the weights in {!r} add up to {:g}, not 0.", text, weights.sum())
         raise OrthonetError(cause, "For one level against two, write a - (b + c) / 2.")
-    planned = Planned(text, means, weights.tolist())
-    if np.allclose(weights @ planned.rows(grid), 0):
-        cause = say("{contrasts}: {!r} is 0 in this model, whatever the data.", text)
-        raise OrthonetError(cause, "A difference of differences needs the factors' interaction.")
-    return planned
+    return Planned(text, means, weights.tolist())
 
 
 def _full_names(grid: Grid) -> list[str]:

@@ -20,9 +20,11 @@ from orthonet.responses.reading import read_trials
 from orthonet.responses.settings import Variables
 from orthonet.stats.simulation import are_simulated
 from orthonet.tables.keys import key
+from orthonet.tables.labels import are_words
 from orthonet.tables.variables import as_levels, as_numbers
 
 _ID = re.compile(headings.ID)
+_LEXICALITY = "lexicality"
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +77,12 @@ def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> 
         if role := _role(name, cells, ratings):
             roles[name] = role
             columns[name] = trials[role]
+        elif (
+            cells is None
+            and name == _LEXICALITY
+            and lexicality_column(ratings.log, ratings.log.kept) is not None
+        ):
+            _, columns[name] = _lexicality(ratings, [], notes)
         elif cells is None:
             measured.append(name)
         elif name in groups:
@@ -154,7 +162,12 @@ def _lexicality(
         return None, None
     name = next((name for name in known if table.lookup(name) == [column]), table.title(column))
     cells = pd.Series(ratings.log.cells(column), name=name, dtype=object)[ratings.trials.index]
-    return name, as_levels(cells, notes)
+    levels = as_levels(cells, notes)
+    if levels.nunique() == 2 or table.lookup(_LEXICALITY):
+        return name, levels
+    # The column has conditions, such as high, low and nonword.
+    kinds = are_words(levels.dropna()).map({True: "word", False: "pseudoword"})
+    return _LEXICALITY, kinds.reindex(levels.index).astype(object).rename(_LEXICALITY)
 
 
 def _nested_participant(formula: Formula) -> str | None:

@@ -21,7 +21,7 @@ from orthonet.analysis.factorial.random_effects import slope_columns
 from orthonet.analysis.factorial.variables import make_design
 from orthonet.core import OrthonetError
 from orthonet.stats.slopes import UNITS, are_correlated, has_slope, varies_within
-from orthonet.tables.labels import determines
+from orthonet.tables.labels import are_equivalent
 
 _INTERCEPTS = " + ".join(f"(1 | {unit})" for unit in UNITS)
 
@@ -67,9 +67,9 @@ def default_design(
 
 
 def lexicality_factor(factors: Sequence[str], lexicality: str, columns: pd.DataFrame) -> str:
-    """The first of these whose levels tell words from pseudowords, or else ``lexicality``."""
-    telling = (name for name in factors if determines(columns[name], columns[lexicality]))
-    return next(telling, lexicality)
+    """The first of these that is lexicality under another name, or else ``lexicality``."""
+    same = (name for name in factors if are_equivalent(columns[name], columns[lexicality]))
+    return next(same, lexicality)
 
 
 def constant_covariates(formula: Formula, columns: pd.DataFrame, kind: str) -> dict[str, pd.Series]:

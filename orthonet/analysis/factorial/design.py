@@ -18,6 +18,8 @@ from orthonet.core import OrthonetError, examples
 MAX_COLUMNS, MAX_CELLS = 200, 2000
 # R's tolerance: a column is redundant if those before it leave less than this share of its length.
 _REDUNDANT = 1e-7
+# A reference value under this share of its covariate's SD is 0 but for rounding.
+_CENTRED = 1e-9
 
 
 class Coding(NamedTuple):
@@ -84,6 +86,13 @@ class Design:
         """None at all for a covariate."""
         column = self.variables[variable.labels[0]]
         return [] if is_numeric_dtype(column) else list(column.cat.categories)
+
+    def is_centred(self, covariate: Expression) -> bool:
+        """Whether its reference value is 0."""
+        sizes = [
+            abs(self.reference[label]) / self.variables[label].std() for label in covariate.labels
+        ]
+        return bool(max(sizes) < _CENTRED)
 
     def nesting(self, term: Term) -> list[Expression]:
         """The factors within whose levels a fixed term lies, as ``a:b`` does within b in ``b/a``.
@@ -185,6 +194,8 @@ def check_fixed_effects(design: Design) -> None:
         cause = f"The data cannot tell {redundant} from the terms before it."
         if empty := _empty_cells(design):
             cause += f" No trial has {examples(empty, 3, 80)}."
+            remedy = "Take it out of the model or, if a lies within b, write b / a in a formula."
+            raise OrthonetError(cause, remedy)
         raise OrthonetError(cause, "Take it out of the model.")
     for term in design.formula.effects:
         if all(column.term != term for column in columns):

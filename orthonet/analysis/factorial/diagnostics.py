@@ -6,7 +6,7 @@ from dataclasses import replace
 from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.fitting import Fitted
 from orthonet.analysis.factorial.formula import INTERCEPT, Formula, RandomPart, Term, term_text
-from orthonet.analysis.factorial.random_effects import RandomBlock
+from orthonet.analysis.factorial.random_effects import RandomBlock, with_centred_slopes
 from orthonet.core import Choice, Note, warning
 from orthonet.stats.mixed import Family, RandomCovariance
 from orthonet.stats.slopes import need_correlations
@@ -62,7 +62,9 @@ def _with_advice(
         has_correlations = any(len(block.columns) > 1 for block in blocks)
         level_counts = [len(design.levels(variable)) for term in part.terms for variable in term]
         if has_correlations and not need_correlations(level_counts):
-            simpler = simpler.changed(part, replace(part, correlated=False))
+            simpler = simpler.changed(
+                part, with_centred_slopes(replace(part, correlated=False), design)
+            )
             dropped.append(f"the correlations of {part}")
             continue
         if has_correlations:

@@ -8,6 +8,7 @@ import pandas as pd
 from orthonet.analysis.factorial.expressions import Inverse
 from orthonet.analysis.factorial.grid import Grid
 from orthonet.stats.mixed import MixedModel
+from orthonet.tables.labels import determines
 
 
 def model_means(grid: Grid, fit: MixedModel, inverse: Inverse) -> pd.DataFrame:
@@ -20,7 +21,7 @@ def model_means(grid: Grid, fit: MixedModel, inverse: Inverse) -> pd.DataFrame:
         return np.sort([inverse(means - margin), inverse(means + margin)], axis=0)
 
     table = {"mean": inverse(means)}
-    table["low"], table["high"] = interval(np.max(list(margins.values()), axis=0))
+    table["low"], table["high"] = interval(np.fmax.reduce(list(margins.values())))
     if len(margins) > 1:
         for name, margin in margins.items():
             table[f"low_{name}"], table[f"high_{name}"] = interval(margin)
@@ -30,13 +31,19 @@ def model_means(grid: Grid, fit: MixedModel, inverse: Inverse) -> pd.DataFrame:
 def _margins(grid: Grid, factor: str, fit: MixedModel) -> np.ndarray:
     """Two cells' margins add up to that of their difference, as do emmeans's comparison arrows.
 
-    That is exact for up to three levels, and by least squares for more.
+    That is exact for up to three levels, and by least squares for more. A cell that has nothing to
+    be compared with has none.
     """
-    margins = np.zeros(len(grid.cells))
-    others = [name for name in grid.cells.columns if name != factor]
-    comparable = grid.cells.groupby(others, observed=True) if others else [((), grid.cells)]
+    margins = np.full(len(grid.cells), np.nan)
+    held = [
+        name
+        for name in grid.cells.columns
+        if name != factor and not _lies_within(name, factor, grid)
+    ]
+    comparable = grid.cells.groupby(held, observed=True) if held else [((), grid.cells)]
     for _, cells in comparable:
-        rows, pairs = grid.rows[cells.index], list(combinations(range(len(cells)), 2))
+        rows, levels = grid.rows[cells.index], cells[factor].to_numpy()
+        pairs = [(a, b) for a, b in combinations(range(len(cells)), 2) if levels[a] != levels[b]]
         if not pairs:
             continue
         effects = [fit.effect(rows[second] - rows[first]) for first, second in pairs]
@@ -44,3 +51,8 @@ def _margins(grid: Grid, factor: str, fit: MixedModel) -> np.ndarray:
         members = np.eye(len(cells))[pairs, :].sum(axis=1)
         margins[cells.index] = np.linalg.lstsq(members, needed, rcond=None)[0].clip(0)
     return margins
+
+
+def _lies_within(inner: str, outer: str, grid: Grid) -> bool:
+    """Then the outer factor cannot be compared with the inner one held fixed."""
+    return determines(grid.cells[inner], grid.cells[outer])

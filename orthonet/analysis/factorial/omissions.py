@@ -8,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from orthonet.analysis.factorial.data import Data
-from orthonet.analysis.factorial.default_model import lexicality_factor, maximal_parts
+from orthonet.analysis.factorial.default_model import maximal_parts
 from orthonet.analysis.factorial.design import Design
 from orthonet.analysis.factorial.diagnostics import instead
 from orthonet.analysis.factorial.expressions import Expression, quoted
 from orthonet.analysis.factorial.formula import INTERCEPT, RandomPart, Term, term_label
-from orthonet.analysis.factorial.random_effects import group_numbers
+from orthonet.analysis.factorial.random_effects import group_numbers, with_centred_slopes
 from orthonet.core import Note, say, warning
 from orthonet.core.wording import in_words
 from orthonet.stats.mixed import Family
+from orthonet.tables.labels import determines
 
 
 def lacking_slopes(design: Design, data: Data, family: Family) -> list[Note]:
@@ -29,8 +30,9 @@ def lacking_slopes(design: Design, data: Data, family: Family) -> list[Note]:
             terms = [term for term in maximal.terms if not _has(design, term, ids, data)]
             if terms:
                 lacking.append(f"{_effects_text(terms)} by {role}")
+                whole = with_centred_slopes(maximal, design)
                 place = parts.index(own[0]) if own else len(parts)
-                parts.insert(place, replace(maximal, group=own[0].group) if own else maximal)
+                parts.insert(place, replace(whole, group=own[0].group) if own else whole)
                 parts = [part for part in parts if part not in own]
     if not lacking:
         return []
@@ -49,7 +51,13 @@ def pooling(design: Design, data: Data) -> list[Note]:
     terms = [[name for part in term for name in part.names] for term in design.formula.effects]
     pooled = list(dict.fromkeys(name for term in terms for name in term))
     two_valued = [name for name in pooled if data.columns[name].nunique() == 2]
-    kind = lexicality_factor([*design.factors, *two_valued], data.lexicality, data.columns)
+    kinds = data.columns[data.lexicality]
+    telling = [
+        name
+        for name in (*design.factors.columns, *two_valued)
+        if determines(data.columns[name], kinds)
+    ]
+    kind = next(iter(telling), data.lexicality)
     if kind in pooled:
         crossed = {name for term in terms if kind in term for name in term}
         pooled = [name for name in design.factors.columns if name not in crossed]

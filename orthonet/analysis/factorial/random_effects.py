@@ -1,12 +1,14 @@
 """The columns of a formula's random effects."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from orthonet.analysis.factorial.design import Design, DesignColumn, first_redundant
+from orthonet.analysis.factorial.expressions import Expression
 from orthonet.analysis.factorial.formula import INTERCEPT, RandomPart, Term, term_label
 from orthonet.core import OrthonetError
 from orthonet.stats.mixed import Family, RandomEffects
@@ -57,6 +59,19 @@ def slope_columns(design: Design, term: Term) -> list[DesignColumn]:
         if len(term) > 1 and set(fixed) == set(term):
             return design.columns(term, design.nesting(fixed))
     return design.columns(term, as_indicators=())
+
+
+def with_centred_slopes(part: RandomPart, design: Design) -> RandomPart:
+    """A slope that cannot correlate with the intercept is underestimated unless it is centred."""
+
+    def centred(variable: Expression) -> Expression:
+        if design.levels(variable) or design.is_centred(variable) or variable.degree:
+            return variable
+        return replace(variable, source=f"center({variable.source})")
+
+    if part.correlated:
+        return part
+    return replace(part, terms=tuple(tuple(map(centred, term)) for term in part.terms))
 
 
 def group_numbers(part: RandomPart, columns: pd.DataFrame) -> np.ndarray:

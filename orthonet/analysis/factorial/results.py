@@ -10,7 +10,7 @@ import pandas as pd
 
 from orthonet.analysis.exclusion_table import exclusion_table
 from orthonet.analysis.factorial.anovas import anova_table
-from orthonet.analysis.factorial.contrast_parser import Planned, parse_contrast
+from orthonet.analysis.factorial.contrast_parser import Planned, parse_contrasts
 from orthonet.analysis.factorial.contrasts import Contrast, contrast_table, pairwise
 from orthonet.analysis.factorial.data import Data
 from orthonet.analysis.factorial.design import Design
@@ -168,7 +168,7 @@ class Analysis:
 
     def contrast(self, *contrasts: str) -> pd.DataFrame:
         """Test further contrasts, such as ``"(a:x - a:y) - (b:x - b:y)"``, with no new fit."""
-        plans = [parse_contrast(text, self.grid) for text in contrasts]
+        plans = parse_contrasts(contrasts, self.grid, self.added_factor)
         return planned_table(plans, self.grid, self.fit, self.inverse)
 
     @cached_property

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from orthonet.analysis.factorial import default_model, omissions
-from orthonet.analysis.factorial.contrast_parser import parse_contrast
+from orthonet.analysis.factorial.contrast_parser import parse_contrasts
 from orthonet.analysis.factorial.data import Data, read_data
 from orthonet.analysis.factorial.design import Design, check_fixed_effects
 from orthonet.analysis.factorial.diagnostics import fit_warnings
@@ -91,7 +91,7 @@ def fit_as_specified(settings: AnalyseSettings) -> Analysis:
     family = choose_family(settings.family, design.formula, data)
     outcome, untransform = model_outcome(design.formula, data, family, notes)
     design = replace(design, has_thresholds=family == "ordinal")
-    plans = [parse_contrast(text, Grid(design)) for text in listed(settings.contrasts)]
+    plans = parse_contrasts(listed(settings.contrasts), Grid(design), added_factor)
     try:
         fitted = fit_design(design, outcome, data.columns, family, settings.progress)
     except Separated as error:

@@ -160,11 +160,11 @@ def _planned_row(planned: Planned, names: _RNames) -> str:
 
 
 def _anova_arguments(anova: Factorial, names: _RNames) -> str:
-    """Its trials, and its terms."""
+    """Its trials, its terms, and what its table calls them."""
     place = [f"{names[name]} == {_r_string(level)}" for name, level in anova.place.items()]
     trials = f"subset(trials, {' & '.join(place)})" if place else "trials"
     terms = (":".join(names[name] for name in term) for term in anova.terms)
-    return f"{trials}, {_r_vector(terms)}"
+    return f"{trials}, {_r_vector(terms)}, {_r_vector(anova.names)}"
 
 
 def _r_string(value: str) -> str:

@@ -132,8 +132,9 @@ def intervals(analysis: Analysis) -> str:
         "Two levels of a factor differ at an uncorrected p < .05 if their intervals for that "
         "factor do not overlap."
     )
-    if (analysis.design.factors.nunique() > _MOST_LEVELS_EXACT).any():
-        sentence += " With over three levels that is approximate, and the contrasts decide."
+    has_many = (analysis.design.factors.nunique() > _MOST_LEVELS_EXACT).any()
+    if has_many or not analysis.grid.is_crossed:
+        sentence += " In this design that is approximate, and the contrasts decide."
     return sentence
 
 

@@ -10,9 +10,6 @@ from orthonet.analysis.factorial.formula import INTERCEPT, Term, term_label
 from orthonet.analysis.factorial.grid import Grid
 from orthonet.stats.mixed import MixedModel
 
-# A reference value under this share of its covariate's SD is 0 but for rounding.
-_CENTRED = 1e-9
-
 
 def coefficient_table(design: Design, fit: MixedModel) -> pd.DataFrame:
     places = [_where_zero(design, column.term) for column in design.fixed_columns]
@@ -56,17 +53,8 @@ def _where_zero(design: Design, term: Term) -> str:
     if term == INTERCEPT:
         return ""
     higher = [other for other in design.formula.effects if set(term) < set(other)]
-    covariates = dict.fromkeys(
-        variable
-        for other in higher
-        for variable in other
-        if variable not in term and not design.levels(variable)
+    others = dict.fromkeys(
+        variable for other in higher for variable in other if variable not in term
     )
-    return ", ".join(
-        f"{covariate.label} = 0"
-        for covariate in covariates
-        if any(
-            abs(design.reference[label]) > _CENTRED * design.variables[label].std()
-            for label in covariate.labels
-        )
-    )
+    covariates = [variable for variable in others if not design.levels(variable)]
+    return ", ".join(f"{each.label} = 0" for each in covariates if not design.is_centred(each))

@@ -1,6 +1,8 @@
 """Power as a function of a study's size."""
 
 from bisect import bisect_left
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import cache
 
 from orthonet.analysis.power.chance import VarianceDraws
@@ -26,6 +28,16 @@ class Curves:
         size = precision(self.layout, self._truth, participants, items)
         studies = VarianceDraws(self._truth, size)
         return {term: studies.power(indices) for term, indices in self._indices.items()}
+
+    @property
+    def slope_names(self) -> list[str]:
+        """Those of the slopes' SDs that the design uses."""
+        slopes = [(unit, term) for unit, terms in self.layout.slopes.items() for term in terms]
+        return list(dict.fromkeys(self.population.slope_name(*slope) for slope in slopes))
+
+    def with_sds(self, sds: Mapping[str, float]) -> "Curves":
+        population = replace(self.population, sds={**self.population.sds, **sds})
+        return Curves(self.layout, population, self.effects)
 
     def ceiling(self, term: FactorTerm, items: int) -> float:
         """The most that any number of participants gives with these items."""

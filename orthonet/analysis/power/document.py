@@ -18,11 +18,7 @@ if TYPE_CHECKING:
 # What a report may hold, which must be known before there is one.
 TABLES, PLOTS = ("power", "samples", "sds", "sensitivity"), ("power_curves",)
 _HEADINGS = {name: f"Participants for {power:.0%}" for name, power in TARGETS.items()}
-_HEADINGS |= {
-    "ceiling": "Most power",
-    "participant-slope": "SD, participants",
-    "item-slope": "SD, items",
-}
+_HEADINGS["ceiling"] = "Most power"
 _MOST_PANELS = 4
 
 
@@ -65,14 +61,14 @@ def _curves(power: Power) -> list[Block]:
 def _sensitivity(power: Power) -> list[Block]:
     if power.sensitivity.empty:
         return ["Nothing varies within participants or items, so there are no slopes."]
-    caption = "The smallest samples with other SDs of the slopes."
+    caption = "The smallest samples with other SDs of the slopes. The default is the double of 0."
     table = _worded(power.sensitivity)
     return [
         Table(
             "sensitivity",
             table,
             caption,
-            digits=max(2, _places(power)),
+            digits=2,
             layout=True,
             headings=_HEADINGS,
             bounded=["ceiling"],

@@ -54,11 +54,12 @@ def smallest_study(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The trials of one ``participant`` for each list in each group, and their factors."""
     names, groups = [], {}
-    for text in listed(settings.factors) or effect_factors(settings.effects):
+    for text in listed(settings.factors):
         name, has_levels, levels = (part.strip() for part in text.partition("="))
         names.append(name)
         if has_levels:
             groups[name] = _groups(name, levels, lists.columns)
+    names += [name for name in effect_factors(settings.effects) if not heading_for(name, names)]
     cells = pd.DataFrame(product(*groups.values()), columns=list(groups))
     if len(lists) * len(cells) > MAX_TRIALS:
         raise OrthonetError(f"The lists of all groups can have {MAX_TRIALS:,} trials at most.")

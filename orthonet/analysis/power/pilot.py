@@ -13,7 +13,7 @@ from orthonet.core import OrthonetError, counted, say, warning
 from orthonet.exclusions.trimming import unit_of
 from orthonet.responses.settings import RatingsSource
 from orthonet.responses.trials import KEPT
-from orthonet.stats.population import LOGISTIC_SD, PILOT, Population, default_population
+from orthonet.stats.population import LOGISTIC_SD, PILOT, Population, default_population, own_slope
 from orthonet.tables.labels import are_words
 
 _COLUMNS = {"rt": "rt", "accuracy": "correct", "rating": None}
@@ -45,8 +45,9 @@ def pilot_population(
             default_population("rating", points), mean=1 + responses.mean() - lowest
         )
         unit = _points_per_log_odds(analysis)
-    model_sds = _model_sds(analysis, is_word)
-    sds = {name: unit * sd for name, sd in model_sds.items() if name in population.sds}
+    sds = {name: unit * sd for name, sd in _model_sds(analysis, is_word).items()}
+    if settings.response == "accuracy":
+        del sds["residual"]
 
     n_participants = len(set(analysis.data.participants))
     size = f"{counted(analysis.trials, 'trial')} of {counted(n_participants, 'participant')}"
@@ -120,15 +121,17 @@ def _points_per_log_odds(analysis: Analysis) -> float:
 
 
 def _model_sds(analysis: Analysis, is_word: np.ndarray) -> dict[str, float]:
-    """On the model's scale. A unit's slope is the root mean square of its main effects' slopes."""
+    """On the model's scale. A term with several slopes gets their root mean square."""
     variances: dict[str, list[float]] = {}
     for block, covariance in zip(analysis.blocks, analysis.fit.random, strict=True):
         touches_words = block.effects.columns[is_word].any(axis=0)
         for column, sd, counts in zip(block.columns, covariance.sds, touches_words, strict=True):
-            factors = {coding.label for coding in column.codings} - {analysis.added_factor}
+            term = tuple(
+                coding.label for coding in column.codings if coding.label != analysis.added_factor
+            )
             if not column.codings:
                 variances[covariance.group] = [sd**2]
-            elif len(factors) == 1 and counts:
-                variances.setdefault(f"{covariance.group}-slope", []).append(sd**2)
+            elif term and counts:
+                variances.setdefault(own_slope(covariance.group, term), []).append(sd**2)
     sds = {name: float(np.mean(each)) ** 0.5 for name, each in variances.items()}
     return sds | {"residual": analysis.fit.residual_sd or LOGISTIC_SD}

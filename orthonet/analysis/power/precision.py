@@ -55,9 +55,10 @@ class Precision:
 def true_model(layout: Layout, population: Population, effects: Effects) -> Truth:
     covariances, random_variance = {}, 0.0
     for unit in UNITS:
-        slopes = [slope_correlations(layout.cells, term) for term in layout.slopes[unit]]
-        slope_variance = population.model_sd(f"{unit}-slope") ** 2
-        parts = [population.model_sd(unit) ** 2, *(slope_variance * each for each in slopes)]
+        parts = [np.array(population.model_sd(unit) ** 2)]
+        for term in layout.slopes[unit]:
+            sd = population.model_sd(population.slope_name(unit, term))
+            parts.append(sd**2 * slope_correlations(layout.cells, term))
         covariances[unit] = linalg.block_diag(*parts)
         columns = layout.columns(layout.slopes[unit])
         random_variance += np.mean(np.sum(columns @ covariances[unit] * columns, axis=1))

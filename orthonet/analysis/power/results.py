@@ -10,8 +10,7 @@ import pandas as pd
 from orthonet.analysis.power import sentences
 from orthonet.analysis.power.curves import TARGETS, Curves
 from orthonet.stats.planted import FactorTerm
-from orthonet.stats.population import GIVEN, default_population
-from orthonet.stats.settings import SDS
+from orthonet.stats.population import OF, default_population
 from orthonet.stats.slopes import UNITS
 
 # Unasked, a curve has about this many points. It ends here if no sample reaches a target.
@@ -80,9 +79,9 @@ class Power:
     @property
     def sds(self) -> pd.DataFrame:
         """Each SD that the design has, in the response's unit, and its ``source``."""
-        population, slopes = self.curves.population, self.curves.layout.slopes
-        unused = [f"{unit}-slope" for unit in UNITS if not slopes[unit]]
-        names = [name for name in SDS if name in population.sds and name not in unused]
+        population = self.curves.population
+        names = [name for name in (*UNITS, "residual") if name in population.sds]
+        names += self.curves.slope_names
         rows = [(name, population.sds[name], population.sources[name]) for name in names]
         return pd.DataFrame(rows, columns=["name", "sd", "source"])
 
@@ -92,35 +91,23 @@ class Power:
 
         An SD of 0 cannot be doubled, so the default stands for its double.
         """
-        layout, population, effects = (
-            self.curves.layout,
-            self.curves.population,
-            self.curves.effects,
-        )
-        assumed = {
-            f"{unit}-slope": population.sds[f"{unit}-slope"]
-            for unit in UNITS
-            if layout.slopes[unit]
-        }
+        population = self.curves.population
+        assumed = {name: population.sds[name] for name in self.curves.slope_names}
         if not assumed:
             return pd.DataFrame()
         points = 7 if population.points is None else len(population.points)
         defaults = default_population(population.response, points).sds
+        larger = {name: 2 * sd or defaults[name.partition(OF)[0]] for name, sd in assumed.items()}
         cases = {
-            "none": dict.fromkeys(assumed, 0.0),
-            "as assumed": assumed,
-            "larger": {name: 2 * sd or defaults[name] for name, sd in assumed.items()},
+            "none": self.curves.with_sds(dict.fromkeys(assumed, 0.0)),
+            "as assumed": self.curves,
+            "doubled": self.curves.with_sds(larger),
         }
-        rows = []
-        for case, sds in cases.items():
-            curves = (
-                self.curves
-                if sds is assumed
-                else Curves(layout, population.with_sds(sds, GIVEN), effects)
-            )
-            rows += [
-                {"slopes": case} | sds | _samples(curves, term, self.items[0]) for term in effects
-            ]
+        rows = [
+            {"slopes": case} | _samples(curves, term, self.items[0])
+            for term in self.curves.effects
+            for case, curves in cases.items()
+        ]
         return _sample_table(rows)
 
     @property

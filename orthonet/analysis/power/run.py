@@ -8,7 +8,7 @@ from orthonet.analysis.power.layout import lay_out
 from orthonet.analysis.power.lists import read_lists, smallest_study
 from orthonet.analysis.power.results import Power
 from orthonet.analysis.power.settings import PowerSettings
-from orthonet.core import OrthonetError, listed, named, public, say
+from orthonet.core import OrthonetError, listed, named, public, say, warning
 from orthonet.stats.planted import parse_effects
 from orthonet.stats.population import GIVEN, Population, default_population, with_given_sds
 from orthonet.stats.slopes import UNITS
@@ -33,7 +33,7 @@ def power(settings: PowerSettings) -> Power:
     Notes
     -----
     Fillers are left out. Where the lists have words and pseudowords, the effects are those among
-    words, unless a factor tells the two apart.
+    words, unless lexicality is a factor.
 
     References
     ----------
@@ -66,6 +66,12 @@ def power(settings: PowerSettings) -> Power:
     for unit in UNITS:
         if population.sources[f"{unit}-slope"] == GIVEN and not layout.slopes[unit]:
             notes.append(f"No factor varies within {unit}s, so {unit}-slope was not needed.")
+
+    sizes = [abs(size) for sizes in effects.values() for size in sizes if size]
+    if settings.response == "rt" and (max(sizes, default=1) < 1 or population.sds["residual"] < 1):
+        notes.append(
+            warning("an effect or the residual is under 1 ms.", "Give sizes in ms, not s.")
+        )
 
     curves = Curves(layout, population, effects)
     result = Power(tuple(dict.fromkeys(notes)), curves, participants, items or [layout.all_items])

@@ -6,7 +6,7 @@ from orthonet.analysis.power.curves import TARGETS, Curves
 from orthonet.core.wording import in_words
 from orthonet.report import methods
 from orthonet.stats.planted import FactorTerm
-from orthonet.stats.population import DEFAULT, GIVEN, PILOT, Population
+from orthonet.stats.population import DEFAULT, GIVEN, OF, PILOT, Population
 from orthonet.stats.slopes import UNITS
 
 _UNITS = {"rt": " ms", "accuracy": "", "rating": " points"}
@@ -93,6 +93,11 @@ def _effect(curves: Curves, term: FactorTerm) -> str:
     return f"an effect of {term[0]} of {sizes} ({in_words(others)} less {first})"
 
 
+def _sd_of(name: str) -> str:
+    kind, of, term = name.partition(OF)
+    return f"{_SDS[kind]}{of}{term.replace(':', ' × ')}"
+
+
 def _assumptions(population: Population, sds: pd.DataFrame) -> list[str]:
     unit = _UNITS[population.response]
     sources = {
@@ -105,7 +110,7 @@ def _assumptions(population: Population, sds: pd.DataFrame) -> list[str]:
     sentences = []
     for source, rows in sds.groupby(sds["source"].mask(is_assumed, GIVEN), sort=False):
         sizes = [
-            f"{sd:.3g}{unit} for {_SDS[name]}"
+            f"{sd:.3g}{unit} for {_sd_of(name)}"
             for name, sd in zip(rows["name"], rows["sd"], strict=True)
         ]
         sentences.append(

@@ -17,8 +17,8 @@ class PowerSettings(PopulationSettings, TableFile, Tracked):
     lists: "PathLike | pd.DataFrame" = argument(kw_only=False)
     factors: str | Sequence[str] = option(
         (),
-        "A column of the lists, or NAME=A,B for groups of participants. Default: those with an "
-        "effect.",
+        "A column of the lists, or NAME=A,B for groups of participants. Those with an effect "
+        "are factors anyway.",
         "COLUMN",
         many=True,
         called="factor",
