@@ -99,9 +99,9 @@ def maximal_parts(design: Design, units: Mapping[str, np.ndarray]) -> tuple[Rand
         if not 1 < len(distinct) < len(ids):
             continue
         slopes = slope_terms(design, numbers)
-        level_counts = [len(design.levels(variable)) for term in slopes for variable in term]
-        effect_count = 1 + sum(len(slope_columns(design, term)) for term in slopes)
-        correlated = are_correlated(level_counts, effect_count)
+        columns = [column for term in slopes for column in slope_columns(design, term)]
+        level_counts = [len(coding.among) for column in columns for coding in column.codings]
+        correlated = are_correlated(level_counts, effect_count=1 + len(columns))
         parts.append(RandomPart((INTERCEPT, *slopes), (name,), correlated))
     return tuple(parts)
 
