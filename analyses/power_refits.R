@@ -27,7 +27,9 @@ p_value <- function() {
       trials$rt <- trials$rt + slopes(term, unit, sds[paste0(substr(name, 1, 1), "_slope")])
     }
   }
-  fit <- suppressWarnings(suppressMessages(lmer(model, trials[runif(nrow(trials)) > error_rate, ])))
+  # lmerTest evaluates its arguments twice, so the trials are drawn first.
+  kept <- trials[runif(nrow(trials)) > error_rate, ]
+  fit <- suppressWarnings(suppressMessages(lmer(model, kept)))
   contestMD(fit, diag(length(fixef(fit)))[names(fixef(fit)) %in% tested, , drop = FALSE])[[6]]
 }
 set.seed(1)

@@ -145,6 +145,13 @@ def test_mistakes_are_named(options, message):
         power(lists(), **{"effects": "a=30"} | options)
 
 
+def test_a_mistyped_list_number_is_no_further_list():
+    table = lists().astype({"list_number": str})
+    table.loc[3, "list_number"] = "n/a"
+    with pytest.raises(OrthonetError, match="List n/a has 1 trial"):
+        power(table, effects="a=30")
+
+
 def simulated(tmp_path, *, task, **options):
     stimuli = lists(80).drop(columns="list_number").assign(lexicality="word")
     make_trials(stimuli, rotate="a", by="item", task=task, out=tmp_path, **options)

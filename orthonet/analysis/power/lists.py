@@ -19,6 +19,8 @@ from orthonet.tables.word_lists import read_table
 _OURS = ("item", "list_number", "filler")
 _LIST_FILE = re.compile(r"list\d+\.csv")
 MAX_TRIALS = 200_000
+# A list with less than this share of the longest one's trials is a mistyped number.
+_SHORTEST_LIST = 0.25
 
 
 def read_lists(settings: PowerSettings, notes: list[str]) -> pd.DataFrame:
@@ -30,6 +32,8 @@ def read_lists(settings: PowerSettings, notes: list[str]) -> pd.DataFrame:
         ours = {heading_for(name, found.others.columns): name for name in _OURS}
         tables.append(found.others.rename(columns=ours))
     lists = pd.concat(tables, ignore_index=True)
+    if lists.empty:
+        raise OrthonetError("The lists have no trials.")
     if missing := [name for name in ("item", "list_number") if name not in lists]:
         cause = f"The lists have no column {missing[0]}."
         raise OrthonetError(
@@ -46,6 +50,13 @@ def read_lists(settings: PowerSettings, notes: list[str]) -> pd.DataFrame:
         lists = lists.assign(**{name: as_cells(lists[name])})
         if n_empty := int((lists[name] == "").sum()):
             raise OrthonetError(f"The lists have {counted(n_empty, 'row')} with no {name}.")
+    sizes = lists["list_number"].value_counts()
+    if sizes.min() < _SHORTEST_LIST * sizes.max():
+        cause = f"List {sizes.idxmin()} has {counted(sizes.min(), 'trial')}, and another {sizes.max():,}."
+        raise OrthonetError(cause, "Check the column list_number.")
+    notes.append(
+        f"Read {counted(len(sizes), 'list')}, with {counted(lists['item'].nunique(), 'item')} in all."
+    )
     return lists
 
 
