@@ -125,10 +125,15 @@ def test_lexical_decision_and_then_masked_priming(user):
     assert set(user.same_table()["type"]) == {"identity", "transposed", "substituted"}
     user.next("Build the experiment")
     user.finish("Build the experiment", 7)
+    user.next("Plan the sample")
+    user.fill({"Effects 1": "type=120,60"})
+    user.finish("Compute power", 8)
+    assert user.same_table()["power"].is_monotonic_increasing
+    user.go("Build the experiment")
     user.next("Mixed model")
     user.press("Remove Factors 2")
-    user.fill({"Factors 1": "type", "Keep only 1": "correct=1"})
-    user.finish("Analyse", 8)
+    user.fill({"Factors 1": "type"})
+    user.finish("Analyse", 9)
     assert user.same_model()["term"].tolist()[1:] == ["type[substituted]", "type[transposed]"]
 
 
