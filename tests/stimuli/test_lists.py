@@ -1,4 +1,5 @@
 from itertools import groupby, product
+from random import Random
 
 import pandas as pd
 import pytest
@@ -19,6 +20,22 @@ def square(items=12, levels=3, cells=2):
         ],
         columns=["target", "type", "prime", "lexicality", "cell"],
     )
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize(("n_items", "n_lists"), [(48, 2), (48, 3), (61, 4)])
+def test_each_of_several_crossed_columns_is_shared_evenly(seed, n_items, n_lists):
+    random = Random(seed)
+    table = pd.DataFrame({"item": square(n_items, 1)["target"], "lexicality": "pseudoword"})
+    for name in "abc":
+        table[name] = random.sample(["wxyz"[n % 4] for n in range(n_items)], n_items)
+    trials = make_trials(table, lists=n_lists, seed=seed)
+    counts = pd.concat(pd.crosstab(trials[name], trials["list_number"]) for name in "abc")
+    spread = counts.max(axis=1) - counts.min(axis=1)
+    assert spread.max() <= 2 and (spread == 2).sum() <= 2
+    (note,) = (note for note in trials.attrs["notes"] if note.startswith("Shared out"))
+    assert ("equally" in note) == (spread == 0).all()
+    assert note.count(" to ") == (spread > 0).sum()
 
 
 def longest(values):

@@ -52,11 +52,11 @@ def read_lists(settings: PowerSettings, notes: list[str]) -> pd.DataFrame:
             raise OrthonetError(f"The lists have {counted(n_empty, 'row')} with no {name}.")
     sizes = lists["list_number"].value_counts()
     if sizes.min() < _SHORTEST_LIST * sizes.max():
-        cause = f"List {sizes.idxmin()} has {counted(sizes.min(), 'trial')}, and another {sizes.max():,}."
+        shortest = counted(sizes.min(), "trial")
+        cause = f"List {sizes.idxmin()} has {shortest}, and another {sizes.max():,}."
         raise OrthonetError(cause, "Check the column list_number.")
-    notes.append(
-        f"Read {counted(len(sizes), 'list')}, with {counted(lists['item'].nunique(), 'item')} in all."
-    )
+    items = counted(lists["item"].nunique(), "item")
+    notes.append(f"Read {counted(len(sizes), 'list')}, with {items} in all.")
     return lists
 
 

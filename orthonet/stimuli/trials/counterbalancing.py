@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from orthonet.core import Choice, OrthonetError, counted, examples, listed, say
+from orthonet.core import Choice, OrthonetError, counted, listed, say
 from orthonet.lexicon.corpora import language_code, read_words
 from orthonet.measures import language
 from orthonet.stimuli import labelled, lexicality
 from orthonet.stimuli.labelled import StimulusTable, clean, is_condition, kind_of
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.trials import latin_square
-from orthonet.stimuli.trials.lists import allocate
+from orthonet.stimuli.trials.allocation import Cell, Stratum, allocate
 from orthonet.stimuli.trials.settings import TrialSettings
 from orthonet.tables.carrying import SUFFIX, column_for
 from orthonet.tables.keys import heading_for
@@ -23,9 +23,6 @@ from orthonet.tables.settings import ItemFile, TableFile
 from orthonet.tables.shapes import is_string
 from orthonet.tables.variables import as_cells, one_case
 from orthonet.tables.word_lists import read_table
-
-Cell = tuple[str, ...]
-"""A between-item condition: a level of each column that the lists are balanced on."""
 
 
 class Stimulus(NamedTuple):
@@ -47,12 +44,16 @@ class Stimulus(NamedTuple):
 
 @dataclass
 class CounterbalancedLists:
-    """Every list's stimuli, the user's other columns, the number of lists, and their language."""
+    """Every list's stimuli, the user's other columns, the number of lists, and their language.
+
+    ``balanced`` names the columns whose levels make up each stimulus's ``cell``.
+    """
 
     stimuli: list[Stimulus]
     others: pd.DataFrame
     lists: int
     language: str
+    balanced: list[str]
 
 
 def counterbalance(
@@ -113,20 +114,21 @@ def _separate_lists(
 
     n_lists = settings.lists or (2 if pair_rows else 1)
     if n_lists > 1 or settings.blocks > 1:
-        cells = _cells(others, settings, notes)
+        balanced = _balanced_columns(others, settings)
     else:
         settings.refuse(["balance"], "on one list of one block")
-        cells = [()] * len(others)
+        balanced = []
+    cells = _cells(others, balanced)
     stimuli = _allocate_pairs(table, pair_rows, cells, n_lists, random)
     for kind, strings in unpaired.items():
         first = labelled.first_rows(strings.items())
         if spare := len(strings) - len(first):
             notes.append(f"Left out {counted(spare, f'repeated or empty {kind}')}.")
-        strata = [(cells[row], len(string)) for string, row in first.items()]
+        strata = [Stratum((), cells[row], len(string)) for string, row in first.items()]
         list_indices = allocate(strata, n_lists, random)
         for (string, row), list_index in zip(first.items(), list_indices, strict=True):
             stimuli.append(Stimulus(string, kind, row, list_index, cell=cells[row]))
-    return CounterbalancedLists(stimuli, others, n_lists, lists_language)
+    return CounterbalancedLists(stimuli, others, n_lists, lists_language, balanced)
 
 
 def _further_words(
@@ -149,7 +151,8 @@ def _allocate_pairs(
 ) -> list[Stimulus]:
     """Each pseudoword goes into the list after its word's."""
     words, stimuli = table.paired_words or [], []
-    list_indices = allocate([(cells[row], len(words[row])) for row in rows], n_lists, random)
+    strata = [Stratum((), cells[row], len(words[row])) for row in rows]
+    list_indices = allocate(strata, n_lists, random)
     for number, (row, own_list) in enumerate(zip(rows, list_indices, strict=True), 1):
         next_list = (own_list + 1) % n_lists
         stimuli += [
@@ -206,10 +209,11 @@ def _rotated_lists(
         template = "A Latin square of {} levels needs a multiple of {} in {lists}."
         remedy = "Leave it out for one list a level."
         raise OrthonetError(say(template, n_levels, n_levels), remedy)
-    between_items = _between_item_columns(table, units, settings)
-    cells = _cells(between_items.iloc[square[:, 0]], settings, notes)
+    between_items = _between_item_columns(table, units, settings).iloc[square[:, 0]]
+    balanced = _balanced_columns(between_items, settings)
+    cells = _cells(between_items, balanced)
     strata = [
-        (len(set(rows)), sum(is_word[row] for row in rows), cell, len(strings[rows[0]]))
+        Stratum((len(set(rows)), sum(is_word[row] for row in rows)), cell, len(strings[rows[0]]))
         for rows, cell in zip(square, cells, strict=True)
     ]
     first_levels = allocate(strata, n_levels, random)
@@ -225,7 +229,8 @@ def _rotated_lists(
     repeated = [
         name for name in ours if name in table and list(as_cells(table[name])) == ours[name]
     ]
-    return CounterbalancedLists(stimuli, table.drop(columns=repeated), n_lists, lists_language)
+    others = table.drop(columns=repeated)
+    return CounterbalancedLists(stimuli, others, n_lists, lists_language, balanced)
 
 
 def _rotated_columns(
@@ -274,16 +279,16 @@ def _between_item_columns(
     return between
 
 
-def _cells(table: pd.DataFrame, settings: TrialSettings, notes: list[str]) -> list[Cell]:
-    """Each row's between-item condition."""
+def _balanced_columns(table: pd.DataFrame, settings: TrialSettings) -> list[str]:
     if settings.balance:
-        names = [column_for(table, name, "balance") for name in listed(settings.balance)]
-    elif cell := heading_for("cell", table.columns):
-        names = [cell]
-    else:
-        names = [name for name in table.columns if is_condition(table[name])]
-    if shown := [name for name in names if name != "lexicality"]:
-        notes.append(f"Shared out the levels of {examples(shown)} equally.")
+        return [column_for(table, name, "balance") for name in listed(settings.balance)]
+    if cell := heading_for("cell", table.columns):
+        return [cell]
+    return [name for name in table.columns if is_condition(table[name])]
+
+
+def _cells(table: pd.DataFrame, names: list[str]) -> list[Cell]:
+    """Each row's between-item condition."""
     if not names:
         return [()] * len(table)
     return list(zip(*(as_cells(table[name]).str.casefold() for name in names), strict=True))

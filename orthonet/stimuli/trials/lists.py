@@ -1,4 +1,4 @@
-"""Allocating stimuli to lists or blocks, and ordering trials without long runs."""
+"""Ordering trials without long runs."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -9,19 +9,6 @@ from typing import TypeVar
 _Trial = TypeVar("_Trial")
 # The search for an order gives up after so many passes, each with so many swaps for a trial.
 _PASSES, _SWAPS = 60, 20
-
-
-def allocate(strata: Sequence[tuple], n_groups: int, random: Random) -> list[int]:
-    """Stratified random allocation: for each item, the number of its list or block, from 0.
-
-    Every group gets its share of each stratum, and of each start of one, such as a cell before
-    a length.
-    """
-    shuffled = random.sample(range(len(strata)), len(strata))
-    groups = [0] * len(strata)
-    for turn, index in enumerate(sorted(shuffled, key=strata.__getitem__)):
-        groups[index] = turn % n_groups
-    return groups
 
 
 def can_mix(n_first: int, n_second: int, max_run: int) -> bool:

@@ -5,8 +5,9 @@ from itertools import groupby
 from random import Random
 
 from orthonet.core import OrthonetError, counted, say, warning
+from orthonet.stimuli.trials.allocation import Stratum, allocate
 from orthonet.stimuli.trials.counterbalancing import Stimulus
-from orthonet.stimuli.trials.lists import allocate, break_runs, can_mix, mix
+from orthonet.stimuli.trials.lists import break_runs, can_mix, mix
 
 # About half of all orders suit the end of the block before, so these never run out in practice.
 _TRIES = 200
@@ -19,7 +20,7 @@ def order(
     name = f"List {stimuli[0].list_index + 1}"
     if blocks > len(stimuli):
         raise OrthonetError(f"{name} has {counted(len(stimuli), 'trial')}.", say("Lower {blocks}."))
-    strata = [(each.lexicality, each.filler, each.level, each.cell) for each in stimuli]
+    strata = [Stratum((each.lexicality, each.filler, each.level), each.cell) for each in stimuli]
     block_of = allocate(strata, blocks, random) if blocks > 1 else [0] * len(stimuli)
     trials: list[tuple[int, Stimulus]] = []
     for block in range(blocks):

@@ -25,6 +25,7 @@ from orthonet.stimuli.trials.jatos import study_archive
 from orthonet.stimuli.trials.keys import Key, key_notes, read_keys
 from orthonet.stimuli.trials.methods import describe_range, describe_strings, methods_paragraph
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
+from orthonet.stimuli.trials.shares import share_notes
 from orthonet.stimuli.trials.simulation import shown_ms, simulate
 from orthonet.stimuli.trials.texts import page_texts
 from orthonet.stimuli.trials.web_page import render_page
@@ -91,6 +92,7 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     _refuse_unused_options(settings, task, lists)
 
     trials = _in_order(lists, settings, random, notes)
+    notes += share_notes([(trial.block, trial.stimulus) for trial in trials], lists.balanced)
     ours = _our_columns(trials, settings, task, keys)
     notes.append(_summary(ours, lists.stimuli, settings))
     table = _with_users_columns(ours, trials, lists, settings, notes)
