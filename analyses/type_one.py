@@ -1,7 +1,7 @@
 """The default models' type I error on simulated nulls: python analyses/type_one.py
 
 Each study has 24 participants and 48 items. The tested effect is 0 on average, and differs between
-participants and between items wherever it can. Writes results/type_one.csv, in about 40 minutes.
+participants and between items wherever it can. Writes results/type_one.csv, in about half an hour.
 """
 
 from collections.abc import Callable
@@ -134,6 +134,8 @@ if __name__ == "__main__":
         ("rate-compare, ordinal", predictor("ordinal"), 1000),
         ("Latin square, accuracy", factor(square, "correct"), 300),
         ("Latin square, ratings", factor(square, "rating"), 300),
+        # The same 300 and 1,200 more, since 300 fix the rate only to 3 points either way.
+        ("Latin square, ratings", factor(square, "rating"), 1500),
         ("Latin square, a formula with no slopes", factor(square, slopes=False), 1000),
     ]
     publish("type_one", pd.DataFrame(error_rate(*study) for study in studies))
