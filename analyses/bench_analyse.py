@@ -50,8 +50,8 @@ def turn(formula: str, family: str, trials: pd.DataFrame) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    # The model with correlated slopes is singular, as it is in R.
-    warnings.filterwarnings("ignore", "the fit is singular", orthonet.OrthonetWarning)
+    # The formulas lack some slopes, and that with correlated ones is singular, as it is in R.
+    warnings.simplefilter("ignore", orthonet.OrthonetWarning)
     data = pd.read_csv(sys.argv[1], keep_default_na=False)
     data["s"] = np.where(data["stimulus"] == "word", 0.5, -0.5)
     data["f"] = np.where(data["frequency"] == "low", 0.5, -0.5)

@@ -2,7 +2,7 @@
 
 - ``times``: five small designs, each refitted 2,000 times by lmerTest. About half an hour.
 - ``logit``: accuracy and ratings, each refitted 1,000 times by ``analyse``.
-- ``speed``: the whole command, beside 1,000 refits by lmerTest for one point. Run it alone.
+- ``speed``: a whole curve, beside 1,000 refits by lmerTest for one point. Run it alone.
 
 Each writes results/power_NAME.csv. ``times`` and ``speed`` need R.
 """
@@ -144,18 +144,30 @@ def logit() -> list[dict[str, object]]:
 
 
 def speed() -> list[dict[str, object]]:
-    """For a study of a usual size. The command's time includes starting Python."""
-    study = Study("Latin square, two levels", 40, 80, 2, "a", [20], TIMES[0].in_r)
+    """For a small study, whose refits are quickest. Most of the command's time is start-up."""
+    study = TIMES[0]
     with tempfile.TemporaryDirectory() as folder:
         study.list_table().to_csv(lists := Path(folder, "lists.csv"), index=False)
         call = [sys.executable, "-m", "orthonet", "power", lists, "--effect", study.effect]
         began = time.perf_counter()
         subprocess.run(call, check=True, capture_output=True)
-        ours = time.perf_counter() - began
+        command = time.perf_counter() - began
+    began = time.perf_counter()
+    points = len(orthonet.power(study.list_table(), effects=study.effect).table)
+    function = time.perf_counter() - began
     began = time.perf_counter()
     lmertest_power(study, 1000)
     theirs = time.perf_counter() - began
-    return [{"seconds": round(ours, 2), "r_seconds": round(theirs), "ratio": round(theirs / ours)}]
+    return [
+        {
+            "what": what,
+            "points": points,
+            "seconds": round(ours, 2),
+            "r_seconds": round(theirs),
+            "ratio": round(theirs / ours),
+        }
+        for what, ours in {"command": command, "function": function}.items()
+    ]
 
 
 if __name__ == "__main__":

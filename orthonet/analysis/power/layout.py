@@ -53,9 +53,14 @@ class Layout:
 
     @cached_property
     def fixed(self) -> np.ndarray:
-        return self.columns(crossed_terms(list(map(str, self.cells))))
+        return self._columns(crossed_terms(list(map(str, self.cells))))
 
-    def columns(self, terms: list[FactorTerm]) -> np.ndarray:
+    @cached_property
+    def random(self) -> dict[str, np.ndarray]:
+        """The columns of each unit's random effects."""
+        return {unit: self._columns(terms) for unit, terms in self.slopes.items()}
+
+    def _columns(self, terms: list[FactorTerm]) -> np.ndarray:
         """Those of an intercept and of these terms, with a row for each block."""
         return np.hstack([term_columns(self.cells, term) for term in [(), *terms]])
 
@@ -67,7 +72,7 @@ class Layout:
 
     def correlated_sets(self, unit: str) -> list[list[int]]:
         """The columns of a unit's random effects, in the sets that the model lets correlate."""
-        columns = list(range(self.columns(self.slopes[unit]).shape[1]))
+        columns = list(range(self.random[unit].shape[1]))
         level_counts = [self.cells[name].nunique() for term in self.slopes[unit] for name in term]
         return [columns] if are_correlated(level_counts, len(columns)) else [[n] for n in columns]
 

@@ -60,7 +60,7 @@ def true_model(layout: Layout, population: Population, effects: Effects) -> Trut
             sd = population.model_sd(population.slope_name(unit, term))
             parts.append(sd**2 * slope_correlations(layout.cells, term))
         covariances[unit] = linalg.block_diag(*parts)
-        columns = layout.columns(layout.slopes[unit])
+        columns = layout.random[unit]
         random_variance += np.mean(np.sum(columns @ covariances[unit] * columns, axis=1))
     means = planted_shifts(effects, layout.cells)
     if population.points is None:
@@ -92,7 +92,7 @@ def precision(layout: Layout, truth: Truth, participants: int, items: int) -> Pr
     of_means = np.diag(1 / weights)
     for unit in UNITS:
         kinds = np.eye(len(counts[unit]))[layout.kinds[unit]] / np.sqrt(counts[unit])
-        entries[unit] = kinds[:, :, None] * layout.columns(layout.slopes[unit])[:, None, :]
+        entries[unit] = kinds[:, :, None] * layout.random[unit][:, None, :]
         flat = entries[unit].reshape(len(weights), -1)
         of_means += (entries[unit] @ truth.covariances[unit]).reshape(flat.shape) @ flat.T
     inverse = np.linalg.inv(of_means)
@@ -102,7 +102,7 @@ def precision(layout: Layout, truth: Truth, participants: int, items: int) -> Pr
 
     strata, residual_df = [], trials.sum() - len(trials)
     for unit in UNITS:
-        columns, unit_count = layout.columns(layout.slopes[unit]), counts[unit].sum()
+        columns, unit_count = layout.random[unit], counts[unit].sum()
         noise = np.linalg.pinv(columns.T * weights @ columns / unit_count)
         within_kinds = np.clip(counts[unit] - 1, 0, None).sum()
         residual_df -= within_kinds * columns.shape[1]
