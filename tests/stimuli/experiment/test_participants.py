@@ -62,7 +62,7 @@ def test_three_participants_in_turn_on_one_computer(visit, save, tiny_model):
     assert list(trials) == list(pd.read_csv("study/simulated.csv"))
     found = analyse("data", formula="log(rt) ~ lexicality + (1 | participant)")
     assert found.trials == 18
-    assert found.cells["mean"].mean() == pytest.approx(main["rt"].astype(int).mean())
+    assert found.cells["observed"].mean() == pytest.approx(main["rt"].astype(int).mean())
     assert rate_compare("data", model=tiny_model).to_dict()["ratings"] == 18
 
 
