@@ -12,6 +12,7 @@ from orthonet.exclusions.conditions import name_for, where
 from orthonet.exclusions.settings import RatingsFile
 from orthonet.responses import names
 from orthonet.responses.trials import TrialTable
+from orthonet.tables.labels import determines
 from orthonet.tables.table import distinct
 
 # With this share of errors, a column may say which key was right and not whether it was pressed.
@@ -64,7 +65,7 @@ def _check_is_accuracy(trials: TrialTable, accuracy: Accuracy) -> None:
     error_rate = (correct == 0).mean()
     if error_rate < _TOO_MANY_ERRORS:
         return
-    goes_with_items = correct.groupby(trials["item"][trials.kept].codes).nunique().max() == 1
+    goes_with_items = determines(pd.Series(trials["item"][trials.kept].codes), correct)
     if accuracy.is_worked_out or goes_with_items:
         title = trials.table.title(accuracy.column)
         cause = f"By the column {title}, {error_rate:.0%} of the responses would be wrong."

@@ -49,7 +49,7 @@ def _at_each_level(planned: Planned, factor: str, grid: Grid) -> list[Planned]:
     plans = []
     for level in grid.cells[factor].cat.categories:
         means = [{**levels, factor: level} for levels in planned.means]
-        if all(grid.mean(levels) is not None for levels in means):
+        if grid.has_all(means):
             plans.append(Planned(f"{planned.text}, at {factor} = {level}", means, planned.weights))
     return plans or [planned]
 

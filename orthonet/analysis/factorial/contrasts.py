@@ -45,7 +45,7 @@ def pairwise(grid: Grid, never_pooled: str | None) -> list[Contrast]:
         for at in held_levels([name], grid, never_pooled):
             for first, second in level_pairs(grid.design, name):
                 contrast = Contrast(name, first, second, at)
-                if all(grid.mean(side) is not None for side in contrast.sides):
+                if grid.has_all(contrast.sides):
                     contrasts.append(contrast)
     return contrasts
 

@@ -1,6 +1,6 @@
 """The model's means and hypotheses, as weights on its fixed effects."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -20,18 +20,19 @@ class Grid:
 
     def __init__(self, design: Design) -> None:
         self.design = design
-        cells = design.every_cell()
+        cells = every_cell = design.every_cell()
         for term in filter(design.nesting, design.factor_terms):
             labels = [factor.label for factor in term]
             cells = cells.merge(design.factors[labels].drop_duplicates())
         self.cells = cells
+        #: Whether every level of each factor goes with every level of the others.
+        self.is_crossed = len(cells) == len(every_cell)
         #: Each cell's mean.
         self.rows = design.fixed_matrix(cells.assign(**design.reference))
 
-    @property
-    def is_crossed(self) -> bool:
-        """Whether every level of each factor goes with every level of the others."""
-        return len(self.cells) == len(self.design.every_cell())
+    def has_all(self, means: Iterable[Levels]) -> bool:
+        """Whether each of these has a cell."""
+        return all(self.mean(levels) is not None for levels in means)
 
     def mean(self, levels: Levels) -> np.ndarray | None:
         """Over the other factors' levels alike. None if no cell has these levels."""

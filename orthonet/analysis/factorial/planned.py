@@ -40,7 +40,7 @@ def interaction_table(
         for at, (a, b), (x, y) in product(held, outer_pairs, inner_pairs):
             cells = [(b, y), (b, x), (a, y), (a, x)]
             means = [{outer: first, inner: second, **dict(at)} for first, second in cells]
-            if all(grid.mean(levels) is not None for levels in means):
+            if grid.has_all(means):
                 text = f"({b}:{y} - {b}:{x}) - ({a}:{y} - {a}:{x})"
                 contrasts.append(Planned(text, means, [1, -1, -1, 1]))
                 rows.append((":".join(names), held_text(at)))

@@ -11,6 +11,7 @@ from orthonet.analysis.power.settings import PowerSettings
 from orthonet.core import OrthonetError, PathLike, counted, listed, say
 from orthonet.stats.planted import effect_factors
 from orthonet.stimuli.list_factors import list_factors
+from orthonet.stimuli.trials.settings import MAX_TRIALS
 from orthonet.tables.keys import heading_for
 from orthonet.tables.settings import TableFile
 from orthonet.tables.variables import as_cells
@@ -18,7 +19,6 @@ from orthonet.tables.word_lists import read_table
 
 _OURS = ("item", "list_number", "filler")
 _LIST_FILE = re.compile(r"list\d+\.csv")
-MAX_TRIALS = 200_000
 # A list with less than this share of the longest one's trials is a mistyped number.
 _SHORTEST_LIST = 0.25
 
