@@ -25,6 +25,8 @@ _SAMPLE = 1000
 _CANDIDATES = 2
 # French has so many of English's trigrams that it can trail it a little, in half bits a trigram.
 _ENGLISH_LEAD = 0.5
+# From this lead, one word by itself looks English.
+_CLEAR_LEAD = 1.5
 # Below this Zipf frequency, wordfreq's lists are mostly slips and names.
 _RAREST_ZIPF = 2.0
 # A name is about as frequent in English texts as in any others. A word is ten times as frequent.
@@ -92,6 +94,13 @@ def english_instead_of(code: str, strings: Iterable[str]) -> bool:
     ]
     only_theirs = [word for word in spellings if word in theirs and word not in english]
     return len(mostly_english) > max(len(english) / 2, 2 * len(only_theirs))
+
+
+def looks_english(word: str, code: str) -> bool:
+    """Whether a word's letters are clearly likelier in English than in that language."""
+    tables, bins = _surprisals(), trigram_bins([word])
+    own = tables.get(dictionaries.frequency_code(code))
+    return own is not None and tables["en"][bins].mean() + _CLEAR_LEAD < own[bins].mean()
 
 
 def language_name(code: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
@@ -36,6 +37,9 @@ class NeighbourIndex:
         for word in self._words:
             self._unfiled[len(word)].append(word)
         self._gaps_by_length: dict[int, _Gaps] = {}
+
+    def __contains__(self, string: str) -> bool:
+        return string in self._words
 
     def add(self, word: str) -> None:
         """Add a word that is not in the set."""
@@ -78,6 +82,13 @@ class NeighbourIndex:
                 found.add(string[:position] + letter + string[position:])
         return found
 
+    def shared_frames(self, length: int, n_words: int) -> Iterator[tuple[str, str]]:
+        """What stands before and after the one letter in which at least so many words differ."""
+        for position, fillers in enumerate(self._gaps(length)):
+            for rest, letters in fillers.items():
+                if len(letters) >= n_words:
+                    yield rest[:position], rest[position:]
+
     def count_edits(self, strings: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """For many strings of one length, how many single edits turn each into a word.
 
@@ -93,10 +104,10 @@ class NeighbourIndex:
         others = np.zeros(len(strings), dtype=int)
         for position, fillers in enumerate(self._gaps(length)):
             rests = [string[:position] + string[position + 1 :] for string in strings]
-            substitutions += [len(fillers.get(rest, "")) for rest in rests]
-            others += [rest in self._words for rest in rests]
+            substitutions += _n_fillers(fillers, rests)
+            others += np.fromiter(map(self._words.__contains__, rests), bool)
         for fillers in self._gaps(length + 1):
-            others += [len(fillers.get(string, "")) for string in strings]
+            others += _n_fillers(fillers, strings)
         return substitutions, substitutions + others
 
     def _gaps(self, length: int) -> _Gaps:
@@ -119,6 +130,11 @@ def _fillers(words: Iterable[str], position: int) -> dict[str, str]:
         rest = word[:position] + word[position + 1 :]
         fillers[rest] = fillers.get(rest, "") + word[position]
     return fillers
+
+
+def _n_fillers(fillers: dict[str, str], rests: Iterable[str]) -> np.ndarray:
+    letters = map(fillers.get, rests, repeat(""))
+    return np.fromiter(map(len, letters), int)
 
 
 def single_edits(string: str, letters: Sequence[str]) -> Iterator[str]:

@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, counted, examples, left_out, say, warning
-from orthonet.lexicon.alphabet import MAX_LETTERS
+from orthonet.lexicon.alphabet import MAX_LETTERS, cased_like
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
 from orthonet.lexicon.real_words import screen_language
@@ -25,14 +26,31 @@ _FEWEST_TO_JUDGE, _TOO_FEW_KNOWN = 5, 1 / 3
 
 @dataclass(frozen=True)
 class Sources:
-    """Distinct words that the corpus's letters can spell. ``others`` has a row for each."""
+    """Distinct words that the corpus's letters can spell.
 
-    words: list[str]
+    ``written`` has each as the user wrote it, and ``others`` a row for each.
+    """
+
+    written: dict[str, str]
     others: pd.DataFrame
+    language: str | None
 
-    def carried(self, table: pd.DataFrame, column: str, notes: list[str]) -> pd.DataFrame:
-        """The table with the user's other columns, for the source word that ``column`` names."""
+    @property
+    def words(self) -> list[str]:
+        return list(self.written)
+
+    def carried(
+        self, table: pd.DataFrame, column: str, made: Iterable[str], notes: list[str]
+    ) -> pd.DataFrame:
+        """The table with the user's spelling of the words in ``column``, and their other columns.
+
+        The strings in the columns ``made`` get the letter case of their words.
+        """
         rows = self.others.index.get_indexer(pd.Index(table[column]))
+        written = table[column].map(self.written)
+        cased = partial(cased_like, language=self.language)
+        recased = {name: list(map(cased, table[name], written)) for name in made}
+        table = table.assign(**{column: written}, **recased)
         return carry(table, self.others, rows, notes=notes)
 
 
@@ -49,13 +67,16 @@ def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:
     given = [corpus.alphabet.normalise(word) for word in strings]
     if not any(given):
         raise OrthonetError("The list of words is empty.")
-    spelling_of = _usable_spellings(given, corpus, notes)
+    spelling_of = usable_spellings(given, corpus, notes)
     rows = [row for row, word in enumerate(given) if word in spelling_of]
     spellings = [spelling_of[given[row]] for row in rows]
-    distinct = list(dict.fromkeys(spellings))
-    if repeats := len(spellings) - len(distinct):
+    written: dict[str, str] = {}
+    for row, spelling in zip(rows, spellings, strict=True):
+        written.setdefault(spelling, unicodedata.normalize("NFC", strings.items[row].strip()))
+    if repeats := len(spellings) - len(written):
         notes.append(f"Merged {counted(repeats, 'repeated word')}.")
-    return Sources(distinct, merged_rows(strings.others.reindex(rows), spellings, notes))
+    others = merged_rows(strings.others.reindex(rows), spellings, notes)
+    return Sources(written, others, corpus.alphabet.language)
 
 
 def merged_rows(others: pd.DataFrame, words: Sequence[str], notes: list[str]) -> pd.DataFrame:
@@ -66,7 +87,7 @@ def merged_rows(others: pd.DataFrame, words: Sequence[str], notes: list[str]) ->
     return merged
 
 
-def _usable_spellings(words: Iterable[str], corpus: Corpus, notes: list[str]) -> dict[str, str]:
+def usable_spellings(words: Iterable[str], corpus: Corpus, notes: list[str]) -> dict[str, str]:
     """Each word that the corpus's letters can spell, if need be without its accents."""
     alphabet, spelling_of = corpus.alphabet, {}
     foreign, too_long = [], []
@@ -91,7 +112,7 @@ def _usable_spellings(words: Iterable[str], corpus: Corpus, notes: list[str]) ->
         )
     notes += map(warning, losses)
     if respelt := [f"{old} as {new}" for old, new in spelling_of.items() if old != new]:
-        notes.append(f"{corpus.name} lacks some of these accents. Read {examples(respelt)}.")
+        notes.append(f"{corpus.name} lacks some of these accents. Measured {examples(respelt)}.")
     return spelling_of
 
 

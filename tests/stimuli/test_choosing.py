@@ -133,12 +133,12 @@ def test_a_pattern_allows_what_its_regex_does(pattern, regex):
 @pytest.mark.parametrize(
     ("word", "options", "edits"),
     [
-        ("table", {}, (2, 3)),
-        ("elephant", {}, (3, 6)),
+        ("table", {}, (2, 5)),
+        ("elephant", {"keep": "0.25:0.65"}, (3, 6)),
         ("elephant", {"keep": 0.75}, (2, 2)),
         ("table", {"keep": 0}, (5, 5)),
         ("table", {"keep": 1}, (1, 1)),
-        ("reading", {"suffixes": "-ing,ed"}, (2, 3)),
+        ("reading", {"suffixes": "-ing,ed"}, (2, 4)),
     ],
 )
 def test_the_share_to_keep_sets_the_edits(word, options, edits):

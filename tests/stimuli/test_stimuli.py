@@ -72,8 +72,8 @@ def test_a_seed_fixes_the_result_and_torch_stays_out(small_corpus):
 def test_own_words_get_a_nonword_each_and_failures_are_named(run):
     result = run("nonwords", "--from", "-", "--method", "scramble", input="Table\naaa\nriver\n4x\n")
     table = table_of(result)
-    assert list(table["source"]) == ["table", "river"]
-    assert list(map(sorted, table["nonword"])) == list(map(sorted, table["source"]))
+    assert list(table["source"]) == ["Table", "river"] and table["nonword"][0].istitle()
+    assert list(map(sorted, table["nonword"].str.lower())) == [sorted("table"), sorted("river")]
     assert "none for aaa" in result.stderr and "4x" in result.stderr
 
 
@@ -107,14 +107,15 @@ def test_matches_meet_their_constraints(matches):
     assert min(map(OSA.distance, table["word"], table["pseudoword"])) >= 2
     assert not real_words(table["pseudoword"], load_corpus()).any()
     gaps = table["old20_pseudoword"] - table["old20_word"]
-    assert gaps.abs().mean() < 0.15
-    assert table["pseudoword"].str.contains("(?:[^s]s|ed)$").mean() < 0.15
+    assert gaps.abs().mean() < 0.15 and abs(gaps.mean()) < 0.02
+    assert table["pseudoword"].str.contains("(?:[^s]s|ed)$").mean() < 0.1
 
 
-@pytest.mark.parametrize("given", [{"per_word": 1}, {"per_word": 4, "allow": "lookalike"}])
-def test_the_means_are_equal_where_the_screens_leave_room(given):
-    table = match_words(WORDS, **given).table
+@pytest.mark.parametrize("per_word", [1, 4])
+def test_the_means_are_equal(per_word):
+    table = match_words(WORDS, per_word=per_word).table
     assert abs((table["old20_pseudoword"] - table["old20_word"]).mean()) < 0.03
+    assert abs((table["n_pseudoword"] - table["n_word"]).mean()) < 0.4
 
 
 def test_the_measures_are_those_of_score(matches):
@@ -159,9 +160,10 @@ def test_matches_can_be_spread_over_p():
 def test_french_pseudowords_are_french():
     corpus = frequent_words("fr", size=20_000)
     table = match_words(["CŒUR", "fene\u0302tre"], corpus=corpus, per_word=5).table
-    assert list(table["word"]) == ["cœur"] * 5 + ["fenêtre"] * 5
+    assert list(table["word"]) == ["CŒUR"] * 5 + ["fenêtre"] * 5
+    assert table["pseudoword"].str.isupper().tolist() == [True] * 5 + [False] * 5
     text = " ".join(f"<{word}>" for word in corpus.words)
-    for string in "<" + table["pseudoword"] + ">":
+    for string in "<" + table["pseudoword"].str.lower() + ">":
         assert all(string[i : i + 2] in text for i in range(len(string) - 1))
     assert not real_words(table["pseudoword"], corpus).any()
 

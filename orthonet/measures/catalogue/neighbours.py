@@ -19,7 +19,6 @@ OLD20 = Measure(
     label="OLD20",
     title="orthographic distance (OLD20)",
 )
-# Matching takes this step on the square root of N.
 N = Measure(
     "n",
     "the number of words that differ from a string by one substituted letter "

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress, islice
 
 import numpy as np
 from rapidfuzz.distance import OSA, Levenshtein
@@ -11,9 +12,11 @@ from rapidfuzz.process import cdist
 
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.morphology import Suffixes
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.lexicon.syllables import estimator
 from orthonet.stimuli.limits import Bounds
-from orthonet.stimuli.match.chains import Chain
+from orthonet.stimuli.match.chains import Chain, spelt
+from orthonet.stimuli.match.dense import DenseStrings
 from orthonet.stimuli.match.templates import Template
 from orthonet.stimuli.taken import Taken
 
@@ -85,14 +88,17 @@ class Candidates:
         self,
         words: Sequence[str],
         alphabet: Alphabet,
+        lexicon: NeighbourIndex,
         allowed: Callable[[str], bool],
         random: np.random.Generator,
     ) -> None:
         self._alphabet = alphabet
-        self._allowed = allowed
+        self._allowed = cache(allowed)
         self._random = random
         least = 1 + len(words) // _WORDS_PER_RUN
         self._chain = cache(lambda order: Chain(words, alphabet, order, least))
+        self._lexicon = lexicon
+        self._dense = DenseStrings(lexicon, alphabet, self._chain)
         self._letters = np.array([alphabet.pack(letter) for letter in alphabet.letters])
         self._is_vowel = np.array([letter in alphabet.vowels for letter in alphabet.letters])
         self._drop_vowels = dict.fromkeys(map(ord, self._letters[self._is_vowel]))
@@ -116,15 +122,27 @@ class Candidates:
             return []
         _adapt_weight(request, own_letters, rows)
 
+        return self._at_the_distance(request, spelt(rows, self._letters), count)
+
+    def dense(self, request: Request, count: int, n: float) -> list[str]:
+        """New strings that have many neighbours, and as nearly ``n`` substitutions as can be."""
+        strings = self._dense.nearest(request.template.masks, n, ORDERS[request.backoff])
+        return self._at_the_distance(request, strings, count)
+
+    def _at_the_distance(self, request: Request, packed: Sequence[str], most: int) -> list[str]:
+        """The first so many that are new, no words, and as near the word as they should be."""
         word = self._alphabet.pack(request.word)
-        drawn = self._letters[rows].view(f"<U{len(word)}").ravel().tolist()
-        new = [string for string in dict.fromkeys(drawn) if string not in request.seen]
-        fewest, most = request.template.edits
+        new = [string for string in dict.fromkeys(packed) if string not in request.seen]
+        fewest, most_edits = request.template.edits
         # A swap of two neighbours, as in "tabel", counts as one edit towards the fewest.
         too_near = cdist([word], new, scorer=OSA.distance)[0] < fewest
-        too_far = cdist([word], new, scorer=Levenshtein.distance)[0] > most
+        too_far = cdist([word], new, scorer=Levenshtein.distance)[0] > most_edits
         fits = request.tally("keep", ~(too_near | too_far))
-        return [self._alphabet.unpack(new[index]) for index in np.flatnonzero(fits)]
+        near = list(compress(new, fits))
+        # A chain draws many words, and they are not worth measuring.
+        is_no_word = np.array([string not in self._lexicon for string in near], dtype=bool)
+        nonwords = compress(near, request.tally("screen", is_no_word))
+        return list(map(self._alphabet.unpack, islice(nonwords, most)))
 
     def usable(
         self, request: Request, strings: Sequence[str], taken: Taken | None

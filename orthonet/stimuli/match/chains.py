@@ -26,6 +26,17 @@ class Chain:
         self._letter = grams[moves] % base - 1
         self._target = np.searchsorted(histories, grams[moves] % base ** (order - 1))
         self._chance = chances[moves]
+        self._base, self._order, self._known_grams = base, order, grams[counts >= least]
+
+    def allows(self, rows: np.ndarray) -> np.ndarray:
+        """The positions of those rows of letter numbers that ``sample`` could give."""
+        codes = np.pad(rows + 1, ((0, 0), (self._order - 1, 1)), constant_values=EDGE)
+        digits = self._base ** np.arange(self._order)[::-1]
+        allowed = np.arange(len(rows))
+        for start in range(rows.shape[1] + 1):
+            grams = codes[allowed, start : start + self._order] @ digits
+            allowed = allowed[np.isin(grams, self._known_grams)]
+        return allowed
 
     def sample(self, weights: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
         """Rows of letter numbers, or no rows if ``weights[position, letter]`` rule all out.
@@ -52,3 +63,8 @@ class Chain:
             taken = moves[np.searchsorted(ladder, heights)]
             strings[:, position], state = self._letter[taken], self._target[taken]
         return strings
+
+
+def spelt(rows: np.ndarray, letters: np.ndarray) -> list[str]:
+    """The strings that rows of letter numbers stand for. Each of ``letters`` is one character."""
+    return letters[rows].view(f"<U{rows.shape[1]}").ravel().tolist()

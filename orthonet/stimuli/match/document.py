@@ -89,9 +89,15 @@ def _balance_lines(balance: pd.DataFrame) -> str:
             f"{label(name):13}{_mean_and_sd(words_mean, words_sd):>15}{_mean_and_sd(mean, sd):>15}"
         )
         if pd.notna(p):
-            line += f"{d:z7.2f}  {'yes' if p < _ALPHA else 'no'}, {apa.p_value(p)}"
+            line += f"{d:z7.2f}  {_verdict(d, p)}, {apa.p_value(p)}"
         lines.append(line)
     return "\n".join(lines)
+
+
+def _verdict(d: float, p: float) -> str:
+    if p < _ALPHA:
+        return "yes"
+    return "too few items to show" if abs(d) < EQUIVALENCE_BOUND else "no"
 
 
 def _mean_and_sd(mean: float, sd: float) -> str:
@@ -145,7 +151,7 @@ def _bias_lines(matches: Matches) -> list[str]:
         f"LD1NN, both in one list: {_bias(together)}.",
     ]
     if together.p < _ALPHA and together.z < 0:
-        lines.append(say("Keep them apart, or lower {keep}. A Latin square puts them together."))
+        lines.append(say("Keep them apart, or let {keep} start at 0. A Latin square joins them."))
     return lines
 
 

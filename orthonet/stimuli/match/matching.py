@@ -9,7 +9,7 @@ import numpy as np
 
 from orthonet.core import Progress
 from orthonet.lexicon.neighbours import NEAREST
-from orthonet.lexicon.one_edit import shared_index
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.measures.registry import MEASURES, Columns, Measurer
 from orthonet.stimuli.match.candidates import ORDERS, Candidates, Request
 from orthonet.stimuli.match.choosing import choose_for_all
@@ -34,13 +34,15 @@ _CLOSE_ENOUGH = 10.0
 # Words are searched in batches. The first is small, so that a hopeless request fails soon.
 _FIRST_BATCH, _BATCH = 50, 250
 # A round draws this many strings, and so many more for each that is to be measured in full.
-_DRAWS, _DRAWS_PER_MEASURED = 500, 20
+_DRAWS, _DRAWS_PER_MEASURED = 300, 20
 # Draws lean towards this many of the best strings, among which missing a limit has this weight.
 _N_NEAREST, _MISS_WEIGHT = 10, 4
 # Strings from a chain of lower order read worse, and cost this times the square of the backoff.
 _BACKOFF_COST = 2
 # Shorter strings have plenty of words at two edits, so their OLD20 is the least it can be.
 _SHORTEST_SPARSE = 5
+# A word whose OLD20 is this or less has words one edit away, and gets so many dense strings too.
+_DENSE_OLD20, _N_DENSE = 1.9, 300
 # A condition's means may miss by this many of a measure's steps before the search goes on. It then
 # does so this often at most, with so many times the usual draws.
 _CELL_TOLERANCE, _TOP_UPS, _TOP_UP_EFFORT = 0.4, 2, 6
@@ -55,6 +57,7 @@ class Matcher:
         templates: Templates,
         candidates: Candidates,
         measurer: Measurer,
+        lexicon: NeighbourIndex,
         taken: Taken,
     ) -> None:
         self._goal = goal
@@ -63,9 +66,9 @@ class Matcher:
         self._measurer = measurer
         self._taken = taken
         self._pack_all = measurer.lexicon.alphabet.pack_all
-        self._lexicon = shared_index(frozenset(self._pack_all(measurer.lexicon.words)))
+        self._lexicon = lexicon
         # How many of a word's candidates get the slow measures in a round. A spread needs more.
-        self._n_measured = 40 + 4 * goal.per_word if goal.spread else 14 + 3 * goal.per_word // 2
+        self._n_measured = 40 + 4 * goal.per_word if goal.spread else 13 + goal.per_word
 
     def match(
         self, words: Sequence[str], values: Columns, random: np.random.Generator, progress: Progress
@@ -200,6 +203,9 @@ class Matcher:
         best = [] if goal.spread else [string for _, string in search.nearest]
         count = effort * (_DRAWS + _DRAWS_PER_MEASURED * self._n_measured)
         strings = self._candidates.draw(request, count, best)
+        if search.targets["old20"] <= _DENSE_OLD20:
+            dense = self._candidates.dense(request, effort * _N_DENSE, search.targets["n"])
+            strings = list(dict.fromkeys([*strings, *dense]))
         if round_ > _ROUNDS_TO_IMPROVE:
             strings = [string for string in strings if string not in self._taken]
         quick = self._measurer(strings, QUICK)

@@ -11,6 +11,7 @@ import pandas as pd
 from orthonet.core import OrthonetError, PathLike, counted, joined, public, say, warning
 from orthonet.core.files import is_reserved
 from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.lexicon.one_edit import shared_index
 from orthonet.measures.registry import Measurer
 from orthonet.stimuli import inputs, languages, spreading
 from orthonet.stimuli.limits import read_ranges, read_spread, read_tolerances
@@ -94,7 +95,8 @@ def match_words(settings: MatchSettings) -> Matches:
     inputs.check_count("The number of words", len(words), MAX_WORDS)
     inputs.check_count(say("Words times {per_word}"), len(words) * goal.per_word, MAX_PSEUDOWORDS)
     templates = Templates(corpus.alphabet, settings)
-    goal = replace(goal, cells=_cells(sources, settings, notes))
+    cells = _cells(sources, settings, notes)
+    goal = replace(goal, cells=cells, hides_pairs=templates.may_keep_nothing)
     notes += inputs.unknown_words_warning(words, corpus)
     measurer = inputs.load_measurer(corpus, settings, goal.measures, notes)
     struck = read_lists(settings.exclude, "exclude", corpus, notes)
@@ -110,7 +112,9 @@ def match_words(settings: MatchSettings) -> Matches:
     notes += screen.notes(taken.items)
     notes += _summary(made.table, goal, settings)
 
-    table = languages.with_language(sources.carried(made.table, "word", notes), corpus, notes)
+    nonwords = made.table.columns.intersection(["pseudoword", "control"])
+    table = sources.carried(made.table, "word", nonwords, notes)
+    table = languages.with_language(table, corpus, notes)
     notes += map(warning, made.faults)
     first = made.table.drop_duplicates("word")
     packed_words = list(corpus.alphabet.pack_all(first["word"]))
@@ -120,7 +124,7 @@ def match_words(settings: MatchSettings) -> Matches:
         balance=_balance(made.table, goal),
         ld1nn_together=ld1nn(packed_words, packed_pseudowords, apart=False, seed=settings.seed),
         ld1nn_apart=ld1nn(packed_words, packed_pseudowords, apart=True, seed=settings.seed),
-        short=made.short,
+        short={sources.written[word]: cause for word, cause in made.short.items()},
         notes=tuple(notes),
         by_cell=_balance_by_cell(made.table, goal),
         methods=tuple(methods(settings, goal, screen.names, measurer, len(first), len(table))),
@@ -153,8 +157,10 @@ def _make_pseudowords(
 ) -> _Made:
     corpus, random = measurer.corpus, np.random.default_rng(settings.seed)
     # For English these are common words: CMUdict's surnames would make poor pseudowords.
-    candidates = Candidates(load_lexicon(corpus).words, corpus.alphabet, taken.screen, random)
-    matcher = Matcher(goal, templates, candidates, measurer, taken)
+    models = load_lexicon(corpus).words
+    lexicon = shared_index(frozenset(corpus.alphabet.pack_all(measurer.lexicon.words)))
+    candidates = Candidates(models, corpus.alphabet, lexicon, taken.screen, random)
+    matcher = Matcher(goal, templates, candidates, measurer, lexicon, taken)
     values = measurer(words, goal.measures)
     searches = matcher.match(words, values, random, settings.progress)
     replaced = matcher.replace(searches, struck) if taken.items else []

@@ -19,7 +19,9 @@ LOOKALIKE_COST, TWIN_COST = 60.0, 200.0
 is taken where the word or the user's limits leave no other."""
 PLACE_STEP = 0.04
 """In a spread, missing a slot's place by this share of the span is as bad as a measure's step."""
-_OTHER_SUFFIX_COST = 5.0
+_OTHER_SUFFIX_COST = 20.0
+# One neighbour more matters less to a string that has many, so the step is on the root of N.
+_ROOT_N_STEP = 0.4
 _ALWAYS_REPORTED = ("syllables", "old20", "n", *QUICK)
 
 
@@ -33,6 +35,8 @@ class Goal:
     spread: str | None
     #: Each word's condition, if the means must agree within each.
     cells: Mapping[str, str] = field(default_factory=dict)
+    #: Whether to choose so that no string's kind shows in the strings that it resembles.
+    hides_pairs: bool = False
 
     @property
     def measures(self) -> list[str]:
@@ -113,7 +117,9 @@ def distance(values: Columns, targets: Mapping[str, float]) -> np.ndarray:
     for name, target in targets.items():
         if name not in values:
             continue
-        # One neighbour more matters less to a string that has many.
-        gap = np.sqrt(values[name]) - np.sqrt(target) if name == "n" else values[name] - target
-        total = total + (gap / MEASURES[name].step) ** 2
+        if name == "n":
+            steps = (np.sqrt(values[name]) - np.sqrt(target)) / _ROOT_N_STEP
+        else:
+            steps = (values[name] - target) / MEASURES[name].step
+        total = total + steps**2
     return total

@@ -17,7 +17,7 @@ class Form(Settings):
     """What a pseudoword must share with its word, and how much it may."""
 
     keep: str | float | tuple[float, float] = option(
-        "0.25:0.65", "How much of the word stays: a share of its letters, or a range.", "SHARE"
+        "0:0.65", "How much of the word stays: a share of its letters, or a range.", "SHARE"
     )
     pattern: str | None = option(
         None, "What each looks like: letters, C, V, ? (a letter), * (a run) and [abc].", "CV*e"

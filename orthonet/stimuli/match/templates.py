@@ -37,6 +37,8 @@ class Templates:
     ----------
     prefixes, suffixes : list of str
         The affixes that the user asked to keep.
+    may_keep_nothing : bool
+        Whether the user leaves a pseudoword free not to resemble its word.
     options : list of str
         The options of form that were given, other than ``keep``.
     """
@@ -47,6 +49,7 @@ class Templates:
         self._is_vowel = np.array([letter in alphabet.vowels for letter in alphabet.letters])
         self._any_letter = np.ones(len(self._letters), dtype=bool)
         self._keep = _read_keep(form.keep)
+        self.may_keep_nothing = self._keep[0] == 0
         self.prefixes = self._read_affixes(form.prefixes, "prefixes")
         self.suffixes = self._read_affixes(form.suffixes, "suffixes")
         self._pattern = self._read_pattern(form.pattern or "*")

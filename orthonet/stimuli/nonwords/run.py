@@ -106,7 +106,7 @@ def make_nonwords(settings: NonwordSettings) -> pd.DataFrame:
     )
 
     if own:
-        table = own.carried(table, "source", notes)
+        table = own.carried(table, "source", ["nonword"], notes)
     table = languages.with_language(table, corpus, notes)
     table.attrs["notes"] = (*notes, *map(warning, short), *causes)
     return table

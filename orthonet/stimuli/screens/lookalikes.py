@@ -12,7 +12,7 @@ from orthonet.measures.measure import Sample
 # A word shows through only in a string of this length, with this many letters for each edit.
 _SHORTEST, _LETTERS_PER_EDIT = 5, 4
 # From this many equally near words, none stands out.
-_MANY_WORDS = 5
+MANY_WORDS = 5
 
 
 def one_word_stands_out(
@@ -20,7 +20,7 @@ def one_word_stands_out(
 ) -> np.ndarray:
     """For strings whose ``n_nearest`` nearest words are all so many ``edits`` away."""
     is_near = length >= np.maximum(_SHORTEST, _LETTERS_PER_EDIT * edits)
-    return is_near & (n_nearest > 0) & (n_nearest < _MANY_WORDS)
+    return is_near & (n_nearest > 0) & (n_nearest < MANY_WORDS)
 
 
 def are_lookalikes(sample: Sample) -> np.ndarray:

@@ -1,0 +1,42 @@
+"""Names and raw loans, which show themselves by being as frequent in other languages' texts."""
+
+from collections.abc import Mapping
+from statistics import median
+
+from orthonet.lexicon import dictionaries
+from orthonet.lexicon.identification import looks_english
+
+# Languages with long lists in wordfreq, no three of which are close kin.
+_WITNESSES = ("fi", "it", "nl", "pl", "sv")
+_RAREST_ZIPF = 1.0
+# An ordinary word is well over ten times as frequent in its own language: a lead of 1 in Zipf
+# units. One with a lead under that stays only if it is also inflected as a word is, and one with a
+# lead under a half never does.
+_SAFE_LEAD, _LEAST_LEAD = 1.0, 0.5
+# A word's commonest inflected form is at most this far below it.
+_INFLECTION_GAP = 1.0
+
+
+def names_and_loans(
+    zipfs: Mapping[str, float], inflections: Mapping[str, float], language: str
+) -> set[str]:
+    """Those of a language's words that are international, or still spelt as English.
+
+    ``inflections`` has the Zipf frequency of each word's commonest inflected form.
+    """
+    others = [code for code in _WITNESSES if code != language]
+    abroad = [dictionaries.zipfs_of(zipfs.keys(), code, _RAREST_ZIPF) for code in others]
+    found = set() if language == "en" else _from_english(zipfs, language)
+    for word, zipf in zipfs.items():
+        lead = zipf - median(theirs.get(word, 0) for theirs in abroad)
+        is_inflected = inflections.get(word, 0) >= zipf - _INFLECTION_GAP
+        if lead < (_LEAST_LEAD if is_inflected else _SAFE_LEAD):
+            found.add(word)
+    return found
+
+
+def _from_english(zipfs: Mapping[str, float], language: str) -> set[str]:
+    """French shares table and nation with English, but spells them as its own."""
+    in_english = dictionaries.zipfs_of(zipfs.keys(), "en", _RAREST_ZIPF)
+    shared = [word for word, zipf in in_english.items() if zipf >= zipfs[word] - _LEAST_LEAD]
+    return {word for word in shared if looks_english(word, language)}
