@@ -33,6 +33,20 @@ def familiar_words(corpus: Corpus) -> Mapping[str, float]:
     return dict(sorted(found.items(), key=lambda entry: -entry[1]))
 
 
+def words_known_by_ear(corpus: Corpus, least_zipf: float = KNOWN) -> list[str]:
+    """The familiar words from that Zipf frequency up, and then the rarer forms of known ones.
+
+    English has none of the latter, as its regular inflections are found by rule.
+    """
+    zipfs, language = familiar_words(corpus), screen_language(corpus) or ""
+    words = dict.fromkeys(word for word, zipf in zipfs.items() if zipf >= least_zipf)
+    if language != "en" and (lemmas := dictionaries.word_forms(language)):
+        for form in dictionaries.zipfs(language, RAREST):
+            if zipfs.get(lemmas.get(form, ""), 0) >= KNOWN:
+                words[form] = None
+    return list(words)
+
+
 def familiar_names(corpus: Corpus) -> dict[str, float]:
     """Names with their Zipf frequencies. In English they are CMUdict's, most of them surnames."""
     language = screen_language(corpus) or ""

@@ -26,10 +26,16 @@ _RESPELLINGS = {
         ("ent$", "ant"),
         ("ill", "il"),
     ),
-    "de": ((r"(?<=[^aeiouäöü][aeiouäöü])(?=[^aeiouäöüh](?:[aeiou]|$))", "h"), ("v", "w")),
+    "de": (
+        (r"(?<=[^aeiouäöü][aeiouäöü])(?=[^aeiouäöüh](?:[aeiou]|$))", "h"),
+        ("v", "w"),
+        ("v", "f"),
+    ),
 }
 # The chance of such a reading: enough for the screens, and too little to make a homophone.
 _RESPELT_CHANCE = 0.15
+# A German word starts with the sound of f or of w about equally often where it has a v.
+_OPEN_CHOICES, _OPEN_CHANCE = {"de": "v"}, 0.5
 
 
 class Pronouncer:
@@ -69,7 +75,8 @@ class Pronouncer:
         for old, new in _RESPELLINGS.get(self.language, ()):
             respelt = re.sub(old, new, string, count=1)
             if respelt != string and (reading := self.voice.read(respelt)) != spoken:
-                guesses.append((reading, _RESPELT_CHANCE))
+                is_open = _OPEN_CHOICES.get(self.language) == old == string[0]
+                guesses.append((reading, _OPEN_CHANCE if is_open else _RESPELT_CHANCE))
         return guesses
 
     def _vote(self, string: str, spoken: Reading) -> list[tuple[Reading, float]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from orthonet.lexicon.alphabet import Alphabet
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.familiar import KNOWN, familiar_words
+from orthonet.lexicon.familiar import familiar_words, words_known_by_ear
 from orthonet.lexicon.neighbours import Lexicon, default_words, neighbourhood
 from orthonet.measures.measure import Materials, Measure, Sample
 from orthonet.phonology.homophones import LIKELY, Homophones
@@ -49,7 +49,7 @@ def _search(sample: Sample) -> tuple[np.ndarray, np.ndarray]:
 def _homophones(materials: Materials) -> Homophones:
     corpus, words = materials.corpus, materials.lexicon.words
     if words == default_words(corpus)[1]:
-        words = tuple(word for word, zipf in familiar_words(corpus).items() if zipf >= KNOWN)
+        words = tuple(words_known_by_ear(corpus))
     return Homophones(words, pronouncer(corpus))
 
 

@@ -12,6 +12,7 @@ from orthonet.lexicon.alphabet import normalise
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.morphology import derived_from
 from orthonet.lexicon.real_words import screen_language
+from orthonet.lexicon.scripts import is_letter
 
 _LISTS = {
     "ar": "arabic", "cs": "czech", "da": "danish", "de": "german", "en": "english",
@@ -25,7 +26,7 @@ _LISTS = {
 _ROOTS = {
     "en": "arse chink crap dago darky dyke fag fuc gook gypo homo jap jism kraut kyke nazi nig "
     "phuk piss prick shag skank spaz spik turd whor wog wop yid",
-    "de": "fick fotz kack nutt piss scheiß schwul titt wichs",
+    "de": "fick fotz kack nutt piss scheiß schwul titt transe votz votze wichs",
     "es": "cojon foll jod mierd pendej polla puto sudaca zorra",
     "fr": "bougnoul branl couill encul merd négr niqu piss salop youpin",
     "ru": "бля говн дроч еба ебл ебу ёб жид жоп залуп мудак пидор пизд сука хер хуе хуё хуи хуя",
@@ -47,7 +48,7 @@ def obscenity_pattern(
     """What no stimulus may hold, and those of the languages that have no list."""
     alone, inside = obscene_terms(tuple(languages), corpus)
     whole, part = "|".join(alone) or "(?!)", "|".join(inside) or "(?!)"
-    unlisted = [language for language in languages if language not in _LISTS]
+    unlisted = [language for language in languages if not _has_list(language, corpus)]
     return re.compile(f"^(?:{whole})$|{part}"), unlisted
 
 
@@ -73,7 +74,16 @@ def _terms(language: str) -> list[str]:
     listed = dictionary.get_words(_LISTS[language]) if language in _LISTS else []
     roots = _ROOTS.get(language, "").split()
     terms = [normalise(term, language) for term in (*listed, *roots)]
-    return [term for term in terms if term.isalpha()]
+    # Thai's vowel signs are no letters to str.isalpha.
+    return [term for term in terms if term and all(map(is_letter, term))]
+
+
+def _has_list(language: str, corpus: Corpus) -> bool:
+    """Hindi's list is in Latin letters, and so is none for a corpus in Devanagari."""
+    terms = _terms(language)
+    if language != screen_language(corpus):
+        return bool(terms)
+    return any(not corpus.alphabet.foreign(term) for term in terms)
 
 
 def decent(words: Iterable[str], corpus: Corpus) -> list[str]:

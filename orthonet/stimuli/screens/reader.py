@@ -7,7 +7,14 @@ from functools import lru_cache
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import without_accents
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.familiar import COMMON, EVERYDAY, KNOWN, familiar_names, familiar_words
+from orthonet.lexicon.familiar import (
+    COMMON,
+    EVERYDAY,
+    KNOWN,
+    familiar_names,
+    familiar_words,
+    words_known_by_ear,
+)
 from orthonet.lexicon.neighbours import default_words
 from orthonet.lexicon.one_edit import NeighbourIndex, shared_index
 from orthonet.lexicon.real_words import screen_language
@@ -140,7 +147,7 @@ class Reader:
 
     def homophone(self) -> Check:
         least_zipf = 0 if self._strict else KNOWN
-        return self._sounds_like(word for word, zipf in self._zipfs.items() if zipf >= least_zipf)
+        return self._sounds_like([*words_known_by_ear(self._corpus, least_zipf), *self._own_words])
 
     def rude(self) -> Check:
         if self._speaker is None:

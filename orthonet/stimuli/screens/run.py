@@ -75,7 +75,7 @@ def screen_items(settings: ScreenSettings) -> pd.DataFrame:
     findings = _findings(spellings, words, sources, screen, corpus, settings)
     rows = [findings[spelling] for spelling in spellings]
 
-    names = [*screen.names, "unreadable"]
+    names = [*screen.names, "unreadable", "repeat"]
     table = carry(_table(strings.items, rows, names), strings.others, notes=notes)
     if strings.index is not None:
         table.index = strings.index
@@ -129,12 +129,13 @@ def _findings(
             found["lookalike"], _ = nearest_words(string, measurer.lexicon, 1)[0]
         if "twin" in screen.names:
             twins = sorted(index.neighbours(string, transpositions=True) - sources[string])
-            if occurrences[string] > 1:
-                twins.insert(0, string)
             if twins:
                 found["twin"] = " ".join(twins[:_MOST_TWINS_NAMED])
         findings[string] = found
         settings.progress("Screening", len(findings), len(occurrences))
+    for string, count in occurrences.items():
+        if count > 1:
+            findings[string]["repeat"] = f"{count} times"
     return findings
 
 

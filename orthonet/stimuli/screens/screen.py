@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from orthonet.core import Note, OrthonetError, counted, joined, listed, say
+from orthonet.core import Note, OrthonetError, counted, joined, listed, say, warning
 from orthonet.core.settings import refined
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.alphabet import without_accents
@@ -161,8 +161,8 @@ class Screen:
     def _obscenity_check(self) -> Check:
         pattern, unlisted = obscenity_pattern(self._languages, self._corpus)
         if unlisted:
-            languages = ", ".join(unlisted)
-            self.caveats.append(f"There is no list of obscenities in {languages}: read the result.")
+            cause = f"there is no list of obscenities in {', '.join(unlisted)}, in its script."
+            self.caveats.append(warning(cause, "Read the result."))
 
         def check(string: str) -> str:
             found = pattern.search(string)
