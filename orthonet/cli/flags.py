@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import MISSING
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import click
@@ -12,6 +13,7 @@ from orthonet.core import OrthonetError, check_writable, listed, named, say
 from orthonet.core.files import one_job, reserve
 from orthonet.core.flags import Flags, flag_of, quoted
 from orthonet.core.notes import worded
+from orthonet.core.record import shareable, started_by
 from orthonet.core.settings import Declared, Option, Settings, options_of, refined
 from orthonet.core.suffixes import TABLES, format_of
 
@@ -66,7 +68,16 @@ class Command(click.Command):
                 elif declared.option.writes:
                     _check_place(typed[declared.name], declared.option.writes)
             ctx.params = dict(self._defaults) | typed
-            return super().invoke(ctx)
+            with started_by(partial(self._as_typed, ctx, typed)):
+                return super().invoke(ctx)
+
+    def _as_typed(self, ctx: click.Context, typed: Mapping[str, object]) -> str:
+        """The command line."""
+        values = {name: shareable(value) for name, value in typed.items()}
+        arguments = [listed(values.pop(str(argument.name), None)) for argument in self._arguments]
+        subcommands = ctx.command_path.removeprefix(ctx.find_root().command_path).split()
+        words = ["orthonet", *subcommands, *(quoted(str(each)) for each in chain(*arguments))]
+        return " ".join([*words, self._flags(values)]).strip()
 
 
 def writing(help: str, formats: tuple[str, ...] = TABLES, name: str = "out") -> Declared:

@@ -2,6 +2,7 @@
 
 import errno
 import glob
+import hashlib
 import os
 import shutil
 import stat
@@ -31,6 +32,7 @@ class _Job:
     inputs: dict[_Identity, str] = field(default_factory=dict)
     outputs: dict[_Identity, PathLike] = field(default_factory=dict)
     reserved: set[str] = field(default_factory=set)
+    piped: bytes | None = None
 
 
 _JOB: ContextVar[_Job | None] = ContextVar("job", default=None)
@@ -58,6 +60,22 @@ def reading(path: PathLike | int) -> None:
         if identity in job.outputs:
             raise _replaces_input(job.outputs[identity], name)
         job.inputs[identity] = name
+
+
+def was_piped(data: bytes) -> None:
+    """Keep what came on standard input, which cannot be read again for its checksum."""
+    _job().piped = data
+
+
+def checksums_of_inputs() -> dict[str, str]:
+    """The SHA-256 of each file that the job has read, by its name."""
+    job, checksums = _job(), {}
+    for name in job.inputs.values():
+        with suppress(OSError), Path(name).open("rb") as file:
+            checksums[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    if job.piped is not None:
+        checksums["-"] = hashlib.sha256(job.piped).hexdigest()
+    return checksums
 
 
 def reserve(path: PathLike, *, in_folder: bool = False) -> None:

@@ -3,16 +3,17 @@
 import inspect
 import os
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec, Protocol, TypeVar, cast, overload
 
 from orthonet.core.docstrings import with_parameters
 from orthonet.core.errors import OrthonetError, OrthonetWarning
 from orthonet.core.files import in_job, one_job, reading, with_column
 from orthonet.core.notes import Note
+from orthonet.core.record import python_call, started_by, uses_seed
 from orthonet.core.settings import Settings, options_of
 
 _Arguments = ParamSpec("_Arguments")
@@ -41,8 +42,8 @@ def public(
             if unknown:
                 cause = f"{run.__name__} has no argument {unknown[0]!r}."
                 raise OrthonetError(cause, f"It takes {', '.join(names)}.")
-            with _call() as extra_notes:
-                result = run(_with_inputs_declared(settings(*args, **given)))
+            with _call(run, dict(zip(names, args, strict=False)) | given) as extra_notes:
+                result = run(_declared(settings(*args, **given)))
             return _finished(result, extra_notes)
 
         _present(function, settings)
@@ -72,8 +73,8 @@ def open_ended(
         def function(**given: Any) -> _Result:
             own = {name: value for name, value in given.items() if name in names}
             others = {name: value for name, value in given.items() if name not in names}
-            with _call() as extra_notes:
-                result = run(_with_inputs_declared(cast(Any, settings)(**own)), others)
+            with _call(run, given) as extra_notes:
+                result = run(_declared(cast(Any, settings)(**own)), others)
             return _finished(result, extra_notes)
 
         _present(function, settings, inspect.Parameter(rest, inspect.Parameter.VAR_KEYWORD))
@@ -98,11 +99,11 @@ def also_warn(notes: Iterable[str]) -> None:
 
 
 @contextmanager
-def _call() -> Iterator[list[Note]]:
+def _call(run: Callable, arguments: Mapping[str, object]) -> Iterator[list[Note]]:
     extra_notes: list[Note] = []
     token = _EXTRA_NOTES.set(extra_notes)
     try:
-        with one_job():
+        with one_job(), started_by(partial(python_call, run.__name__, arguments)):
             yield extra_notes
     finally:
         _EXTRA_NOTES.reset(token)
@@ -127,8 +128,9 @@ def _finished(result: Any, extra_notes: Iterable[Note]) -> Any:
     return result
 
 
-def _with_inputs_declared(settings: _Settings) -> _Settings:
-    """The files that options name are inputs from the start, though they be read late or never."""
+def _declared(settings: _Settings) -> _Settings:
+    """Tell the job of its seed and its inputs, though those may be read late or never."""
+    uses_seed(getattr(settings, "seed", None))
     for declared in options_of(type(settings)):
         if declared.option.shape != "FILE":
             continue

@@ -28,6 +28,12 @@ def in_words(parts: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, (", ".join(parts[:-1]), *parts[-1:])))
 
 
+def span(counts: Iterable[int]) -> str:
+    """``12``, or ``12 to 13``."""
+    distinct = sorted(set(counts))
+    return " to ".join(f"{count:,}" for count in dict.fromkeys([distinct[0], distinct[-1]]))
+
+
 def capital(text: str) -> str:
     """With its first letter a capital, and the rest as it is."""
     return text[:1].upper() + text[1:]

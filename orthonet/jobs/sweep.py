@@ -10,6 +10,7 @@ from orthonet.core import OrthonetError, check_writable, counted, named, say, wa
 from orthonet.core.files import ReplacesInput
 from orthonet.core.folders import Folder
 from orthonet.core.functions import open_ended
+from orthonet.core.record import record
 from orthonet.exclusions.ratings import read_ratings
 from orthonet.exclusions.settings import RatingsFile
 from orthonet.jobs.finished import FinishedJobs
@@ -25,6 +26,8 @@ from orthonet.tables.writing import to_csv
 from orthonet.training.settings import RETIRED_RECIPE
 
 FILES = ("results.csv", "summary.csv", "summary.png")
+
+RECORD = "sweep_record.txt"
 
 
 @open_ended(SweepSettings, rest="grid")
@@ -88,7 +91,7 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
     notes += _reuse_notes(jobs, outcomes, out)
     notes += set_aside_unlisted_tables(out, FILES)
     folder = Folder(out, "sweep")
-    folder.reserve(FILES)
+    folder.reserve([*FILES, RECORD])
 
     settings.progress("jobs", len(outcomes), len(jobs))
     for number, outcome in run_tasks(tasks, settings, notes):
@@ -104,7 +107,8 @@ def sweep(settings: SweepSettings, grid: dict[str, Any]) -> pd.DataFrame:
         paths = [outcome.model_path and str(outcome.model_path) for outcome in ordered]
         table["model"] = pd.Series(paths, dtype=object)
     table["error"] = [outcome.error for outcome in ordered]
-    folder.write({"results.csv": to_csv(table), **summarise(conditions, results)})
+    tables = {"results.csv": to_csv(table), **summarise(conditions, results)}
+    folder.write(tables | {RECORD: record()})
     notes += [note for outcome in ordered for note in outcome.notes]
     table.attrs["notes"] = tuple(dict.fromkeys(notes))
     return table

@@ -50,6 +50,14 @@ def frequency_languages() -> list[str]:
     return sorted(wordfreq.available_languages())
 
 
+def has_short_list(language: str) -> bool:
+    """Whether wordfreq's list of a language stops at Zipf 3. The others go down to 1."""
+    import wordfreq
+
+    code = frequency_code(language)
+    return code in frequency_languages() and code not in wordfreq.available_languages("large")
+
+
 def frequency_bands(language: str, size: str = "best") -> list[list[str]]:
     """wordfreq's case-folded words. Band ``i`` has Zipf frequency ``9 - i / 100``."""
     import wordfreq

@@ -8,7 +8,7 @@ from itertools import product
 
 from orthonet.lexicon import dictionaries
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.familiar import familiar_words
+from orthonet.lexicon.familiar import RAREST, familiar_words
 from orthonet.lexicon.loans import names_and_loans
 from orthonet.lexicon.morphology import inflected_from
 from orthonet.lexicon.real_words import screen_language
@@ -23,7 +23,7 @@ _INFLECTIONS = {
         ("é", "er", 0.7), ("ée", "er", 0.7), ("ant", "er", 0.7), ("ante", "er", 0.7),
         ("i", "ir", 0.7), ("ie", "ir", 0.7), ("e", "er", 0), ("ale", "al", 0), ("ée", "é", 0),
     ),
-    "de": (("t", "en", 1), ("et", "en", 1), ("t", "n", 1), ("nd", "n", 1)),
+    "de": (("t", "en", 1.5), ("et", "en", 1.5), ("t", "n", 1.5), ("nd", "n", 1.5)),
 }  # fmt: skip
 _STRONG_PARTICIPLE = re.compile("(?:ge|be|er|ver|ent|zer).*en$")
 # A German verb or adjective has an inflected form at most this far below it. Otherwise the string
@@ -103,13 +103,11 @@ def _is_small_in_german(word: str, zipfs: Mapping[str, float], inflection_zipf: 
     forms, zipf = dictionaries.word_forms("de"), zipfs[word]
     if forms.get(word) != word or (_STRONG_PARTICIPLE.match(word) and word + "em" in forms):
         return False
-    noun = forms.get(word.capitalize())
-    if noun is None:
+    if word.capitalize() not in forms:
         return inflection_zipf > 0 or zipf >= _RAREST_PARTICLE
     if not word.endswith("n"):
         return zipfs.get(word.removesuffix("e") + "e", 0) >= zipf - _FORM_GAP
-    # Any infinitive can be a noun, but it should not be another noun's plural.
-    return noun == word.capitalize() or inflection_zipf >= zipf - _FORM_GAP
+    return inflection_zipf >= zipf - _FORM_GAP
 
 
 def _is_german_noun(
@@ -120,6 +118,8 @@ def _is_german_noun(
     other_lemma = forms.get(word, word).lower()
     if forms.get(noun) != noun or zipfs[word] < zipfs.get(other_lemma, 0):
         return False
+    if other_lemma == word and word in forms and word.endswith("n"):
+        return False  # Any infinitive can be a noun.
     if n_compounds >= _COMPOUNDS_OF_A_NOUN:
         return True
     is_adjective = word + "m" in forms
@@ -127,9 +127,14 @@ def _is_german_noun(
 
 
 def _is_inflected(word: str, zipfs: Mapping[str, float], language: str) -> bool:
+    forms = dictionaries.word_forms(language)
     stems = {word, word.removeprefix("ge")} if language == "de" else {word}
     for stem, (ending, lemma_ending, lead) in product(stems, _INFLECTIONS.get(language, ())):
         lemma = stem.removesuffix(ending) + lemma_ending
-        if stem.endswith(ending) and lemma in zipfs and zipfs[word] < zipfs[lemma] + lead:
+        if (
+            stem.endswith(ending)
+            and lemma in forms
+            and zipfs[word] < zipfs.get(lemma, RAREST) + lead
+        ):
             return True
     return False

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from statistics import median
 
 from orthonet.lexicon import dictionaries
+from orthonet.lexicon.familiar import RAREST
 from orthonet.lexicon.identification import looks_english
 
 # Languages with long lists in wordfreq, no three of which are close kin.
@@ -15,6 +16,8 @@ _RAREST_ZIPF = 1.0
 _SAFE_LEAD, _LEAST_LEAD = 1.0, 0.5
 # A word's commonest inflected form is at most this far below it.
 _INFLECTION_GAP = 1.0
+# From this Zipf frequency, a German word that English has too is an old one, as Winter is.
+_NATURALISED = 3.6
 
 
 def names_and_loans(
@@ -37,6 +40,15 @@ def names_and_loans(
 
 def _from_english(zipfs: Mapping[str, float], language: str) -> set[str]:
     """French shares table and nation with English, but spells them as its own."""
-    in_english = dictionaries.zipfs_of(zipfs.keys(), "en", _RAREST_ZIPF)
-    shared = [word for word, zipf in in_english.items() if zipf >= zipfs[word] - _LEAST_LEAD]
-    return {word for word in shared if looks_english(word, language)}
+    english = dictionaries.zipfs("en", RAREST)
+    found = set()
+    for word, zipf in zipfs.items():
+        is_shared = english.get(word, 0) >= zipf - _LEAST_LEAD
+        if is_shared and looks_english(word, language):
+            found.add(word)
+        elif language == "de" and zipf < _NATURALISED:
+            # German spells few words as English does, and makes verbs of them: chillen.
+            stems = [word[:-1], word[:-2]] if word.endswith("n") else []
+            if is_shared or any(english.get(stem, 0) >= zipf + _LEAST_LEAD for stem in stems):
+                found.add(word)
+    return found

@@ -37,7 +37,7 @@ _PREFIXES = {
     "nl": "be ge ver on ont her af aan op uit",
 }
 # What a stem may end in where it stands as a word, as French chant- does in chanter.
-_CITATION_ENDINGS = {
+CITATION_ENDINGS = {
     "fr": ("e", "er", "ir"),
     "de": ("e", "en"),
     "es": ("a", "o", "e", "ar", "er", "ir"),
@@ -138,7 +138,7 @@ def stems_before(string: str, suffix: str, language: str = "en") -> list[str]:
     if len(stem) < SHORTEST_STEM:
         return []
     if language != "en":
-        words = [stem + ending for ending in ("", *_CITATION_ENDINGS.get(language, ()))]
+        words = [stem + ending for ending in ("", *CITATION_ENDINGS.get(language, ()))]
         return [word for word in words if len(word) > SHORTEST_STEM]
     stems = [stem]
     if stem[-1] == "i":  # happiness

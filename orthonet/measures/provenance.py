@@ -3,11 +3,20 @@
 from collections.abc import Collection
 from pathlib import PurePath
 
+from orthonet.core.wording import in_words
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.identification import language_name
 from orthonet.lexicon.neighbours import Lexicon
+from orthonet.lexicon.real_words import screen_language
 from orthonet.measures.registry import MEASURES, Measurer, title
 from orthonet.models.model import Model
+
+_SOURCES = {
+    "common_english": "a list of the CMU Pronouncing Dictionary's words without most names",
+    "cmu_wsj": "a list of the CMU Pronouncing Dictionary's most frequent entries",
+    "cmu": "the CMU Pronouncing Dictionary",
+    "wordfreq": "a list of the most frequent dictionary words in wordfreq (Speer, 2022)",
+}
 
 
 def definitions(names: Collection[str]) -> list[str]:
@@ -25,14 +34,28 @@ def measured_by(measurer: Measurer, names: Collection[str]) -> list[str]:
 
 
 def counted_in(lexicon: Lexicon | None, corpus: Corpus, names: Collection[str]) -> list[str]:
-    sentences = []
+    """The language, and the word lists that the measures count."""
+    sentences = language_sentence(screen_language(corpus))
     if lexicon:
-        code = lexicon.alphabet.language
-        words = f"{language_name(code)} words" if code else "words"
-        sentences.append(f"Neighbours were counted among {len(lexicon.words):,} {words}.")
+        sentences.append(f"Neighbours were counted among {word_list(lexicon)}.")
     if {"ngram", "bigram"}.intersection(names):
-        sentences.append(f"Letter statistics came from a corpus of {len(corpus.words):,} words.")
+        sentences.append(f"Letter statistics came from {word_list(corpus)}.")
+    if "zipf" in names and screen_language(corpus) == "de":
+        sentences.append("Frequencies pooled spellings that differ only in case, or in ß and ss.")
     return sentences
+
+
+def language_sentence(*codes: str | None) -> list[str]:
+    """Nothing if the language is not known."""
+    names = [language_name(code) for code in codes if code and code != "und"]
+    return [f"The stimuli were in {in_words(names)}."] if names else []
+
+
+def word_list(words: Corpus | Lexicon) -> str:
+    """A corpus or a lexicon, with its size and where it comes from."""
+    name = PurePath(words.name).name
+    source = _SOURCES.get(name.partition(":")[0])
+    return f"the {len(words.words):,} words of {name}" + (f", {source}" if source else "")
 
 
 def model_sentence(model: Model) -> str:

@@ -40,6 +40,8 @@ _REFERENCES = {
     "implicitly learn the character composition of tokens. In Proceedings of the 2022 Conference "
     "of the North American Chapter of the Association for Computational Linguistics: Human "
     "Language Technologies (pp. 5061–5068).",
+    ("Keuleers", 2011): "Keuleers, E., & Brysbaert, M. (2011). Detecting inherent bias in lexical "
+    "decision experiments with the LD1NN algorithm. The Mental Lexicon, 6(1), 34–52.",
     ("Kuznetsova", 2017): "Kuznetsova, A., Brockhoff, P. B., & Christensen, R. H. B. (2017). "
     "lmerTest package: Tests in linear mixed effects models. Journal of Statistical Software, "
     "82(13), 1–26.",
@@ -54,6 +56,8 @@ _REFERENCES = {
     ("Sibley", 2008): "Sibley, D. E., Kello, C. T., Plaut, D. C., & Elman, J. L. (2008). "
     "Large-scale modeling of wordform learning and representation. Cognitive Science, 32(4), "
     "741–754.",
+    ("Speer", 2022): "Speer, R. (2022). rspeer/wordfreq: v3.0 (v3.0.2) [Computer software]. "
+    "Zenodo. https://doi.org/10.5281/zenodo.7199437",
     ("van Heuven", 2014): "van Heuven, W. J. B., Mandera, P., Keuleers, E., & Brysbaert, M. "
     "(2014). SUBTLEX-UK: A new and improved word frequency database for British English. "
     "Quarterly Journal of Experimental Psychology, 67(6), 1176–1190.",

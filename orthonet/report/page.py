@@ -9,9 +9,10 @@ import jinja2
 import pandas as pd
 
 from orthonet.core import PathLike
-from orthonet.core.document import Block, Code, Document, Finding, Plot, Table
+from orthonet.core.document import Block, Code, Document, Finding, Plot, Section, Table
 from orthonet.core.files import Content
 from orthonet.core.folders import Folder
+from orthonet.core.record import record
 from orthonet.report.figures import render
 from orthonet.report.tables import columns
 from orthonet.tables.workbook import Sheet, to_xlsx
@@ -43,7 +44,7 @@ def write_page(document: Document, out: PathLike, kind: str, option: str = "out"
     The page holds its own images and style, so it can be mailed alone. It removes only what an
     earlier report of its ``kind`` left.
     """
-    sections = document.every_section()
+    sections = [*document.every_section(), Section("To make this again", [Code(record())])]
     files: dict[str, Content] = {}
     blocks = [block for section in sections for block in section.blocks]
     names = [(type(block), block.name) for block in blocks if isinstance(block, Table | Plot)]

@@ -8,7 +8,7 @@ from orthonet.stimuli.screens.obscenities import decent
 
 
 def common_words(corpus: Corpus) -> list[str]:
-    """Without names, obscenities or two forms of one lemma, where it ``has_lemmas``."""
+    """In small letters. Where it ``has_lemmas``, they are no names, loans or inflected forms."""
     return decent(common_lemmas(corpus), corpus)
 
 

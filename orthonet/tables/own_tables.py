@@ -6,7 +6,7 @@ from collections.abc import Sequence
 MEASURES = (
     "correct", "output", "P", "wordlikeness", "ngram", "old20", "n", "length", "bigram",
     "difficulty", "zipf", "syllables", "tokens", "ipa", "arpabet", "phonemes", "phono_n", "pld20",
-    "homophone",
+    "homophone", "affixed", "compound", "stem_zipf", "stem",
 )  # fmt: skip
 
 # Each table's first headings, and how many of them hold its stimuli.

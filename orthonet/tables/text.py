@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from orthonet.core import Choice, Note, OrthonetError, PathLike, say
-from orthonet.core.files import as_bytes, reading
+from orthonet.core.files import as_bytes, reading, was_piped
 
 MAX_BYTES = 2 * 10**9
 
@@ -35,6 +35,7 @@ def read_bytes(path: PathLike) -> bytes:
             with suppress(OSError):  # Standard input may have no descriptor.
                 reading(sys.stdin.fileno())
             data = sys.stdin.buffer.read(MAX_BYTES + 1)
+            was_piped(data)
         elif Path(path).is_dir():
             raise OrthonetError(f"{path} is a folder. Name a file in it.")
         elif Path(path).stat().st_size > MAX_BYTES:

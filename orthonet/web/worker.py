@@ -24,6 +24,7 @@ from orthonet.core.errors import CannotApply
 from orthonet.core.files import one_job
 from orthonet.core.folders import Folder
 from orthonet.core.notes import worded
+from orthonet.core.record import started_by
 from orthonet.exclusions import preview
 from orthonet.measures import language
 from orthonet.report import pictures
@@ -145,7 +146,7 @@ def run(tool: str, given: dict[str, Any], out: str) -> None:
 
     def attempt(given: dict[str, Any]) -> Outcome:
         # Inside a job no Python warning is issued, which leaves it to the page to show them.
-        with one_job():
+        with one_job(), started_by(partial(forms.command, TOOLS[tool], given)):
             return _RUNS[tool](given, out, progress)
 
     try:

@@ -159,6 +159,8 @@ def prepare(ratings: Ratings, models: Sequence[Model], settings: CompareSettings
     else:
         unreadable = set(items).difference(readable)
         ratings = _without_items(ratings, unreadable, "that the model cannot read", left_out)
+        if (lacking := measures.index[measures[name].isna()]).size:
+            ratings = _without_items(ratings, lacking, f"with no value of {name}", left_out)
     if settings.max_p is not None:
         above = {item for table in scores for item in table.index[table["P"] > settings.max_p]}
         reason = f"with P above {settings.max_p:g}"

@@ -36,6 +36,7 @@ class Data:
     ``exclusions`` counts the trials that each rule left out, and ``drop_log`` has every row.
     ``lexicality`` names the column that tells words from pseudowords, if there are both.
     ``stated_factors`` are the factors of the design, if the data say so and they were asked for.
+    ``languages`` are those of the stimuli, if the data say so.
     The ``constant`` covariates were so in one kind of item, and were given the others' mean there.
     """
 
@@ -53,6 +54,7 @@ class Data:
     drop_log: pd.DataFrame = field(repr=False)
     lexicality: str | None
     stated_factors: list[str]
+    languages: list[str]
     constant: tuple[str, ...] = ()
 
     @property
@@ -117,6 +119,7 @@ def read_data(settings: AnalyseSettings, formula: Formula, notes: list[str]) -> 
         ratings.log.drop_log(),
         lexicality,
         list(stated),
+        language.stated(languages_and_items(ratings)[0]) if ratings.is_ours else [],
     )
 
 

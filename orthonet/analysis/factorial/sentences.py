@@ -11,7 +11,7 @@ from orthonet.core import counted
 from orthonet.core.wording import capital, in_words
 from orthonet.exclusions.trimming import unit_of
 from orthonet.measures import registry
-from orthonet.measures.provenance import measured_by
+from orthonet.measures.provenance import language_sentence, measured_by
 from orthonet.report import apa
 from orthonet.report import methods as parts
 from orthonet.responses.names import ACCURACY, CORRECT
@@ -150,6 +150,8 @@ def methods(analysis: Analysis) -> list[str]:
     sentences += coding(analysis)
     if data.measurer:
         sentences += measured_by(data.measurer, data.measured)
+    else:
+        sentences += language_sentence(*data.languages)
     sentences.append(_LINEAR_TESTS if analysis.linear else _WALD_TESTS)
     if "at" in analysis.coefficients:
         sentences.append("Whole terms were tested with the covariates at their means.")

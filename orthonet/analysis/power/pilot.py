@@ -51,7 +51,7 @@ def pilot_population(
 
     n_participants = len(set(analysis.data.participants))
     size = f"{counted(analysis.trials, 'trial')} of {counted(n_participants, 'participant')}"
-    notes += [f"Pilot: {note}" for note in analysis.notes]
+    notes += [say("Pilot: {}", note) for note in analysis.notes]
     notes.append(f"The pilot's {size} were fitted with {analysis.formula}.")
     if n_participants < _FEW_PARTICIPANTS or 0 in sds.values():
         cause = "a pilot like this says little about the slopes, and may put their SDs at 0."

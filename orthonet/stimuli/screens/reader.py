@@ -18,6 +18,7 @@ from orthonet.lexicon.familiar import (
 from orthonet.lexicon.neighbours import default_words
 from orthonet.lexicon.one_edit import NeighbourIndex, shared_index
 from orthonet.lexicon.real_words import screen_language
+from orthonet.lexicon.word_parts import Affixed, Compounds
 from orthonet.phonology.homophones import PLAUSIBLE, Homophones
 from orthonet.phonology.mergers import regional
 from orthonet.phonology.phonemes import Reading
@@ -26,7 +27,6 @@ from orthonet.stimuli.screens.legality import Clusters
 from orthonet.stimuli.screens.misspellings import Misspellings
 from orthonet.stimuli.screens.names import NameSpelling
 from orthonet.stimuli.screens.obscenities import STRONGEST, obscene_terms
-from orthonet.stimuli.screens.parts import Affixed, Compounds
 
 Check = Callable[[str], str]
 """Gives what it has against a normalised string, such as the word that it sounds like."""

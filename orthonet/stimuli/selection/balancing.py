@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from math import ceil
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial import KDTree
 from scipy.spatial.distance import cdist
 
-_MOST_ALIKE = 0.6
-"""No more than this share of a cell's words have one length, if it has others."""
 # A set counts as close if its words' squared distances average this, in variances.
 _CLOSE = 0.02
 # The search ends when the cells' means and SDs are this close, in SDs.
@@ -26,6 +25,23 @@ _MOST_FOR_SDS = 1.5
 _LAST_RESORT, _TINY = 1e12, 1e-9
 
 
+class Limit(NamedTuple):
+    """No more than ``share`` of a cell's words are of one kind, if it has others.
+
+    ``kinds`` has, for each cell, a number for each word. The kind 0 has no limit.
+    """
+
+    kinds: Sequence[np.ndarray]
+    share: float
+
+    def room(self, cell: int, size: int) -> np.ndarray:
+        """How many words of each kind a cell may take."""
+        kinds = self.kinds[cell]
+        room = np.maximum(ceil(self.share * size), size - len(kinds) + np.bincount(kinds))
+        room[0] = size
+        return room
+
+
 class MatchedSets:
     """Sets of matched words, one from each cell.
 
@@ -37,22 +53,18 @@ class MatchedSets:
     def __init__(
         self,
         values: Sequence[np.ndarray],
-        lengths: Sequence[np.ndarray],
+        limits: Sequence[Limit],
         groups: np.ndarray,
         size: int,
         random: np.random.Generator,
     ) -> None:
-        self._values, self._lengths = list(values), lengths
+        self._values, self._limits = list(values), limits
         is_other_cell = ~np.eye(len(groups), dtype=bool)
         # Cell by cell by feature.
         self._peers = (groups[:, None] == groups[None]) & is_other_cell[..., None]
         self._has_peers = self._peers.any(axis=1)
         self._free = [np.ones(len(words), dtype=bool) for words in values]
-        # How many more words of each length a cell may take.
-        self._room = [
-            np.maximum(ceil(_MOST_ALIKE * size), size - len(own) + np.bincount(own))
-            for own in lengths
-        ]
+        self._room = [[limit.room(cell, size) for limit in limits] for cell in range(len(values))]
         self.chosen = np.full((len(values), size), -1)
         self._rescale(self._values)
         self._start(random)
@@ -61,8 +73,7 @@ class MatchedSets:
 
     def replace(self, cell: int, slot: int) -> bool:
         """Put the best other word in a place, for good. False if the cell has none left."""
-        old = self.chosen[cell, slot]
-        self._room[cell][self._lengths[cell][old]] += 1
+        self._make_room(cell, self.chosen[cell, slot], 1)
         if not self._free[cell].any():
             return False
         self._take(cell, slot, self._costs(cell, slot, self._picked(), _REPLACEMENT_WEIGHT))
@@ -92,11 +103,17 @@ class MatchedSets:
 
     def _take(self, cell: int, slot: int, costs: np.ndarray) -> None:
         """Give a place to the free word of least cost."""
-        length_is_full = self._room[cell][self._lengths[cell]] <= 0
-        costs = np.where(self._free[cell], costs + _LAST_RESORT * length_is_full, np.inf)
+        for limit, room in zip(self._limits, self._room[cell], strict=True):
+            costs = costs + _LAST_RESORT * (room[limit.kinds[cell]] <= 0)
+        costs = np.where(self._free[cell], costs, np.inf)
         self.chosen[cell, slot] = word = costs.argmin()
         self._free[cell][word] = False
-        self._room[cell][self._lengths[cell][word]] -= 1
+        self._make_room(cell, word, -1)
+
+    def _make_room(self, cell: int, word: int, change: int) -> None:
+        """For more words of this one's kinds, or for fewer."""
+        for limit, room in zip(self._limits, self._room[cell], strict=True):
+            room[limit.kinds[cell][word]] += change
 
     def _start(self, random: np.random.Generator) -> None:
         """Build sets round words of the smallest cell.
@@ -159,7 +176,7 @@ class MatchedSets:
             for slot, cell in np.ndindex(self.chosen.shape[::-1]):
                 old = self.chosen[cell, slot]
                 self._free[cell][old] = True
-                self._room[cell][self._lengths[cell][old]] += 1
+                self._make_room(cell, old, 1)
                 costs = self._costs(cell, slot, picked, weight)
                 costs[old] -= _TINY  # Among equals, the word that is there stays.
                 self._take(cell, slot, costs)

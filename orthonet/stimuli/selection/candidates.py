@@ -10,6 +10,7 @@ from orthonet.core import OrthonetError, counted, left_out, say
 from orthonet.core.wording import in_words
 from orthonet.lexicon.scripts import is_letter
 from orthonet.measures import readings
+from orthonet.measures.catalogue.frequency import why_no_rare_words
 from orthonet.measures.registry import MEASURES
 from orthonet.stimuli.selection.design import WordDesign
 from orthonet.stimuli.selection.factors import Cell, Level, Values, cell_name, how_to_fill, members
@@ -21,6 +22,8 @@ _PER_PLACE = 3
 _ENOUGH = 2500
 # Where fewer of a pool's words than this are plain, capitals are its style and mark no names.
 _MOSTLY_PLAIN = 0.75
+# The measures that a word can lack.
+_FREQUENCIES = ("zipf", "stem_zipf")
 
 
 def usable_words(
@@ -30,15 +33,25 @@ def usable_words(
     words = pool.words.index
     own_columns = [name for name in variables if not pool.measure(name)]
     for name in own_columns:
-        is_missing = values(name, words).isna().to_numpy()
-        notes += left_out(pool.words[words[is_missing]].tolist(), f"with no value of {name}")
-        words = words[~is_missing]
+        words = _with_values(name, words, pool, values, notes)
     if len(own_columns) == len(variables):
         return words
     unreadable = list(readings.faults(words, pool.corpus.alphabet))
     reason = f"that cannot be measured in {pool.corpus.name}'s letters"
     notes += left_out(pool.words[unreadable].tolist(), reason)
-    return words.difference(unreadable, sort=False)
+    words = words.difference(unreadable, sort=False)
+    for name in variables:
+        if pool.measure(name) in _FREQUENCIES:
+            words = _with_values(name, words, pool, values, notes)
+    return words
+
+
+def _with_values(
+    name: str, words: pd.Index, pool: Pool, values: Values, notes: list[str]
+) -> pd.Index:
+    is_missing = values(name, words).isna().to_numpy()
+    notes += left_out(pool.words[words[is_missing]].tolist(), f"with no value of {name}")
+    return words[~is_missing]
 
 
 def candidates(
@@ -64,21 +77,22 @@ def candidates(
     found = members(quick_first, words, values, notes)
     by_levels = {frozenset(cell): words for cell, words in found.items()}
     cells = {cell: by_levels[frozenset(cell)] for cell in product(*design.factors)}
-    _refuse_short_cells(cells, design.limits, usable, values, size)
+    _refuse_short_cells(cells, design.limits, usable, pool, values, size)
     cells = _prefer_plain(cells, pool, size, notes)
     most = max(_ENOUGH, _PER_PLACE * size)
     return {cell: _sample(words, most, random) for cell, words in cells.items()}
 
 
-def is_plain(word: str) -> bool:
-    """Whether a word has no capital and no sign."""
-    return all(map(is_letter, word)) and word == word.lower()
+def is_plain(word: str, capitals_mark_names: bool) -> bool:
+    """Whether a word has no sign, and no capital that could make it a name."""
+    return all(map(is_letter, word)) and (word == word.lower() or not capitals_mark_names)
 
 
 def _refuse_short_cells(
     cells: Mapping[Cell, pd.Index],
     limits: Sequence[Level],
     usable: pd.Index,
+    pool: Pool,
     values: Values,
     size: int,
 ) -> None:
@@ -91,6 +105,11 @@ def _refuse_short_cells(
     cause = f"The cell {cell_name(smallest)} ({rules}) has {has}, and needs {size:,}."
     if len(short) > 1:
         cause += f" {counted(len(short) - 1, 'other cell is', 'other cells are')} short too."
+    uses_wordfreq = any(
+        pool.measure(level.column) in _FREQUENCIES for level in (*smallest, *limits)
+    )
+    if uses_wordfreq and (reason := why_no_rare_words(pool.corpus)):
+        cause = say("{} {} For those, bring frequencies of your own in {pool}.", cause, reason)
     moves = how_to_fill([*smallest, *limits], usable, values, size)
     remedy = f"Move {in_words(moves[:3], 'or')}" if moves else "Loosen several bounds"
     raise OrthonetError(cause, say("{}, or lower {per_cell}.", remedy))
@@ -100,7 +119,7 @@ def _prefer_plain(
     cells: dict[Cell, pd.Index], pool: Pool, size: int, notes: list[str]
 ) -> dict[Cell, pd.Index]:
     """A database's few names and possessives make poor stimuli, so cells do without if they can."""
-    plain = pool.words.map(is_plain).astype(bool)
+    plain = pool.words.map(lambda word: is_plain(word, pool.capitals_mark_names)).astype(bool)
     if not _MOSTLY_PLAIN < plain.mean() < 1:
         return cells
     kept, lost = {}, []

@@ -25,6 +25,11 @@ class WordDesign:
     controls: list[str]
     limits: list[Level]
 
+    @property
+    def variables(self) -> list[str]:
+        """The factors' columns, and then the controls."""
+        return [*(factor[0].column for factor in self.factors), *self.controls]
+
 
 def read_variables(settings: SelectSettings, pool: Pool) -> dict[str, str]:
     """Each variable's name, with the option that first gives it: split, controls or ranges."""

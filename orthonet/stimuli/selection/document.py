@@ -7,13 +7,15 @@ import numpy as np
 
 from orthonet.core.document import Bullets, Document, Finding, Plot, Section, Table
 from orthonet.core.wording import capital, in_words
+from orthonet.measures.registry import title
 from orthonet.report import methods
+from orthonet.stimuli.selection.confounds import MUCH
 from orthonet.stimuli.selection.results import CLOSE, Selection
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-TABLES, PLOTS = ("cell_means", "cell_balance", "selected"), ("cells",)
+TABLES, PLOTS = ("cell_means", "cell_balance", "confounds", "selected"), ("cells",)
 _MOST_PANELS = 6
 
 
@@ -30,8 +32,18 @@ def describe(found: Selection) -> Document:
         {"difference": "Largest d", "sd_ratio": "Ratio of SDs"},
         names,
     )
-    sections = [Section("", [means]), Section("", [] if found.balance.empty else [balance])]
-    sections.append(Section("", [Finding(_finding(found))]))
+    confounds = Table(
+        "confounds",
+        found.confounds,
+        f"Other measures in which two cells' means differ by {MUCH} SD or more.",
+        rows=500,
+        digits=2,
+        layout=True,
+        headings={"difference": "Largest d", "lowest": "M", "highest": "M"},
+        cells={"variable": {name: title(name, first=True) for name in found.confounds["variable"]}},
+    )
+    sections = [Section("", [table]) for table in (means, balance, confounds) if len(table.frame)]
+    sections.append(Section("", [Finding(_finding(found) + _on_confounds(found))]))
     return Document("Selected words", sections, partial(_appendix, found))
 
 
@@ -43,8 +55,16 @@ def _finding(found: Selection) -> str:
     return f"The cells agree to {found.balance['difference'].max():.2f} SD wherever they should."
 
 
+def _on_confounds(found: Selection) -> str:
+    names = [title(name) for name in found.confounds["variable"]]
+    if not names:
+        return f" They differ by under {MUCH} SD in every other measure that was checked."
+    return f" They also differ in {in_words(names)}, which the design does not name."
+
+
 def _appendix(found: Selection) -> list[Section]:
-    names = [name for name in found.titles if name in found.table.select_dtypes("number")]
+    numeric = set(found.table.select_dtypes("number")).intersection(found.cells["variable"])
+    names = [name for name in found.titles if name in numeric]
     plot = Plot(
         "cells", partial(_figure, found, names[:_MOST_PANELS]), "Each word, and each cell's mean."
     )

@@ -1,11 +1,19 @@
 """The words to choose from, with the user's norms and our measures."""
 
+import os
+from pathlib import Path
+
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, examples, listed, named, say
 from orthonet.core.settings import refined
 from orthonet.lexicon.corpora import read_words
+from orthonet.lexicon.lemmas import common_lemmas
+from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.lexicon.real_words import screen_language
 from orthonet.measures import readings
+from orthonet.measures.catalogue.frequency import why_no_rare_words
+from orthonet.measures.provenance import word_list
 from orthonet.measures.registry import NUMERIC, Measurer
 from orthonet.stimuli import languages
 from orthonet.stimuli.everyday import common_words, has_lemmas
@@ -91,13 +99,35 @@ class Pool:
             return as_levels(cells, self._notes)
         return numbers.mask(numbers.isin(codes))
 
+    @property
+    def capitals_mark_names(self) -> bool:
+        return screen_language(self.corpus) != "de"
+
+    @property
+    def description(self) -> str:
+        """For a methods paragraph."""
+        if self._settings.pool is not None:
+            own = isinstance(self._settings.pool, str | os.PathLike) and self._settings.pool != "-"
+            source = f" of {Path(str(self._settings.pool)).name}" if own else ""
+            return f"{len(self.words):,} words{source}"
+        lexicon = word_list(load_lexicon(self.corpus))
+        if not has_lemmas(self.corpus):
+            return f"{len(self.words):,} of {lexicon}"
+        return (
+            f"{len(self.words):,} of {lexicon}, filtered automatically for inflected forms, names "
+            "and unadapted loans"
+        )
+
     def _common_words(self) -> Strings:
-        words = common_words(self.corpus)
+        spellings = common_lemmas(self.corpus)
+        words = [spellings[word] for word in common_words(self.corpus)]
         if has_lemmas(self.corpus):
-            about = "common words, without inflected forms, names or obscenities."
+            about = "common words, filtered for inflected forms, names, loans and obscenities."
         else:
             about = "words. There is no dictionary to take out names and inflections."
         self._notes.append(f"The pool is {len(words):,} {about}")
+        if reason := why_no_rare_words(self.corpus):
+            self._notes.append(f"It has no rare words. {reason}")
         return Strings({"": words})
 
     def _by_word(self, strings: Strings, name: str) -> tuple[pd.Series, pd.DataFrame]:

@@ -27,6 +27,9 @@ class Selection:
         A row for each control, and for each level of a numeric factor that several cells share.
         ``difference`` is the largest between two cells' means, in SDs of their words, and
         ``sd_ratio`` is their largest SD over their smallest.
+    confounds : DataFrame
+        A row for each other measure, or column of yours, in which two cells' means differ by half
+        an SD or more: that ``difference``, and the ``lowest`` and ``highest`` means and cells.
     notes : tuple of str
         What was left out on the way, and any warnings.
     methods : tuple of str
@@ -38,6 +41,7 @@ class Selection:
     table: pd.DataFrame = field(repr=False)
     cells: pd.DataFrame = field(repr=False)
     balance: pd.DataFrame
+    confounds: pd.DataFrame = field(repr=False)
     notes: tuple[str, ...] = field(repr=False)
     methods: tuple[str, ...] = field(repr=False)
     titles: dict[str, str] = field(repr=False)
@@ -59,12 +63,14 @@ def features(values: pd.Series) -> pd.DataFrame:
     return pd.get_dummies(values, prefix=str(values.name), prefix_sep=": ", dtype=float)
 
 
-def summarise(values: pd.DataFrame, cells: pd.Series) -> pd.DataFrame:
-    """Each cell's mean and SD on each variable."""
-    table = pd.concat([features(values[name]) for name in values], axis=1)
+def summarise(values: pd.DataFrame, cells: pd.Series, controls: Sequence[str]) -> pd.DataFrame:
+    """Each cell's mean and SD on each variable, but for a factor that only names the cells."""
+    varies = values.groupby(cells).nunique().max() > 1
+    names = [name for name in values if name in controls or varies[name]]
     rows = [
         (variable, cell, own.mean(), own.std())
-        for variable, column in table.items()
+        for name in names
+        for variable, column in features(values[name]).items()
         for cell, own in column.groupby(cells, sort=False)
     ]
     return pd.DataFrame(rows, columns=["variable", "cell", "mean", "sd"])
@@ -82,7 +88,8 @@ def compare(
     for name, level, is_compared in comparisons:
         table = features(values[name][is_compared])
         by_cell = table.groupby(cells[is_compared])
-        if by_cell.ngroups < 2:
+        is_only_a_code = name not in controls and values[name][is_compared].nunique() == 1
+        if by_cell.ngroups < 2 or is_only_a_code:
             continue
         means, cell_sds, sd = by_cell.mean(), by_cell.std(), table.std()
         differences = ((means.max() - means.min()) / sd).where(sd > _ROUNDING, 0)

@@ -1,39 +1,38 @@
 """From a pool of words and a design to the words of each cell."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_numeric_dtype
 
-from orthonet.core import OrthonetError, counted, public, say
+from orthonet.core import OrthonetError, counted, public, say, warning
 from orthonet.measures import provenance, registry
 from orthonet.report.methods import versions
 from orthonet.stimuli import inputs, languages
-from orthonet.stimuli.everyday import has_lemmas
 from orthonet.stimuli.screens.screen import read_lists
 from orthonet.stimuli.selection import results, sentences
 from orthonet.stimuli.selection.balancing import MatchedSets
 from orthonet.stimuli.selection.candidates import candidates, usable_words
+from orthonet.stimuli.selection.confounds import confounds
 from orthonet.stimuli.selection.design import WordDesign, read_design, read_variables
 from orthonet.stimuli.selection.document import PLOTS, TABLES, describe
 from orthonet.stimuli.selection.factors import Cell, Values, cell_name
+from orthonet.stimuli.selection.morphology import Morphology, morphology_to_hold
 from orthonet.stimuli.selection.pool import Pool
 from orthonet.stimuli.selection.results import Selection
+from orthonet.stimuli.selection.sets import matched_sets
 from orthonet.stimuli.selection.settings import SelectSettings
 from orthonet.stimuli.striking import Replacement, replace_struck
 from orthonet.tables.carrying import carry
-
-# Each level of a control is a feature to balance, and the search slows with their number.
-_MOST_CONTROL_LEVELS = 30
 
 
 @public(SelectSettings)
 def select_words(settings: SelectSettings) -> Selection:
     """Choose words for each cell of a factorial design, matched in sets and level on the controls.
 
-    A variable is a column of ``pool`` or ``norms``, or else a numeric measure of ``score``.
+    A variable is a column of ``pool`` or ``norms``, or else a numeric measure of ``score``. Affixed
+    words and compounds are balanced over the cells too, unless they are a factor.
 
     Returns
     -------
@@ -67,7 +66,7 @@ def select_words(settings: SelectSettings) -> Selection:
 
     usable = usable_words(pool, variables, values, notes)
     cells = candidates(usable, design, size, pool, values, random, notes)
-    sets = _matched_sets(cells, design.controls, values, size, random)
+    sets, morphology = _choose(cells, design, values, pool, settings, random, notes)
     notes += _replace(read_lists(settings.exclude, "exclude", pool.corpus, notes), sets, cells)
 
     labels, chosen, levels = _columns(sets, cells, design, values, pool)
@@ -76,55 +75,63 @@ def select_words(settings: SelectSettings) -> Selection:
     others = pool.table.loc[table.index].drop(columns=list(chosen.columns), errors="ignore")
     table = carry(table, others, notes=notes).reset_index(drop=True)
     table = languages.with_language(table, pool.corpus, notes)
-    notes += sentences.diagnostics(table["word"], balance)
+    notes += sentences.diagnostics(table["word"], balance, pool.capitals_mark_names)
+    held_level = sentences.on_morphology(morphology, labels["cell"]) if morphology else []
+    notes += held_level
     notes.append(
         f"Selected {counted(size, 'word')} for each of {len(cells)} cells, seed {settings.seed}."
     )
 
     titles = {name: name for name in variables}
     titles |= {name: registry.title(measure) for name, measure in measures.items()}
-    source = f"{len(pool.words):,} words"
-    if settings.pool is None and has_lemmas(pool.corpus):
-        source = f"{len(pool.words):,} common words, without inflected forms or names"
     methods = (
-        *sentences.methods(source, size, design, balance, titles),
+        *sentences.methods(pool.description, size, design, balance, titles),
+        *held_level,
         *provenance.measured_by(measurer, measures.values()),
         versions(["numpy", "scipy", "wordfreq"], settings.seed),
     )
-    summary = results.summarise(chosen, labels["cell"])
-    selection = Selection(table, summary, balance, tuple(dict.fromkeys(notes)), methods, titles)
+    selection = Selection(
+        table=table,
+        cells=results.summarise(chosen, labels["cell"], design.controls),
+        balance=balance,
+        confounds=confounds(labels["cell"], design.variables, pool, values),
+        notes=tuple(dict.fromkeys(notes)),
+        methods=methods,
+        titles=titles,
+    )
     if settings.report is not None:
         write_page(describe(selection), settings.report, "selection", "report")
     return selection
 
 
-def _matched_sets(
+def _choose(
     cells: Mapping[Cell, pd.Index],
-    controls: Sequence[str],
+    design: WordDesign,
     values: Values,
-    size: int,
+    pool: Pool,
+    settings: SelectSettings,
     random: np.random.Generator,
-) -> MatchedSets:
-    """All cells agree on a control. Those at one level of a numeric factor agree on that too."""
-    words = pd.Index(np.concatenate(list(cells.values())))
-    all_cells = [0] * len(cells)
-    # A constant feature gives the search something to work on where nothing is controlled.
-    features, groups = [pd.DataFrame({"": 0.0}, words)], [all_cells]
-    for name in controls:
-        column = values(name, words).rename(name)
-        if not is_numeric_dtype(column) and column.nunique() > _MOST_CONTROL_LEVELS:
-            cause = f"The control {name} is text with {column.nunique():,} values."
-            raise OrthonetError(cause, f"It can have {_MOST_CONTROL_LEVELS} at most.")
-        features.append(results.features(column))
-        groups += [all_cells for _ in features[-1].columns]
-    for level_of_each_cell in zip(*cells, strict=True):
-        if level_of_each_cell[0].bounds:
-            features.append(values(level_of_each_cell[0].column, words).to_frame())
-            groups.append([level_of_each_cell.index(level) for level in level_of_each_cell])
-    table = pd.concat(features, axis=1)
-    by_cell = [table.loc[own].to_numpy(float) for own in cells.values()]
-    lengths = [own.str.len().to_numpy(int) for own in cells.values()]
-    return MatchedSets(by_cell, lengths, np.array(groups).T, size, random)
+    notes: list[str],
+) -> tuple[MatchedSets, Morphology | None]:
+    """The sets, and the morphology that they hold level. The user's own controls come first."""
+
+    def search(morphology: Morphology | None) -> tuple[MatchedSets, float]:
+        sets = matched_sets(cells, design.controls, values, morphology, settings.per_cell, random)
+        labels, chosen, levels = _columns(sets, cells, design, values, pool)
+        balance = results.compare(chosen, labels["cell"], levels, design.controls)
+        return sets, max([results.CLOSE, *balance["difference"]])
+
+    if settings.any_morphology:
+        return search(None)[0], None
+    morphology = morphology_to_hold(cells, design, pool, notes)
+    sets, imbalance = search(morphology)
+    if imbalance > results.CLOSE:
+        free_sets, free_imbalance = search(None)
+        if free_imbalance < imbalance:
+            cause = "affixed words and compounds could not be balanced along with your variables."
+            notes.append(warning(cause, say("Widen the levels, or lower {per_cell}.")))
+            return free_sets, None
+    return sets, morphology
 
 
 def _replace(
@@ -174,8 +181,7 @@ def _columns(
     labels["cell"] = np.repeat(list(map(cell_name, cells)), size)
     labels["set"] = np.tile(np.arange(1, size + 1), len(cells))
 
-    names = [*(factor[0].column for factor in design.factors), *design.controls]
-    variables = pd.DataFrame({name: values(name, words) for name in names})
+    variables = pd.DataFrame({name: values(name, words) for name in design.variables})
     for name, column in variables.select_dtypes("number").items():
         if (column % 1 == 0).all():
             variables[name] = column.astype(int)

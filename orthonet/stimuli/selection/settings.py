@@ -37,6 +37,7 @@ class SelectSettings(Measuring):
         many=True,
         called="range",
     )
+    any_morphology: bool = option(False, "Do not balance affixed words and compounds.")
     norms: Lists = option((), "A further table of norms, joined by word.", "FILE", many=True)
     missing: str | Sequence[str] = option(
         (),

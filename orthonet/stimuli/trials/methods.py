@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from orthonet.core import counted
-from orthonet.core.wording import in_words
+from orthonet.core.wording import in_words, span
 from orthonet.lexicon.identification import language_name
 from orthonet.measures.language import UNKNOWN
 from orthonet.stimuli.lexicality import KINDS
@@ -35,11 +35,6 @@ def describe_strings(trials: pd.DataFrame) -> str:
     """``40 words and 40 pseudowords``."""
     counts = trials.drop_duplicates("item")["lexicality"].value_counts()
     return " and ".join(counted(counts[kind], kind) for kind in KINDS if kind in counts)
-
-
-def describe_range(counts: pd.Series) -> str:
-    """``12``, or ``12 to 13``."""
-    return " to ".join(f"{count:,}" for count in sorted({counts.min(), counts.max()}))
 
 
 def _factors(trials: pd.DataFrame, names: list[str]) -> str:
@@ -88,7 +83,7 @@ def _lists(experiment: Experiment) -> list[str]:
     if len(fillers):
         sentences.append(f"Every list also had the same fillers: {describe_strings(fillers)}.")
 
-    size = f"Each participant had {describe_range(plan['list_number'].value_counts())} trials"
+    size = f"Each participant had {span(plan['list_number'].value_counts())} trials"
     if settings.blocks > 1:
         size += f" in {settings.blocks} blocks, with a self-paced break between blocks"
     if experiment.practice is not None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, examples, listed, public, say, warning
+from orthonet.core.wording import span
 from orthonet.lexicon.corpora import language_code
 from orthonet.lexicon.scripts import is_letter
 from orthonet.measures import language
@@ -23,7 +24,7 @@ from orthonet.stimuli.trials.experiment import (
 )
 from orthonet.stimuli.trials.jatos import study_archive
 from orthonet.stimuli.trials.keys import Key, key_notes, read_keys
-from orthonet.stimuli.trials.methods import describe_range, describe_strings, methods_paragraph
+from orthonet.stimuli.trials.methods import describe_strings, methods_paragraph
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
 from orthonet.stimuli.trials.shares import share_notes
 from orthonet.stimuli.trials.simulation import shown_ms, simulate
@@ -230,7 +231,7 @@ def _with_users_columns(
 
 def _summary(ours: pd.DataFrame, stimuli: list[Stimulus], settings: TrialSettings) -> str:
     sizes = ours["list_number"].value_counts()
-    each = describe_range(sizes)
+    each = span(sizes)
     strings = describe_strings(ours)
     lists = counted(len(sizes), "list")
     text = f"Made {lists} of {each} trials from {strings}, seed {settings.seed}."
