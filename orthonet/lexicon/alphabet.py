@@ -31,22 +31,6 @@ def normalise(text: str, language: str | None = None) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def cased_like(text: str, model: str, language: str | None = None) -> str:
-    """A normalised string in capitals, or with a first capital, if the ``model`` is so written."""
-    if len(model) > 1 and model.isupper():
-        return _upper(text, language)
-    if model[:1].isupper():
-        return _upper(text[:1], language) + text[1:]
-    return text
-
-
-def _upper(text: str, language: str | None) -> str:
-    if _SPELLING.get(language or "") is _TURKIC:
-        text = text.replace("i", "İ")
-    # Python would write SS, which is another string.
-    return text.replace("ß", "ẞ").upper()
-
-
 def without_accents(text: str) -> str:
     return text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFD", text))
 
@@ -74,6 +58,18 @@ class Alphabet:
         if self.separator:
             return self.separator.join(unicodedata.normalize("NFC", text).split())
         return normalise(text, self.language)
+
+    def cased_like(self, text: str, model: str) -> str:
+        """A normalised string in capitals, or with a first capital, if ``model`` is so written."""
+        if len(model) > 1 and model.isupper():
+            return self._upper(text)
+        return self._upper(text[:1]) + text[1:] if model[:1].isupper() else text
+
+    def _upper(self, text: str) -> str:
+        if _SPELLING.get(self.language or "") is _TURKIC:
+            text = text.replace("i", "İ")
+        # Python would write SS, which is another string.
+        return text.replace("ß", "ẞ").upper()
 
     def split(self, text: str) -> list[str]:
         """The symbols of a normalised string."""

@@ -47,6 +47,7 @@ _OUR_COLUMNS = (
     {"source", "length"},
     {"length", "edits"},
     {"type", "position", "lexicality"},
+    {"relation", "ending", "related_zipf"},
     {"list_number", "trial_number"},
 )
 _RENAME = "if the column is not about the strings, rename it"

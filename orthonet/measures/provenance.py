@@ -48,7 +48,7 @@ def counted_in(lexicon: Lexicon | None, corpus: Corpus, names: Collection[str]) 
 def language_sentence(*codes: str | None) -> list[str]:
     """Nothing if the language is not known."""
     names = [language_name(code) for code in codes if code and code != "und"]
-    return [f"The stimuli were in {in_words(names)}."] if names else []
+    return [f"The language of the stimuli was {in_words(names)}."] if names else []
 
 
 def word_list(words: Corpus | Lexicon) -> str:

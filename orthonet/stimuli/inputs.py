@@ -3,12 +3,11 @@
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import pandas as pd
 
 from orthonet.core import Note, OrthonetError, counted, examples, left_out, say, warning
-from orthonet.lexicon.alphabet import MAX_LETTERS, cased_like
+from orthonet.lexicon.alphabet import MAX_LETTERS, Alphabet
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
 from orthonet.lexicon.real_words import screen_language
@@ -33,7 +32,7 @@ class Sources:
 
     written: dict[str, str]
     others: pd.DataFrame
-    language: str | None
+    alphabet: Alphabet
 
     @property
     def words(self) -> list[str]:
@@ -48,8 +47,7 @@ class Sources:
         """
         rows = self.others.index.get_indexer(pd.Index(table[column]))
         written = table[column].map(self.written)
-        cased = partial(cased_like, language=self.language)
-        recased = {name: list(map(cased, table[name], written)) for name in made}
+        recased = {name: list(map(self.alphabet.cased_like, table[name], written)) for name in made}
         table = table.assign(**{column: written}, **recased)
         return carry(table, self.others, rows, notes=notes)
 
@@ -76,7 +74,7 @@ def _sources(strings: Strings, corpus: Corpus, notes: list[str]) -> Sources:
     if repeats := len(spellings) - len(written):
         notes.append(f"Merged {counted(repeats, 'repeated word')}.")
     others = merged_rows(strings.others.reindex(rows), spellings, notes)
-    return Sources(written, others, corpus.alphabet.language)
+    return Sources(written, others, corpus.alphabet)
 
 
 def merged_rows(others: pd.DataFrame, words: Sequence[str], notes: list[str]) -> pd.DataFrame:

@@ -22,6 +22,7 @@ _TABLES: dict[tuple[str, ...], int] = {
     ("first", "second", "similarity"): 2,
     ("nonword", "source", "length"): 1,
     ("target", "type", "prime", "position"): 1,
+    ("target", "prime", "relation", "ending"): 1,
     ("word", "cell", "set"): 1,
     ("word", "pseudoword", "length", "edits"): 2,
 }

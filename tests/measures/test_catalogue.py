@@ -29,3 +29,12 @@ def test_all_is_every_measure_and_the_default_has_none_of_the_new(run, tiny_mode
 
     assert columns() == list(DEFAULT)
     assert columns("--measure", "all") == [name for name in MEASURES if name != "tokens"]
+
+
+def test_affixes_compounds_and_stems_go_by_spelling():
+    items = ["farmer", "corner", "unkind", "happiness", "snowman", "table", "zebra"]
+    table = orthonet.score(items, measures=["affixed", "compound", "stem", "stem_zipf"])
+    assert table["affixed"].tolist() == [1, 1, 1, 1, 0, 0, 0]
+    assert table["compound"].tolist() == [0, 0, 0, 0, 1, 0, 0]
+    assert table["stem"].tolist() == ["farm", "corn", "kind", "happy", "man", "table", "zebra"]
+    assert table["stem_zipf"].equals(orthonet.score(list(table["stem"]), measures=["zipf"])["zipf"])

@@ -14,6 +14,7 @@ from orthonet.lexicon.corpora import load_corpus
 from orthonet.stimuli.assignment import choose
 from orthonet.stimuli.limits import read_ranges
 from orthonet.stimuli.match.balance import balance_table, ld1nn, logistic_bias, word_chances
+from orthonet.stimuli.match.resemblance import pulls
 from orthonet.stimuli.match.settings import Form
 from orthonet.stimuli.match.templates import Templates
 from orthonet.stimuli.trials.lists import can_mix, mix
@@ -157,3 +158,13 @@ def test_ranges_are_read_in_each_form():
 def test_a_bad_range_is_refused(text):
     with pytest.raises(OrthonetError, match="ranges"):
         read_ranges(text)
+
+
+def test_a_pull_is_the_mean_over_every_order_of_trials():
+    words, pseudowords = ["cart", "lamp", "lame"], ["cort", "bamp", "zuzz"]
+    strings, is_word = np.array([*words, *pseudowords]), np.arange(6) < 3
+    total = np.zeros(6)
+    for order in map(list, permutations(range(6))):
+        total[order] += word_chances(list(strings[order]), is_word[order])
+    expected = 0.5 - total[3:] / 720
+    assert pulls(pseudowords, np.arange(3), pseudowords, words)[:, 0] == pytest.approx(expected)

@@ -6,7 +6,7 @@ from rapidfuzz.distance import Hamming, Levenshtein
 
 from orthonet import OrthonetError, make_primes
 from orthonet.lexicon.dictionaries import shipped
-from orthonet.stimuli.primes.settings import TYPES
+from orthonet.stimuli.primes.settings import RELATIONS, TYPES
 
 WORDS = (Path(__file__).parents[2] / "stimuli/words.txt").read_text().split()
 REAL = {*shipped("common_english"), *shipped("word_game")}
@@ -24,7 +24,7 @@ def pattern(string):
 def table():
     targets = pd.DataFrame({"target": [*WORDS, "trial", "blorft"], "lexicality": "word"})
     targets.loc[targets["target"] == "blorft", "lexicality"] = "pseudoword"
-    return make_primes(targets, types=TYPES)
+    return make_primes(targets, types=[name for name in TYPES if name not in RELATIONS])
 
 
 def test_each_type_is_what_it_says(table):
@@ -86,3 +86,8 @@ def test_a_struck_transposition_is_replaced_with_its_control():
 def test_selected_words_are_words_under_any_heading():
     words = pd.DataFrame({"target": ["garden", "window"], "cell": ["a", "b"], "set": 1})
     assert set(make_primes(words, types="identity")["lexicality"]) == {"word"}
+
+
+def test_a_control_is_as_long_as_a_shortened_prime():
+    found = make_primes(WORDS[:10], types=["deleted", "unrelated"])
+    assert (found["prime"].str.len() == found["target"].str.len() - 1).all()

@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 
 from orthonet import OrthonetError, make_trials, match_words, score, select_words
+from orthonet.lexicon.dictionaries import shipped
 from orthonet.stimuli.selection.missing_codes import likely_codes
 
 DESIGN = {"split": ["zipf=2.5:3.3,4.2:", "n=:1,4:"], "controls": "length", "ranges": "length=4:7"}
@@ -167,3 +168,42 @@ def test_which_numbers_look_like_codes(values, codes):
 def test_a_code_that_the_design_keeps_out_needs_no_question(norms):
     coded = norms.assign(aoa=norms["aoa"].mask(norms.index % 3 == 0, -999))
     assert select_words(coded, split="aoa=0:5,7:").table["aoa"].min() >= 0
+
+
+def test_no_cell_is_crowded_by_words_in_er(words):
+    lexicon = set(shipped("common_english"))
+
+    def is_agent(word):
+        return word.endswith("er") and not lexicon.isdisjoint([word[:-1], word[:-2], word[:-3]])
+
+    assert words["word"].map(is_agent).groupby(words["cell"]).sum().max() <= 5
+    scored = score(words["word"].tolist(), measures=["affixed", "compound"])
+    counts = scored[["affixed", "compound"]].groupby(words["cell"]).sum()
+    assert (counts.max() - counts.min()).max() <= 1 and counts["affixed"].min() > 0
+    free = select_words(**DESIGN, per_cell=40, any_morphology=True).table
+    assert free["word"].map(is_agent).groupby(free["cell"]).sum().max() > 5
+
+
+def test_morphology_that_is_a_factor_is_not_balanced_away():
+    ours = select_words(split="affixed=0,1", controls=["length", "zipf"], per_cell=20)
+    assert ours.table.groupby("cell")["affixed"].mean().tolist() == [0, 1]
+    assert list(ours.cells["variable"].unique()) == ["length", "zipf"] and not ours.unbalanced
+    pool = pd.DataFrame({"word": shipped("common_english")[500:3500]})
+    is_derived = score(pool["word"].tolist(), measures=["affixed"])["affixed"] == 1
+    # The user's labels disagree with ours for one word in five.
+    pool["kind"] = np.where(is_derived ^ (pool.index % 5 == 0), "complex", "simple")
+    own = select_words(pool, split="kind", per_cell=30)
+    shares = score(own.table["word"].tolist(), measures=["affixed"]).groupby(own.table["kind"])
+    assert shares["affixed"].mean().diff().iloc[-1] < -0.3
+    assert any("Your factor kind goes with affixed words" in note for note in own.notes)
+
+
+def test_what_the_design_did_not_name_is_reported(norms):
+    found = select_words(norms, split="aoa=:4,9:", per_cell=30)
+    row = found.confounds.set_index("variable").loc["length"]
+    lengths = found.table["word"].str.len()
+    assert row["highest"] == pytest.approx(lengths[found.table["cell"] == "aoa_high"].mean())
+    assert row["difference"] == pytest.approx(gap(found.table.assign(length=lengths), "length"))
+    assert "length" not in set(
+        select_words(norms, split="aoa=:4,9:", controls="length").confounds["variable"]
+    )

@@ -15,11 +15,13 @@ from rapidfuzz.distance import OSA, Hamming
 from orthonet.core import Note
 from orthonet.exclusions.ratings import read_ratings
 from orthonet.lexicon.corpora import load_corpus
+from orthonet.lexicon.dictionaries import shipped
 from orthonet.lexicon.frequent import frequent_words
 from orthonet.lexicon.real_words import real_words
 from orthonet.measures.scores import score
 from orthonet.stimuli.match.run import match_words
 from orthonet.stimuli.nonwords.run import make_nonwords
+from orthonet.stimuli.primes.run import make_primes
 from orthonet.stimuli.trials.run import make_trials
 
 STIMULI = Path(__file__).parents[2] / "stimuli"
@@ -202,7 +204,7 @@ def test_every_format_holds_the_same_trials(run):
 
 def test_stimuli_that_could_spoil_a_study_are_pointed_out():
     notes = " ".join(make_trials(["blark", "<b>plim"], words=["Haus", "Baum"]).attrs["notes"])
-    assert "more than letters: <b>plim" in notes and "gives the answer away" in notes
+    assert "more than letters: <b>plim" in notes and "capitals gave the answer away" in notes
 
 
 def test_what_a_study_records_can_be_read_back(matches, tmp_path):
@@ -254,3 +256,34 @@ def test_a_mistake_gets_its_cause(run, command, given, message):
     result = run(*command.split(), input=given)
     assert result.exit_code == 1 and not result.stdout
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_no_list_of_the_default_pairs_is_biased(seed):
+    long_words = [word for word in shipped("common_english")[500:4000] if 7 <= len(word) <= 9]
+    words = long_words[::20][:60]
+    matches = match_words(words, per_word=1, seed=seed)
+    assert abs(matches.ld1nn_together.z) < 2 and abs(matches.ld1nn_apart.z) < 2
+    assert match_words(words, per_word=1, keep="0.5:0.7", seed=seed).ld1nn_together.z < -2
+
+
+def test_words_with_many_neighbours_get_pseudowords_with_as_many():
+    words = ["killer", "riding", "waiter", "loved", "naked", "gives", "moral", "suite"]
+    table = match_words(words, per_word=5).table
+    assert table["n_word"].min() >= 4
+    assert (table["n_pseudoword"] - table["n_word"]).abs().mean() < 1.1
+
+
+def test_the_users_spelling_stays_and_its_case_is_copied():
+    table = match_words(["Planet", "RIVER", "café"], per_word=2).table
+    assert list(table["word"].unique()) == ["Planet", "RIVER", "café"]
+    cases = [str.istitle] * 2 + [str.isupper] * 2 + [str.islower] * 2
+    assert all(is_so(string) for is_so, string in zip(cases, table["pseudoword"], strict=True))
+    assert make_primes(table, types="identity")["prime"][:3].tolist() == ["planet", "river", "café"]
+
+
+def test_a_small_difference_in_a_short_list_is_not_called_unequal(run):
+    summary = run("match", "-", "--per-word", 1, input="\n".join(WORDS[:4])).stderr
+    verdicts = re.findall(r"(-?\d\.\d\d)  (no|too few items to show),", summary)
+    assert any(verdict != "no" for _, verdict in verdicts)
+    assert all((verdict == "no") == (abs(float(d)) >= 0.25) for d, verdict in verdicts)

@@ -61,7 +61,7 @@ class Benchmark:
     model_hashes : dict of str to str
         The hash of each model's weights.
     model_sentences : tuple of str
-        Each model, described for a methods section.
+        Each model, the language and the word lists, described for a methods section.
     """
 
     table: pd.DataFrame

@@ -78,7 +78,7 @@ def benchmark(settings: BenchmarkSettings) -> results.Benchmark:
         scored,
         tuple(dict.fromkeys(notes)),
         scorer.hashes,
-        tuple(map(model_sentence, models)),
+        (*map(model_sentence, models), *scorer.sources),
     )
     if settings.report is not None:
         write_page(describe(found), settings.report, "benchmark", "report")

@@ -12,6 +12,7 @@ from orthonet.analysis.benchmark.study import BenchmarkStudy
 from orthonet.analysis.items import distinct
 from orthonet.core import OrthonetError, listed, say
 from orthonet.measures import registry
+from orthonet.measures.provenance import counted_in
 from orthonet.measures.settings import ALL
 from orthonet.models.model import Model
 
@@ -43,9 +44,15 @@ class Scorer:
             if name != ALL:
                 self._first_model_with(name)  # One that was named must come from some model.
         lexicon_notes: list[str] = []
+        #: Sentences on the language and the word lists, for the methods.
+        self.sources: list[str] = []
         for model, measures in self._with_controls(studies).items():
-            lexicon_notes += self._measurers[model].lexicon_notes(measures)
-            self.notes += self._measurers[model].notes(measures)
+            measurer = self._measurers[model]
+            lexicon_notes += measurer.lexicon_notes(measures)
+            self.notes += measurer.notes(measures)
+            lexicon = measurer.lexicon if measurer.lexicon_notes(measures) else None
+            self.sources += counted_in(lexicon, measurer.corpus, measures)
+        self.sources = list(dict.fromkeys(self.sources))
         if not lexicon_notes:
             settings.refuse(["lexicon"], "on measures that count no neighbours")
         self.notes += lexicon_notes

@@ -100,10 +100,31 @@ def ld1nn(
             ]
         else:
             trials = [(pair, shows_word) for pair in pairs for shows_word in (False, True)]
-        trials = [trials[index] for index in random.permutation(len(trials))]
         strings = [words[pair] if shows_word else pseudowords[pair] for pair, shows_word in trials]
         is_word = np.array([shows_word for _, shows_word in trials])
-        results.append(logistic_bias(word_chances(strings, is_word), is_word))
+        results.append(_in_a_random_order(strings, is_word, random))
+    return _median(results)
+
+
+def ld1nn_of_list(words: Sequence[str], pseudowords: Sequence[str], seed: int) -> Bias:
+    """The same for one list of any strings."""
+    random = np.random.default_rng(seed)
+    every = [*words, *pseudowords]
+    sample = random.permutation(len(every))[: 2 * MOST_PAIRS]
+    strings, is_word = [every[index] for index in sample], sample < len(words)
+    n_orders = _N_ORDERS_IF_LONG if len(sample) > 2 * _LONG_LIST else _N_ORDERS
+    return _median([_in_a_random_order(strings, is_word, random) for _ in range(n_orders)])
+
+
+def _in_a_random_order(
+    strings: Sequence[str], is_word: np.ndarray, random: np.random.Generator
+) -> Bias:
+    order = random.permutation(len(strings))
+    chances = word_chances([strings[index] for index in order], is_word[order])
+    return logistic_bias(chances, is_word[order])
+
+
+def _median(results: Sequence[Bias]) -> Bias:
     return sorted(results, key=lambda bias: bias.z)[len(results) // 2]
 
 

@@ -20,7 +20,7 @@ OLD20_GAP = 0.147
 on average."""
 _OLD20_WEIGHTS = (50, 120, 300, 800, 2000)
 # The choice is made again, so often at most, until LD1NN's expected z is this near 0.
-_BIAS_ROUNDS, _LARGEST_Z = 6, 1.2
+_BIAS_ROUNDS, _LARGEST_Z = 6, 1.0
 # Each unit of z raises the price of a candidate's pull by this, over the root of the list's size.
 _PRICE_PER_Z = 22
 

@@ -7,7 +7,7 @@ from orthonet.core.wording import in_words
 from orthonet.measures.provenance import measured_by
 from orthonet.measures.registry import Measurer, title
 from orthonet.report.methods import versions
-from orthonet.stimuli.match.balance import EQUIVALENCE_BOUND
+from orthonet.stimuli.match.balance import EQUIVALENCE_BOUND, FEWEST_PAIRS, MOST_PAIRS
 from orthonet.stimuli.match.search import Goal
 from orthonet.stimuli.match.settings import MatchSettings
 
@@ -48,6 +48,11 @@ def methods(
         )
         if goal.cells:
             sentences.append("The means were matched within each condition.")
+        if goal.hides_pairs and FEWEST_PAIRS <= words <= MOST_PAIRS:
+            sentences.append(
+                "They were chosen to keep down the bias that is found by the "
+                "LD1NN algorithm (Keuleers and Brysbaert, 2011)."
+            )
         sentences.append(f"Candidates were refused if they {refused}.")
     return [
         *sentences,

@@ -1,19 +1,16 @@
-"""Each type of prime for one target."""
+"""Each type of form prime for one target."""
 
-import operator
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
-from itertools import product
+from itertools import cycle, islice, product
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
-from orthonet.lexicon.alphabet import without_accents
 from orthonet.lexicon.familiar import KNOWN, familiar_words
 from orthonet.measures.registry import Measurer
-from orthonet.stimuli.everyday import common_words
 from orthonet.stimuli.match.pseudohomophones import Pseudohomophones
 from orthonet.stimuli.match.search import Goal
 from orthonet.stimuli.screens.obscenities import decent
@@ -22,12 +19,10 @@ from orthonet.stimuli.screens.screen import Screen
 from orthonet.stimuli.screens.settings import Screens
 from orthonet.stimuli.taken import Taken
 
-# How many candidates a prime is chosen from, and how many words are sampled to find unrelated ones.
-_TRIED, _WORDS_SAMPLED = 60, 600
+# How many candidates a prime is chosen from.
+_TRIED = 60
 # Letters rarer than this share, in the corpus's first so many words, would mark a prime out.
 _RAREST_LETTER, _WORDS_COUNTED = 0.004, 20_000
-# The Zipf frequency of an unrelated word whose target has none.
-_MIDDLING_ZIPF = 3.5
 
 
 class Prime(NamedTuple):
@@ -39,7 +34,7 @@ class Prime(NamedTuple):
 
 class Forms:
     """Has a method for each type, which gives a prime or None. No prime is another target, but for
-    a word neighbour, and no two targets share an unrelated prime.
+    a word neighbour.
 
     Each method's ``where`` is one of ``POSITIONS``, or a letter's number.
     """
@@ -48,18 +43,17 @@ class Forms:
         self, measurer: Measurer, targets: Sequence[str], gap: int, random: Random
     ) -> None:
         self._measurer = measurer
-        self._corpus = measurer.corpus
-        self._split = self._corpus.alphabet.split
+        self.corpus = measurer.corpus
+        self._split = self.corpus.alphabet.split
         self._targets = set(targets)
         self._gap = gap
         self._random = random
-        self.screen = Screen(self._corpus, Screens(), targets)
-        words = self._corpus.words[:_WORDS_COUNTED]
+        self.screen = Screen(self.corpus, Screens(), targets)
+        words = self.corpus.words[:_WORDS_COUNTED]
         counts = Counter(letter for word in words for letter in self._split(word))
         least = _RAREST_LETTER * counts.total()
         self._common_letters = sorted(letter for letter in counts if counts[letter] >= least)
         self._transpositions: dict[tuple[str, str], Prime | None] = {}
-        self._used: set[str] = set()
         self._struck: set[str] = set()
 
     def __call__(self, target: str, kind: str, where: str) -> Prime | None:
@@ -69,13 +63,9 @@ class Forms:
     def ban(self, string: str) -> None:
         """Never give this prime again."""
         self._struck.add(string)
-        self._used.add(string)
         for key, prime in list(self._transpositions.items()):
             if prime and prime.string == string:
                 del self._transpositions[key]
-
-    def identity(self, target: str, where: str) -> Prime:
-        return Prime(target)
 
     def transposed(self, target: str, where: str) -> Prime | None:
         """Two consonants or two vowels if possible, so that the pattern of those stays too."""
@@ -139,10 +129,10 @@ class Forms:
 
     def word_neighbour(self, target: str, where: str) -> Prime | None:
         """The most frequent one, and if possible none of the other targets."""
-        zipfs = familiar_words(self._corpus)
-        changed = self._one_changed(target, where, lambda *_: self._corpus.alphabet.letters)
+        zipfs = familiar_words(self.corpus)
+        changed = self._one_changed(target, where, lambda *_: self.corpus.alphabet.letters)
         words = [prime.string for prime in changed if zipfs.get(prime.string, 0) >= KNOWN]
-        usable = set(decent(words, self._corpus)) - {target} - self._struck
+        usable = set(decent(words, self.corpus)) - {target} - self._struck
         return max(
             (prime for prime in changed if prime.string in usable),
             key=lambda prime: (prime.string not in self._targets, zipfs[prime.string]),
@@ -164,30 +154,19 @@ class Forms:
         as_long = [spelling for spelling in spellings if len(spelling) == len(target)]
         return Prime((as_long or spellings)[0]) if spellings else None
 
-    def unrelated_word(self, target: str, where: str) -> Prime | None:
-        """Of the words that share the fewest letters with it, one of about its frequency."""
-        zipfs = familiar_words(self._corpus)
-        zipf = zipfs.get(target) or _MIDDLING_ZIPF
-        words = self._unrelated_words(target)
-        words.sort(key=lambda word: (_n_shared(word, target), abs(zipfs[word] - zipf)))
-        return self._first_unused(words)
+    def word_like_neighbours(self, string: str) -> list[str]:
+        """It with another vowel for a vowel or consonant for a consonant, the likeliest first."""
+        changed = self._one_changed(string, "any", self._same_class)
+        return [prime.string for prime in self._likeliest_first(changed)]
 
-    def unrelated(self, target: str, where: str) -> Prime | None:
-        """A nonword that is one letter from an unrelated word or, failing such a word, any."""
-        letters = self._split(target)
-        words = sorted(self._unrelated_words(target), key=lambda word: _n_shared(word, target))
-        for attempt in range(_TRIED):
-            base = words[attempt] if attempt < len(words) else self._random_string(letters)
-            primes = [
-                prime
-                for prime in self._one_changed(base, "any", self._same_class)
-                if _n_shared(prime.string, target) <= _n_shared(base, target)
-                and self._differs_everywhere(prime.string, letters)
-            ]
-            strings = (prime.string for prime in self._likeliest_first(primes))
-            if found := self._first_unused(filter(self.screen, strings)):
-                return found
-        return None
+    def random_string(self, target: str, length: int) -> str:
+        """Not the target's letter in any place, and if possible its pattern of vowels."""
+        letters, drawn = self._split(target), []
+        for letter in islice(cycle(letters), length):
+            choices = self._same_class(letter, letters)
+            choices = choices or [other for other in self._common_letters if other != letter]
+            drawn.append(self._random.choice(choices))
+        return "".join(drawn)
 
     def _places(self, length: int, width: int, where: str) -> list[int]:
         """Where a change of this width may start, from 0 and in a random order."""
@@ -204,7 +183,7 @@ class Forms:
         return self._random.sample(places, len(places))
 
     def _is_vowel(self, letter: str) -> bool:
-        return letter in self._corpus.alphabet.vowels
+        return letter in self.corpus.alphabet.vowels
 
     def _same_class(self, letter: str, avoided: Sequence[str]) -> list[str]:
         """The common vowels for a vowel, or consonants for a consonant, but for the ``avoided``."""
@@ -233,15 +212,6 @@ class Forms:
             for letter in choices(letters[place], letters)
         ]
 
-    def _random_string(self, letters: Sequence[str]) -> str:
-        """With another letter in each place, and if possible the same consonants and vowels."""
-        drawn = []
-        for letter in letters:
-            choices = self._same_class(letter, letters)
-            choices = choices or [other for other in self._common_letters if other != letter]
-            drawn.append(self._random.choice(choices))
-        return "".join(drawn)
-
     def _likeliest_first(self, primes: Sequence[Prime]) -> list[Prime]:
         values = self._measurer([prime.string for prime in primes], ["ngram"])["ngram"]
         return [primes[index] for index in np.argsort(-values, kind="stable")]
@@ -264,44 +234,9 @@ class Forms:
                 return prime
         return None
 
-    def _first_unused(self, strings: Iterable[str]) -> Prime | None:
-        for string in strings:
-            if string not in self._used:
-                self._used.add(string)
-                return Prime(string)
-        return None
-
-    def _differs_everywhere(self, string: str, letters: Sequence[str]) -> bool:
-        """Whether no place has the same letter in both, with or without an accent."""
-        own = map(without_accents, self._split(string))
-        return all(map(operator.ne, own, map(without_accents, letters)))
-
-    def _unrelated_words(self, target: str) -> list[str]:
-        """Some common words of its length, with no letter in its place there."""
-        letters = self._split(target)
-        words = self._words_by_length[len(letters)]
-        return [
-            word
-            for word in self._random.sample(words, min(_WORDS_SAMPLED, len(words)))
-            if word not in self._targets and self._differs_everywhere(word, letters)
-        ]
-
-    @cached_property
-    def _words_by_length(self) -> dict[int, list[str]]:
-        by_length, zipfs = defaultdict(list), familiar_words(self._corpus)
-        for word in common_words(self._corpus):
-            if zipfs[word] >= KNOWN:
-                by_length[len(self._split(word))].append(word)
-        return by_length
-
     @cached_property
     def _pseudohomophones(self) -> Pseudohomophones:
         settings = Screens(allow=("misspelling", "lookalike", "name", "twin"))
-        screen = Screen(self._corpus, settings, self._targets, Reader(self._corpus))
+        screen = Screen(self.corpus, settings, self._targets, Reader(self.corpus))
         goal = Goal(per_word=1, ranges={}, within={}, spread=None)
         return Pseudohomophones(goal, self._measurer, screen, Taken((), screen))
-
-
-def _n_shared(one: str, other: str) -> int:
-    """How many different letters both strings have."""
-    return len(set(one) & set(other))

@@ -14,24 +14,36 @@ from orthonet.tables.settings import ItemFile, Words
 MAX_TARGETS = 20_000
 PLACED = ("transposed", "substituted", "deleted", "inserted", "word-neighbour", "nonword-neighbour")
 """The types that change a target at some position."""
-TYPES = ("identity", *PLACED, "reversed", "pseudohomophone", "unrelated", "unrelated-word")
+GIVEN = "related"
+"""The type of the primes that the user brings."""
+RELATIONS = ("suffixed", "embedded")
+WORD_PRIMES = (GIVEN, *RELATIONS)
+CONTROLS = ("unrelated", "unrelated-word")
+TYPES = ("identity", *PLACED, "reversed", "pseudohomophone", *RELATIONS, *CONTROLS)
 POSITIONS = ("inner", "first", "middle", "last", "any")
 
 
 class PrimeType(NamedTuple):
-    """``name`` is the table's, such as ``transposed:first``, and ``kind`` is one of ``TYPES``."""
+    """``name`` is the table's, such as ``transposed:first``, and ``kind`` is one of ``TYPES``.
+
+    ``model`` names the type that an unrelated prime is matched to.
+    """
 
     name: str
     kind: str
-    position: str
+    position: str = "inner"
+    model: str = ""
 
     def is_control_of(self, other: "PrimeType") -> bool:
+        """Whether it must be made anew when the other is."""
+        if other.kind in WORD_PRIMES:
+            return self.model == other.name
         kinds_fit = self.kind == "substituted" and other.kind == "transposed"
         return kinds_fit and self.position == other.position
 
 
 class PrimeSettings(WithLexicality, CorpusDetails, ItemFile, Seeded, Tracked):
-    targets: Words = argument(kw_only=False)
+    targets: "Words | None" = argument(default=None, kw_only=False)
     types: str | Sequence[str] = option(
         ("transposed", "substituted"),
         f"A kind of prime, with any position of its own after a colon. Of {', '.join(TYPES)}.",
@@ -48,6 +60,12 @@ class PrimeSettings(WithLexicality, CorpusDetails, ItemFile, Seeded, Tracked):
     gap: int = option(
         0, "Letters between the two that are transposed or substituted.", low=0, high=9
     )
+    find: bool = option(
+        False, "List every suffixed and embedded prime, of your targets or of all common words."
+    )
+    pseudowords: bool = option(
+        False, "Add pseudoword targets that begin real words, as the targets of word primes do."
+    )
     exclude: Lists = option(
         (), "Primes not to use. They are replaced, and all others stay.", "FILE", many=True
     )
@@ -55,6 +73,11 @@ class PrimeSettings(WithLexicality, CorpusDetails, ItemFile, Seeded, Tracked):
 
     def check(self) -> None:
         types = self.prime_types
+        if self.find:
+            self._check_finding()
+        elif self.targets is None:
+            cause = "There are no targets."
+            raise OrthonetError(cause, say("Give some, or list those of word primes with {find}."))
         if not types:
             raise OrthonetError(say("{types} names no kind of prime."))
         # A type with a position of its own has a colon in its name.
@@ -62,6 +85,13 @@ class PrimeSettings(WithLexicality, CorpusDetails, ItemFile, Seeded, Tracked):
             self.refuse(["position"], "on these types")
         if not any(prime_type.kind in ("transposed", "substituted") for prime_type in types):
             self.refuse(["gap"], "on these types")
+
+    def _check_finding(self) -> None:
+        self.refuse(["pseudowords", "exclude", "position", "gap", "seed"], say("with {find}"))
+        if self.targets is None:
+            self.refuse(["lexicality", "item", "sheet", "encoding"], "without targets")
+        if "types" in self.given and not {each.kind for each in self.prime_types} <= {*RELATIONS}:
+            raise OrthonetError(say("{find} lists only the types suffixed and embedded."))
 
     @property
     def prime_types(self) -> list[PrimeType]:

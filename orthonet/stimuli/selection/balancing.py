@@ -106,7 +106,7 @@ class MatchedSets:
         for limit, room in zip(self._limits, self._room[cell], strict=True):
             costs = costs + _LAST_RESORT * (room[limit.kinds[cell]] <= 0)
         costs = np.where(self._free[cell], costs, np.inf)
-        self.chosen[cell, slot] = word = costs.argmin()
+        self.chosen[cell, slot] = word = int(costs.argmin())
         self._free[cell][word] = False
         self._make_room(cell, word, -1)
 
@@ -174,7 +174,7 @@ class MatchedSets:
             self._rescale(self._picked())
             picked = self._picked()
             for slot, cell in np.ndindex(self.chosen.shape[::-1]):
-                old = self.chosen[cell, slot]
+                old = int(self.chosen[cell, slot])
                 self._free[cell][old] = True
                 self._make_room(cell, old, 1)
                 costs = self._costs(cell, slot, picked, weight)

@@ -49,10 +49,11 @@ def _unnamed_variables(
             and not MEASURES[name].refusal(pool.corpus)
         ):
             columns[name] = values(name, words)
-    for name, column in pool.table.loc[words].items():
+    for name in pool.table.columns:
+        column = pool.table[name][words]
         numbers = pd.to_numeric(as_cells(column).str.replace(",", "."), errors="coerce")
-        if key(str(name)) not in named and numbers.notna().mean() >= _MOSTLY_NUMBERS:
-            columns[str(name)] = numbers
+        if key(name) not in named and numbers.notna().mean() >= _MOSTLY_NUMBERS:
+            columns[name] = numbers
     if "zipf" in named and "stem_zipf" in columns:
         # A simple word is its own stem, so a factor of frequency would always show here.
         columns["stem_zipf - zipf"] = columns.pop("stem_zipf") - values("zipf", words)

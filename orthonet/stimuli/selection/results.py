@@ -66,7 +66,7 @@ def features(values: pd.Series) -> pd.DataFrame:
 def summarise(values: pd.DataFrame, cells: pd.Series, controls: Sequence[str]) -> pd.DataFrame:
     """Each cell's mean and SD on each variable, but for a factor that only names the cells."""
     varies = values.groupby(cells).nunique().max() > 1
-    names = [name for name in values if name in controls or varies[name]]
+    names = [name for name in values.columns if name in controls or varies[name]]
     rows = [
         (variable, cell, own.mean(), own.std())
         for name in names

@@ -172,4 +172,5 @@ def _is_baseline(blank: pd.DataFrame, primed: pd.DataFrame) -> bool:
 def _width(string: str) -> int:
     """How many places a string takes in a font of fixed width."""
     wide = sum(unicodedata.east_asian_width(letter) in "WF" for letter in string)
-    return len(string) + wide
+    # In capitals, ß is SS.
+    return len(string.upper()) + wide

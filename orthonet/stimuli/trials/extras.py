@@ -1,31 +1,37 @@
 """Fillers and practice items."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
+from itertools import islice
 from random import Random
 
 import pandas as pd
 
-from orthonet.core import OrthonetError, counted, examples, named, say
+from orthonet.core import OrthonetError, counted, examples, named, say, warning
 from orthonet.lexicon.corpora import built_in_corpus, has_corpus, language_code
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import EVERYDAY, familiar_words
+from orthonet.lexicon.lemmas import common_lemmas
+from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.measures import language
 from orthonet.stimuli.everyday import common_words
 from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.labelled import Labelled, labelled, read_stimuli
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.match.run import match_words
-from orthonet.stimuli.primes.run import make_primes
+from orthonet.stimuli.primes.imitation import Imitator, Pair
+from orthonet.stimuli.screens.run import screen_items
 from orthonet.stimuli.trials.counterbalancing import CounterbalancedLists, Stimulus, stacked
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
 from orthonet.tables.carrying import carry
 from orthonet.tables.keys import heading_for
 from orthonet.tables.settings import Words
+from orthonet.tables.variables import as_cells
 
 # Shorter words have few pseudowords that are not words themselves.
 _SHORTEST_PRACTICE_WORD = 4
 # `match` finds nothing for the odd word, so it gets a few more than are needed.
 _SPARE_WORDS = 5
+_MOST_NAMED = 20
 
 
 def add_fillers(lists: CounterbalancedLists, settings: TrialSettings, notes: list[str]) -> None:
@@ -35,14 +41,10 @@ def add_fillers(lists: CounterbalancedLists, settings: TrialSettings, notes: lis
     fillers, others = _read_items(settings.fillers, "fillers", lists, notes)
     check_count("The number of trials", len(lists.stimuli) + len(fillers) * lists.lists, MAX_TRIALS)
     if prime := heading_for("prime", lists.others.columns):
-        if their_prime := heading_for("prime", others.columns):
-            others = others.rename(columns={their_prime: prime})
-        else:
-            primes = _unrelated_primes(fillers, lists.language, "fillers", settings.seed)
-            # A pair's two strings share a row, and each needs a prime of its own.
-            others = others.iloc[[filler.row for filler in fillers]].assign(**{prime: primes})
-            fillers = [filler._replace(row=row) for row, filler in enumerate(fillers)]
-            notes.append("The fillers had no primes, so they got unrelated ones.")
+        # A pair's two strings share a row, and each needs a prime of its own.
+        others = others.iloc[[filler.row for filler in fillers]].reset_index(drop=True)
+        fillers = [filler._replace(row=row) for row, filler in enumerate(fillers)]
+        others = _with_primes(fillers, others, prime, lists, "fillers", settings.seed, notes)
     first_row = len(lists.others)
     lists.others = stacked(lists.others, others)
     lists.stimuli += [
@@ -71,7 +73,7 @@ def practice(
         shown = sorted({stimulus.lexicality for stimulus in lists.stimuli})
         kinds = shown if task == "rating" else KINDS
         items, others = _new_items(lists, count, kinds, settings.seed, random), pd.DataFrame()
-        strings = examples((item.item for item in items), 20)
+        strings = examples((item.item for item in items), _MOST_NAMED)
         notes.append(f"Practice items, in {lists.language}: {strings}.")
     else:
         return None
@@ -79,8 +81,9 @@ def practice(
         return None
     table = pd.DataFrame(items).drop(columns="row")
     table = carry(table, others, [item.row for item in items], notes=notes)
-    if task == "priming" and not heading_for("prime", table.columns):
-        table["prime"] = _unrelated_primes(items, lists.language, "practice_items", settings.seed)
+    if task == "priming":
+        heading = heading_for("prime", table.columns) or "prime"
+        table = _with_primes(items, table, heading, lists, "practice_items", settings.seed, notes)
     return table
 
 
@@ -103,6 +106,7 @@ def _read_items(
     if twice := [item.item for item in items if item.item.lower() in used]:
         cause = say("{} has {}, as the trials do.", named(option), examples(twice))
         raise OrthonetError(cause, "Take those out.")
+    notes += _screening_notes(items, option, lists.language)
     return items, table.others.drop(columns="lexicality", errors="ignore")
 
 
@@ -117,7 +121,7 @@ def _refuse_other_language(others: pd.DataFrame, option: str, lists: Counterbala
             raise OrthonetError(cause, f"Give items in {code}.")
 
 
-def _strings_in(lists: CounterbalancedLists) -> Collection[str]:
+def _strings_in(lists: CounterbalancedLists) -> set[str]:
     return {stimulus.item.lower() for stimulus in lists.stimuli}
 
 
@@ -131,15 +135,55 @@ def _corpus(lists_language: str, option: str) -> Corpus:
     return built_in_corpus(code)
 
 
-def _unrelated_primes(
-    items: Sequence[Labelled], lists_language: str, option: str, seed: int
-) -> list[str]:
-    """A prime for each item that came with none. One that cannot have any gets a blank."""
-    targets = pd.DataFrame(items).drop(columns="row")
-    corpus = _corpus(lists_language, option)
-    table = make_primes(targets, types="unrelated", corpus=corpus, seed=seed)
-    primes = dict(zip(table["target"], table["prime"], strict=True))
-    return [primes.get(item.item, "") for item in items]
+def _with_primes(
+    items: Sequence[Labelled],
+    table: pd.DataFrame,
+    heading: str,
+    lists: CounterbalancedLists,
+    option: str,
+    seed: int,
+    notes: list[str],
+) -> pd.DataFrame:
+    """The items' table with the column ``heading``. Those with no prime get one like the real ones.
+
+    Where real trials have a blank for a prime, so may the user's items.
+    """
+    real_primes = as_cells(lists.others[heading_for("prime", lists.others.columns)])
+    real = [
+        Pair(real_primes.iloc[stimulus.row], stimulus.item)
+        for stimulus in lists.stimuli
+        if not stimulus.filler
+    ]
+    own_heading = heading_for("prime", table.columns)
+    primes = list(as_cells(table[own_heading])) if own_heading else [""] * len(items)
+    if own_heading and (all(primes) or not all(pair.prime for pair in real)):
+        return table.rename(columns={own_heading: heading})
+
+    strings = [*_strings_in(lists), *(item.item for item in items)]
+    imitate = Imitator(real, strings, _corpus(lists.language, option), Random(seed))
+    lacking = [row for row, prime in enumerate(primes) if not prime]
+    for kind in KINDS:
+        rows = [row for row in lacking if items[row].lexicality == kind]
+        for row, prime in zip(rows, imitate([items[row].item for row in rows]), strict=True):
+            primes[row] = prime
+    made = [f"{primes[row]}-{items[row].item}" for row in lacking]
+    who = "fillers" if option == "fillers" else "practice items"
+    notes.append(f"Gave the {who} primes like the real ones: {examples(made, _MOST_NAMED)}.")
+    return table.drop(columns=own_heading or []).assign(**{heading: primes})
+
+
+def _screening_notes(items: Sequence[Labelled], option: str, lists_language: str) -> list[str]:
+    """A warning that names the user's pseudowords that a reader would take for a word."""
+    pseudowords = [item.item for item in items if item.lexicality == "pseudoword"]
+    if not (pseudowords and has_corpus(code := language_code(lists_language))):
+        return []
+    screened = screen_items(pseudowords, corpus=built_in_corpus(code), allow=["lookalike", "twin"])
+    failed = screened[~screened["passed"]]
+    if failed.empty:
+        return []
+    listing = examples(failed["item"] + " (" + failed["reasons"] + ")", _MOST_NAMED)
+    cause = say("some pseudowords of {} fail the screens: {}.", named(option), listing)
+    return [warning(cause, "screen says why.")]
 
 
 def _new_items(
@@ -148,22 +192,37 @@ def _new_items(
     """Everyday words of the stimuli's lengths, and pseudowords for as many others."""
     corpus, used = _corpus(lists.language, "practice_items"), _strings_in(lists)
     zipfs, lengths = familiar_words(corpus), {len(stimulus.item) for stimulus in lists.stimuli}
+    if heading := heading_for("prime", lists.others.columns):
+        used |= set(as_cells(lists.others[heading]).str.lower())
+    near_stimuli = NeighbourIndex(used)
+
+    def is_new(string: str) -> bool:
+        return string not in used and not near_stimuli.neighbours(string, transpositions=True)
 
     def unsuitability(word: str) -> tuple[bool, bool]:
         return len(word) not in lengths, not EVERYDAY <= zipfs[word] < EVERYDAY + 1
 
-    words = [
-        word
-        for word in common_words(corpus)
-        if word not in used and len(word) >= _SHORTEST_PRACTICE_WORD
-    ]
+    words = [word for word in common_words(corpus) if len(word) >= _SHORTEST_PRACTICE_WORD]
     random.shuffle(words)
     words.sort(key=unsuitability)
+    words = list(islice(filter(is_new, words), 2 * count + _SPARE_WORDS))
+    written = _as_in_the_stimuli(words, lists, corpus)
     n_words = count // len(kinds) if "word" in kinds else 0
-    items = [Labelled(word, "word", 0) for word in words[:n_words]]
+    items = [Labelled(word, "word", 0) for word in written[:n_words]]
     if count > n_words:
-        sources = words[n_words : count + _SPARE_WORDS]
-        made = match_words(sources, corpus=corpus, per_word=1, screen=[sorted(used)], seed=seed)
-        pseudowords = made.table["pseudoword"][: count - n_words]
-        items += [Labelled(pseudoword, "pseudoword", 0) for pseudoword in pseudowords]
+        made = match_words(
+            written[n_words:], corpus=corpus, per_word=1, screen=[sorted(used)], seed=seed
+        )
+        pseudowords = [string for string in made.table["pseudoword"] if is_new(string.lower())]
+        items += [Labelled(string, "pseudoword", 0) for string in pseudowords[: count - n_words]]
     return random.sample(items, len(items))
+
+
+def _as_in_the_stimuli(
+    words: Sequence[str], lists: CounterbalancedLists, corpus: Corpus
+) -> list[str]:
+    """In the letter case that all the stimuli have, or else as a dictionary prints them."""
+    items, cased_like = [stimulus.item for stimulus in lists.stimuli], corpus.alphabet.cased_like
+    if len({cased_like("ab", item) for item in items}) == 1:
+        return [cased_like(word, items[0]) for word in words]
+    return [common_lemmas(corpus)[word] for word in words]

@@ -13,6 +13,7 @@ from orthonet.core.wording import in_words
 from orthonet.tables.writing import to_csv, to_records
 
 PAGE, JATOS_STUDY, METHODS = "experiment.html", "experiment.jzip", "methods.txt"
+AUDIT, RECORD = "audit.csv", "record.txt"
 
 _PART = "lists"
 _PSYCHOPY_HEADING = re.compile(r"[A-Za-z_]\w*", re.ASCII)
@@ -21,7 +22,7 @@ _LIST_FILE = re.compile(r"list(\d+)\.(csv|js|json)")
 
 def reserve_folder(folder: Path) -> None:
     """Refuse early what every run would fail on. The other names are known only at the end."""
-    Folder(folder, _PART).reserve(["list1.csv", PAGE, JATOS_STUDY, METHODS])
+    Folder(folder, _PART).reserve(["list1.csv", PAGE, JATOS_STUDY, METHODS, AUDIT, RECORD])
 
 
 def write_folder(

@@ -1,14 +1,18 @@
 """The experiment's methods paragraph. Its counts are taken from the lists themselves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from orthonet.core import counted
 from orthonet.core.wording import in_words, span
-from orthonet.lexicon.identification import language_name
-from orthonet.measures.language import UNKNOWN
+from orthonet.lexicon.corpora import built_in_corpus, has_corpus, language_code
+from orthonet.lexicon.neighbours import load_lexicon
+from orthonet.measures import language
+from orthonet.measures.provenance import language_sentence, word_list
 from orthonet.stimuli.lexicality import KINDS
+from orthonet.stimuli.trials.audit import Check
+from orthonet.stimuli.trials.confounds import audit_sentences
 from orthonet.stimuli.trials.experiment import BLANK_MS, MISSES_BEFORE_PAUSE, Experiment
 from orthonet.tables.variables import as_cells, one_case
 from orthonet.version import __version__
@@ -17,11 +21,14 @@ _JSPSYCH = "jsPsych 8.3.0"
 _CASES = {"lower": " in lower case", "upper": " in upper case", "as-is": ""}
 
 
-def methods_paragraph(experiment: Experiment, texts: Mapping[str, str]) -> str:
+def methods_paragraph(
+    experiment: Experiment, texts: Mapping[str, str], checks: Sequence[Check]
+) -> str:
     """The design, counterbalancing, timing and keys, and then the sentences on assignment."""
     sentences = [
         *_design(experiment),
         *_lists(experiment),
+        *audit_sentences(checks),
         *_trial(experiment),
         *_responses(experiment, texts),
         f"The lists and the page were made with orthonet {__version__} (random seed "
@@ -59,8 +66,14 @@ def _design(experiment: Experiment) -> list[str]:
     else:
         task = "a primed lexical decision task"
     sentences = [f"The experiment was {task}, with {describe_strings(trials)}."]
-    if experiment.language != UNKNOWN:
-        sentences.append(f"The language of the stimuli was {language_name(experiment.language)}.")
+    code = language_code(experiment.language)
+    sentences += language_sentence(*language.stated(language.column_of(trials)) or [code])
+    makes_practice = experiment.practice is not None and experiment.settings.practice_items is None
+    if has_corpus(code) and (experiment.prime_column or makes_practice):
+        lexicon = word_list(load_lexicon(built_in_corpus(code)))
+        sentences.append(
+            f"The lexicon for any added items and primes, and the audit, was {lexicon}."
+        )
     if experiment.between_items:
         sentences.append(f"Items differed in {_factors(trials, experiment.between_items)}.")
     return sentences

@@ -1,6 +1,7 @@
 """From stimuli to every list's trials, in order."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, examples, listed, public, say, warning
+from orthonet.core.record import record
 from orthonet.core.wording import span
 from orthonet.lexicon.corpora import language_code
 from orthonet.lexicon.scripts import is_letter
@@ -16,6 +18,8 @@ from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.own_measures import with_own_measures
 from orthonet.stimuli.trials import extras, files, ordering
+from orthonet.stimuli.trials.audit import Check
+from orthonet.stimuli.trials.confounds import audit_notes, check_design
 from orthonet.stimuli.trials.counterbalancing import CounterbalancedLists, Stimulus, counterbalance
 from orthonet.stimuli.trials.experiment import (
     Experiment,
@@ -43,6 +47,7 @@ _NOT_IN_TASK = {
 }
 # The lists' columns that the page works out for each participant.
 _PER_PARTICIPANT = ("correct_key", "list_number", "trial_number", "block_number", "filler")
+_MOST_ORDERS = 10
 
 
 class _Trial(NamedTuple):
@@ -67,7 +72,7 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     DataFrame
         Every list's trials in order: ``item``, ``lexicality``, ``correct_key``, ``list_number``,
         ``trial_number``, the other columns of their stimuli, and ``language``. Its
-        ``attrs["notes"]`` say what was done.
+        ``attrs["notes"]`` say what was done, and warn of any confound that the audit finds.
 
     Notes
     -----
@@ -92,24 +97,43 @@ def make_trials(settings: TrialSettings) -> pd.DataFrame:
     task = _choose_task(settings, lists, notes)
     _refuse_unused_options(settings, task, lists)
 
+    # An order in which the position predicts something, by chance, is drawn again.
+    for _ in range(_MOST_ORDERS):
+        order_notes: list[str] = []
+        table, experiment = _arrange(lists, settings, task, keys, random, order_notes)
+        checks = check_design(experiment)
+        if not any(check.confounded and check.property == "position" for check in checks):
+            break
+    notes += [*order_notes, *audit_notes(checks)]
+
+    if settings.out is not None:
+        practice = extras.practice(settings, lists, task, random, notes)
+        if practice is not None and "correct_key" in table:
+            practice["correct_key"] = practice["lexicality"].map(_key_names(keys))
+        recorded = rename_reserved_columns(experiment.trials, notes)
+        experiment = replace(experiment, trials=recorded, practice=practice)
+        contents = _experiment_files(experiment, checks, notes)
+        files.write_folder(Path(settings.out), table, contents, notes)
+    table.attrs["notes"] = tuple(dict.fromkeys(notes))
+    return table
+
+
+def _arrange(
+    lists: CounterbalancedLists,
+    settings: TrialSettings,
+    task: str,
+    keys: tuple[Key, Key],
+    random: Random,
+    notes: list[str],
+) -> tuple[pd.DataFrame, Experiment]:
+    """Every list's trials in order: as the user gets them, and as an experiment."""
     trials = _in_order(lists, settings, random, notes)
     notes += share_notes([(trial.block, trial.stimulus) for trial in trials], lists.balanced)
     ours = _our_columns(trials, settings, task, keys)
     notes.append(_summary(ours, lists.stimuli, settings))
     table = _with_users_columns(ours, trials, lists, settings, notes)
-
-    if settings.out is not None:
-        practice = extras.practice(settings, lists, task, random, notes)
-        if practice is not None and "correct_key" in ours:
-            practice["correct_key"] = practice["lexicality"].map(_key_names(keys))
-        repeated = table.drop(columns=[name for name in _PER_PARTICIPANT if name in ours])
-        recorded = rename_reserved_columns(repeated, notes)
-        experiment = Experiment(
-            settings, task, lists.language, keys, recorded, _plan(trials), practice
-        )
-        files.write_folder(Path(settings.out), table, _experiment_files(experiment, notes), notes)
-    table.attrs["notes"] = tuple(dict.fromkeys(notes))
-    return table
+    repeated = table.drop(columns=[name for name in _PER_PARTICIPANT if name in ours])
+    return table, Experiment(settings, task, lists.language, keys, repeated, _plan(trials), None)
 
 
 def _check_stimuli(lists: CounterbalancedLists, is_rotated: bool, notes: list[str]) -> None:
@@ -130,11 +154,6 @@ def _check_stimuli(lists: CounterbalancedLists, is_rotated: bool, notes: list[st
         notes.append(f"Check these, which hold more than letters: {examples(odd)}.")
     if lost := sorted(_LOST_IN_PSYCHOPY.intersection(items)):
         notes.append(f"PsychoPy may read {examples(lost)} as an empty cell: check those trials.")
-    cases = defaultdict(set)
-    for stimulus in stimuli:
-        cases[stimulus.lexicality].add(stimulus.item.islower())
-    if len(cases) == len(KINDS) and cases["word"] != cases["pseudoword"]:
-        notes.append(warning("only one of the two sets has capitals, which gives the answer away."))
 
 
 def _has_both_kinds(lists: CounterbalancedLists) -> bool:
@@ -257,7 +276,9 @@ def _plan(trials: list[_Trial]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["list_number", "block_number", "phase", "condition"])
 
 
-def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str | bytes]:
+def _experiment_files(
+    experiment: Experiment, checks: list[Check], notes: list[str]
+) -> dict[str, str | bytes]:
     settings, task = experiment.settings, experiment.task
     refuse_missing_primes(experiment)
     if task != "rating":
@@ -270,7 +291,9 @@ def _experiment_files(experiment: Experiment, notes: list[str]) -> dict[str, str
     contents: dict[str, str | bytes] = {
         files.PAGE: page,
         files.JATOS_STUDY: study_archive(page, task),
-        files.METHODS: methods_paragraph(experiment, texts),
+        files.METHODS: methods_paragraph(experiment, texts, checks),
+        files.AUDIT: to_csv(pd.DataFrame(checks, columns=list(Check._fields))),
+        files.RECORD: record(),
     }
     if experiment.practice is not None:
         contents["practice.csv"] = to_csv(experiment.practice)
