@@ -17,7 +17,7 @@ from orthonet.lexicon.real_words import screen_language
 _RAREST_FORM = 1.3
 # The dictionaries have many participles and feminines as words of their own. These are their
 # endings, each with that of the true lemma, and the lead over it in Zipf units from which such a
-# form has a life of its own, as French marché and porte have.
+# form has a life of its own, as French porte has.
 _INFLECTIONS = {
     "fr": (
         ("é", "er", 0.7), ("ée", "er", 0.7), ("ant", "er", 0.7), ("ante", "er", 0.7),

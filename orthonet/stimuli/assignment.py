@@ -23,7 +23,7 @@ class _Effort(NamedTuple):
     tolerance: float
 
 
-_USUAL = _Effort(most_passes=12, largest_price=7.0, tolerance=0.005)
+_USUAL = _Effort(most_passes=12, largest_price=10.0, tolerance=0.005)
 # Here a price can outweigh a screen.
 _MEANS_FIRST = _Effort(most_passes=60, largest_price=40.0, tolerance=0.08)
 

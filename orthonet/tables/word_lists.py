@@ -209,6 +209,8 @@ def _wanted_columns(table: Table, wanted: Sequence[str]) -> dict[str, int]:
     among = own_stimuli(table.header) or table.positions
     names = [name for name in wanted if set(table.lookup(name)).intersection(among)]
     found = {name: table.find(name, "item") for name in names}
+    if wanted and not names and table.lookup("target") and table.lookup("prime"):
+        return {"": table.find("target", "item")}  # Of stimuli, a prime only comes with its target.
     # Beside the items, a lone column called word only describes them.
     if names == ["word"] and (table.header[0] == "item" or are_labels(table[found["word"]])):
         return {}

@@ -90,4 +90,5 @@ def test_selected_words_are_words_under_any_heading():
 
 def test_a_control_is_as_long_as_a_shortened_prime():
     found = make_primes(WORDS[:10], types=["deleted", "unrelated"])
-    assert (found["prime"].str.len() == found["target"].str.len() - 1).all()
+    primes = found.pivot(index="target", columns="type", values="prime").dropna()
+    assert len(primes) > 5 and primes["unrelated"].str.len().equals(primes["deleted"].str.len())

@@ -76,10 +76,6 @@ def test_the_command_gives_the_table_back_whole(run, save):
     assert "1 of 2 items passed" in result.stderr
 
 
-def test_a_repeated_item_is_its_own_twin():
-    assert screen_items(["plave", "Plave"])["twin"].tolist() == ["plave", "plave"]
-
-
 def test_french_is_screened_by_its_own_sounds_and_affixes():
     table = screen_items(["mèzon", "tableuse"], corpus=frequent_words("fr", size=5000))
     assert table["homophone"][0] == "maison"

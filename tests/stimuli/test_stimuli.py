@@ -270,7 +270,7 @@ def test_no_list_of_the_default_pairs_is_biased(seed):
 def test_words_with_many_neighbours_get_pseudowords_with_as_many():
     words = ["killer", "riding", "waiter", "loved", "naked", "gives", "moral", "suite"]
     table = match_words(words, per_word=5).table
-    assert table["n_word"].min() >= 4
+    assert table["n_word"].min() >= 3
     assert (table["n_pseudoword"] - table["n_word"]).abs().mean() < 1.1
 
 

@@ -1,6 +1,7 @@
 """Choosing among all the words' candidates, for the list as a whole."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -21,14 +22,15 @@ on average."""
 _OLD20_WEIGHTS = (50, 120, 300, 800, 2000)
 # The choice is made again, so often at most, until LD1NN's expected z is this near 0.
 _BIAS_ROUNDS, _LARGEST_Z = 6, 1.0
-# Each unit of z raises the price of a candidate's pull by this, over the root of the list's size.
-_PRICE_PER_Z = 22
+# Each unit of z raises the price of a candidate's pull by a step, over the root of the list's size.
+_FIRST_STEP, _SHRINK, _GROW = 20.0, 0.5, 1.8
 
 
 def choose_for_all(searches: Sequence[Search], goal: Goal, taken: Taken) -> None:
     """Improve on what each search has ``chosen`` for itself, which ``taken`` holds."""
     pool = Pool.of(searches)
-    errors = [pool.errors(name) for name in goal.matched]
+    cells, _ = pd.factorize(np.array([goal.cells.get(search.word, "") for search in searches]))
+    errors = [pool.errors(name, cells) for name in goal.matched]
     wanted_places, places = np.zeros((len(searches), goal.per_word)), np.zeros(len(pool.owners))
     if goal.spread:
         wanted_places, places, trends = even_spread(pool, goal, goal.spread)
@@ -40,7 +42,13 @@ def choose_for_all(searches: Sequence[Search], goal: Goal, taken: Taken) -> None
     costs = offers.costs - LOOKALIKE_COST * is_lookalike
     # Beyond this a candidate is simply poor, and should not outweigh an empty slot.
     costs = np.minimum(costs, 2 * TWIN_COST + np.sqrt(np.abs(costs)))
-    chooser = _Chooser(pool, offers, faults, np.array(errors).T[offers.rows], goal, taken)
+    of_offers = np.array(errors).T[offers.rows]
+    old20_gaps = np.abs(of_offers[:, goal.matched.index("old20")]) * MEASURES["old20"].step
+    if by_cell := bool(cells.any()):
+        of_offers = _errors_by_cell(of_offers, cells, pool.owners[offers.rows])
+    strings = pool.strings[offers.rows]
+    solver = TwinAvoidingSolver(offers, strings, pool.spellings) if taken.avoids_twins else None
+    chooser = _Chooser(offers.slots, strings, faults, old20_gaps, of_offers, by_cell, solver)
     chosen = chooser.closest(costs)
     if goal.hides_pairs:
         chosen = _without_bias(chosen, costs, chooser, pool, offers)
@@ -55,60 +63,47 @@ def _are_twins_of_words(pool: Pool, offers: Offers, taken: Taken) -> np.ndarray:
     return is_twin[offers.rows]
 
 
+@dataclass
 class _Chooser:
-    """Gives the offers to take, the best first.
+    """Gives the offers to take, the best first. Each array has an entry for each offer.
 
     ``faults`` has a row for lookalikes and one for twins of the user's words, and ``errors`` a
-    column for each thing that should average 0.
+    column for each thing that should average 0. There is no ``solver`` if twins are allowed.
     """
 
-    def __init__(
-        self,
-        pool: Pool,
-        offers: Offers,
-        faults: np.ndarray,
-        errors: np.ndarray,
-        goal: Goal,
-        taken: Taken,
-    ) -> None:
-        self._slots, self._strings, self._faults = offers.slots, pool.strings[offers.rows], faults
-        self._old20_gaps = np.abs(errors[:, goal.matched.index("old20")]) * MEASURES["old20"].step
-        self._old20_weight = 0
-        conditions = np.array([goal.cells.get(search.word, "") for search in pool.searches])
-        cells, _ = pd.factorize(conditions)
-        self._by_cell = bool(cells.any())
-        if self._by_cell:
-            errors = _errors_by_cell(errors, cells, pool.owners[offers.rows])
-        self._errors = errors
-        self._solver = None
-        if taken.avoids_twins:
-            self._solver = TwinAvoidingSolver(offers, self._strings, pool.spellings)
+    slots: np.ndarray
+    strings: np.ndarray
+    faults: np.ndarray
+    old20_gaps: np.ndarray
+    errors: np.ndarray
+    by_cell: bool
+    solver: TwinAvoidingSolver | None
+    old20_weight: float = 0
 
     def closest(self, costs: np.ndarray) -> np.ndarray:
         """As a call, with as much weight on OLD20 as brings it near enough. That weight stays."""
         chosen = self(costs)
-        screens_may_give_way = self._solver is not None or self._faults.any()
-        if self._old20_gaps[chosen].mean() <= OLD20_GAP or not screens_may_give_way:
+        screens_may_give_way = self.solver is not None or self.faults.any()
+        if self.old20_gaps[chosen].mean() <= OLD20_GAP or not screens_may_give_way:
             return chosen
         for weight in _OLD20_WEIGHTS:
-            self._old20_weight = weight
+            self.old20_weight = weight
             closer = self(costs)
-            if self._old20_gaps[closer].mean() <= OLD20_GAP:
+            if self.old20_gaps[closer].mean() <= OLD20_GAP:
                 return closer
-        self._old20_weight = 0
+        self.old20_weight = 0
         return chosen
 
     def __call__(self, costs: np.ndarray) -> np.ndarray:
-        twin_cost = TWIN_COST + self._old20_weight
-        total = costs + (LOOKALIKE_COST, twin_cost) @ self._faults
-        total += self._old20_weight * self._old20_gaps
-        errors, by_cell = self._errors, self._by_cell
-        if self._solver is None:
-            chosen = choose(self._slots, self._strings, total, errors, means_first=by_cell)
+        twin_cost = TWIN_COST + self.old20_weight
+        total = costs + (LOOKALIKE_COST, twin_cost) @ self.faults
+        total += self.old20_weight * self.old20_gaps
+        if self.solver is None:
+            chosen = choose(self.slots, self.strings, total, self.errors, means_first=self.by_cell)
         else:
-            solve = partial(self._solver.solve, twin_cost)
-            chosen = unbiased(solve, total, errors, self._slots[-1] + 1, means_first=by_cell)
-        ranks = costs + (LOOKALIKE_COST, TWIN_COST) @ self._faults
+            solve, n_slots = partial(self.solver.solve, twin_cost), self.slots[-1] + 1
+            chosen = unbiased(solve, total, self.errors, n_slots, means_first=self.by_cell)
+        ranks = costs + (LOOKALIKE_COST, TWIN_COST) @ self.faults
         return chosen[np.argsort(ranks[chosen], kind="stable")]
 
 
@@ -123,7 +118,7 @@ def _without_bias(
     rows, row_of_offer = np.unique(offers.rows, return_inverse=True)
     candidates = [pool.spellings[number] for number in pool.strings[rows]]
     best, least_z = chosen, np.inf
-    surcharges = np.zeros(len(rows))
+    surcharges, step, last_z = np.zeros(len(rows)), _FIRST_STEP, np.zeros(2)
     for round_ in range(_BIAS_ROUNDS + 1):
         owners, firsts = np.unique(pool.owners[offers.rows[chosen]], return_index=True)
         if not FEWEST_PAIRS <= len(owners) <= MOST_PAIRS:
@@ -137,7 +132,9 @@ def _without_bias(
             break
         # A word that has no pseudoword now takes its neighbour's place in the comparison.
         pairs = np.searchsorted(owners, pool.owners[rows]).clip(max=len(owners) - 1)
-        prices = _PRICE_PER_Z * z / np.sqrt(len(words))
+        # The step grows while it falls short, and shrinks once it has overshot.
+        step *= _SHRINK if z @ last_z < 0 else _GROW
+        prices, last_z = step * z / np.sqrt(len(words)), z
         surcharges += resemblance.pulls(candidates, pairs, pseudowords, words) @ prices
         chosen = chooser(costs + surcharges[row_of_offer])
     return best

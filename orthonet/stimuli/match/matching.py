@@ -3,6 +3,7 @@
 import heapq
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import compress, islice
 
 import numpy as np
@@ -45,7 +46,7 @@ _SHORTEST_SPARSE = 5
 _DENSE_OLD20, _N_DENSE = 1.9, 300
 # A condition's means may miss by this many of a measure's steps before the search goes on. It then
 # does so this often at most, with so many times the usual draws.
-_CELL_TOLERANCE, _TOP_UPS, _TOP_UP_EFFORT = 0.4, 2, 6
+_CELL_TOLERANCE, _TOP_UPS, _TOP_UP_EFFORT = 0.4, 2, 3
 
 
 class Matcher:
@@ -89,11 +90,12 @@ class Matcher:
             if number == 0 and _is_hopeless(sample):
                 return sample
         if served := [search for search in searches if search.strings]:
-            choose_for_all(served, self._goal, self._taken)
-            for _ in range(_TOP_UPS):
+            for _ in range(_TOP_UPS if self._goal.cells else 0):
+                # This choice only shows which conditions need more candidates.
+                choose_for_all(served, replace(self._goal, hides_pairs=False), self._taken)
                 if not self._top_up(served):
                     break
-                choose_for_all(served, self._goal, self._taken)
+            choose_for_all(served, self._goal, self._taken)
         return searches
 
     def replace(self, searches: Sequence[Search], struck: Collection[str]) -> list[str]:
@@ -128,8 +130,6 @@ class Matcher:
 
     def _top_up(self, searches: Sequence[Search]) -> bool:
         """Where a condition's means miss, look for candidates that miss the other way."""
-        if not self._goal.cells:
-            return False
         by_cell = defaultdict(list)
         for search in searches:
             if search.chosen:
@@ -137,7 +137,7 @@ class Matcher:
         moved, true_targets = [], []
         for cell in by_cell.values():
             gaps = {name: _mean_gap(cell, name) for name in ("old20", "n")}
-            if all(abs(gap) <= _CELL_TOLERANCE * MEASURES[name].step for name, gap in gaps.items()):
+            if all(abs(gap) <= _tolerance(cell, name) for name, gap in gaps.items()):
                 continue
             for search in cell:
                 moved.append(search)
@@ -212,7 +212,8 @@ class Matcher:
         quick["other_suffix"] = self._candidates.suffix_differs(search.word, strings)
         within_limits, _ = search.fits(quick, len(strings))
         rows = np.flatnonzero(within_limits)
-        costs = search.cost(quick) + self._forecast(search, strings)
+        # A condition whose means miss may need lookalikes, which alone have just a few neighbours.
+        costs = search.cost(quick) + self._forecast(search, strings, any_lookalikes=effort > 1)
         # A word that has enough candidates to fall back on needs only better ones.
         if len(search.strings) > 2 * goal.per_word and not goal.spread:
             _, worst_cost = self._best(search, search.costs, goal.per_word)
@@ -226,7 +227,7 @@ class Matcher:
         kept = rows[list(islice(usable, self._n_measured))]
         return [strings[row] for row in kept], {name: quick[name][kept] for name in quick}
 
-    def _forecast(self, search: Search, strings: list[str]) -> np.ndarray:
+    def _forecast(self, search: Search, strings: list[str], any_lookalikes: bool) -> np.ndarray:
         """What the slow measures should cost at least, from the words that are one edit away."""
         if not strings:
             return np.empty(0)
@@ -236,7 +237,7 @@ class Matcher:
         if len(search.word) >= _SHORTEST_SPARSE:
             old20 = np.maximum(old20, search.targets["old20"])
         costs = distance({"n": n, "old20": old20}, search.targets)
-        if "lookalike" in self._taken.screen.names:
+        if "lookalike" in self._taken.screen.names and not any_lookalikes:
             costs += LOOKALIKE_COST * one_word_stands_out(len(search.word), 1, n_one_edit)
         return costs
 
@@ -309,6 +310,12 @@ def _is_hopeless(sample: Sequence[Search]) -> bool:
     """A word of a length that the pattern does not fit says nothing about the others."""
     n_fitting = sum(len(search.request.template.masks) > 0 for search in sample)
     return n_fitting >= len(sample) / 2 and not any(search.strings for search in sample)
+
+
+def _tolerance(searches: Sequence[Search], name: str) -> float:
+    """How far a condition's mean may miss. That is less where its words are much alike."""
+    sd = float(np.std([search.targets[name] for search in searches]))
+    return _CELL_TOLERANCE * min(MEASURES[name].step, max(sd / 2, MEASURES[name].step / 3))
 
 
 def _mean_gap(searches: Sequence[Search], name: str) -> float:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from orthonet.measures.registry import MEASURES
 from orthonet.stimuli import spreading
@@ -14,6 +15,8 @@ from orthonet.stimuli.match.search import PLACE_STEP, Goal, Search
 
 # Means are matched on N itself and not on its root, so its step here is in neighbours.
 _N_STEP = 1
+# In a condition whose words have nearly one N, the step is smaller, down to this.
+_STEPS_IN_AN_SD, _LEAST_N_STEP = 2, 0.2
 # The offers that a slot gets, and so many more for each of the word's slots. Equal means within
 # each condition need a wider choice.
 _OFFERS, _OFFERS_WITH_CELLS, _OFFERS_PER_SLOT = 15, 60, 4
@@ -46,11 +49,15 @@ class Pool:
     def values(self, name: str) -> np.ndarray:
         return np.concatenate([search.values[name] for search in self.searches])
 
-    def errors(self, name: str) -> np.ndarray:
-        """How many steps each candidate lies above its word's target."""
+    def errors(self, name: str, cells: np.ndarray) -> np.ndarray:
+        """How many steps each candidate lies above its word's target. ``cells`` numbers each
+        word's condition."""
         targets = np.array([search.targets[name] for search in self.searches])
-        step = _N_STEP if name == "n" else MEASURES[name].step
-        return (self.values(name) - targets[self.owners]) / step
+        steps = np.full(len(targets), _N_STEP if name == "n" else MEASURES[name].step, float)
+        if name == "n" and cells.any():
+            sds = pd.Series(targets).groupby(cells).transform("std").fillna(0).to_numpy()
+            steps = np.clip(sds / _STEPS_IN_AN_SD, _LEAST_N_STEP, steps)
+        return (self.values(name) - targets[self.owners]) / steps[self.owners]
 
 
 @dataclass(frozen=True)
