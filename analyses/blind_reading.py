@@ -66,20 +66,23 @@ def sheets(place: str, seed: str, wuggy: str) -> None:
         (folder / f"{language}.txt").write_text("\n".join(items) + "\n", "utf-8")
 
 
+def thrown_out(labels: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """How many items have a ``reason``, and their share with Wilson's interval."""
+    table = labels.groupby(by, sort=False)["reason"].agg(items="size", thrown_out="count")
+    low, high = proportion_confint(table["thrown_out"], table["items"], method="wilson")
+    shares = pd.DataFrame(
+        {"percent": table["thrown_out"] / table["items"], "low": low, "high": high}
+    )
+    return table.join((100 * shares).round(1)).reset_index()
+
+
 def tally(place: str) -> None:
     def read(name: str) -> pd.DataFrame:
         return pd.read_csv(Path(place, f"{name}.csv"), keep_default_na=False)
 
     thrown = pd.concat(read(code)[["item", "reason"]].assign(language=code) for code in CORPORA)
     labels = read("key").merge(thrown.drop_duplicates(["language", "item"]), how="left")
-    table = labels.groupby(["language", "tool"], sort=False)["reason"].agg(
-        items="size", thrown_out="count"
-    )
-    low, high = proportion_confint(table["thrown_out"], table["items"], method="wilson")
-    shares = pd.DataFrame(
-        {"percent": table["thrown_out"] / table["items"], "low": low, "high": high}
-    )
-    publish("blind_reading", table.join((100 * shares).round(1)).reset_index())
+    publish("blind_reading", thrown_out(labels, ["language", "tool"]))
     ours = labels[labels["tool"] != "Wuggy"].rename(columns={"reason": "model_label"})
     publish("blind_reading_labels", ours.fillna("kept"))
 

@@ -24,7 +24,7 @@ _N_MEASURED = 1500
 # and for ending unlike the word.
 _SYLLABLE_COST, _STEP_COST, _LAST_LETTER_COST = 6, 0.25, 12
 # And for its prime's differences from the model: a letter, a Zipf unit squared, another ending.
-_LENGTH_COST, _ZIPF_COST, _ENDING_COST = 3, 3, 3
+_LENGTH_COST, _ZIPF_COST, _ENDING_COST = 12, 4, 3
 
 
 class Beginnings:
