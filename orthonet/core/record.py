@@ -65,7 +65,8 @@ def shareable(value: object) -> object:
     if not isinstance(value, str | os.PathLike):
         return value
     path = Path(value)
-    if not path.is_absolute():
+    # Other values may start with a slash too, as the keys /,z do.
+    if not (path.is_absolute() and (len(path.parts) > 2 or os.path.exists(path))):  # noqa: PTH110
         return os.fspath(value)
     return str(path.relative_to(Path.cwd())) if path.is_relative_to(Path.cwd()) else path.name
 
@@ -82,7 +83,12 @@ def _typed(value: Any) -> str:
         return _by_checksum(value, value.to_csv(index=False))
     if hasattr(value, "hash"):
         return f"<{type(value).__name__} {value.hash}>"
-    text = repr(shareable(value.tolist() if hasattr(value, "tolist") else value))
+    if isinstance(value, Mapping):
+        text = "{" + ", ".join(f"{key!r}: {_typed(each)}" for key, each in value.items()) + "}"
+    elif isinstance(value, list | tuple) or getattr(value, "shape", ()) != ():
+        text = f"[{', '.join(map(_typed, value))}]"
+    else:
+        text = repr(shareable(value.item() if hasattr(value, "ndim") else value))
     return text if len(text) <= _LONGEST_VALUE else _by_checksum(value, text)
 
 

@@ -25,12 +25,16 @@ _INFLECTIONS = {
     ),
     "de": (("t", "en", 1.5), ("et", "en", 1.5), ("t", "n", 1.5), ("nd", "n", 1.5)),
 }  # fmt: skip
+# Czech has words with none, but here such a string is an abbreviation.
+_VOWEL_IN_EVERY_WORD = ("en", "fr", "de")
 _STRONG_PARTICIPLE = re.compile("(?:ge|be|er|ver|ent|zer).*en$")
 # A German verb or adjective has an inflected form at most this far below it. Otherwise the string
 # is mostly a noun, as Motten and Raum are.
 _FORM_GAP = 0.8
 # Below this Zipf frequency, German's uninflected words are mostly exclamations and dialect.
 _RAREST_PARTICLE = 3.5
+# Many a short name is also a rare noun, so such a string's plural must be at most this far below.
+_NOUN_FORM_GAP, _LONG_NOUN = 1.0, 8
 _GERMAN_NOUN_SUFFIX = re.compile(".{3,}(?:ung|heit|keit|schaft|tion|tät|ismus)$")
 # A German word that ends so many compounds, after a word of so many letters, is no name.
 _COMPOUNDS_OF_A_NOUN, _SHORTEST_PART = 3, 4
@@ -54,6 +58,8 @@ def common_lemmas(corpus: Corpus) -> Mapping[str, str]:
         spellings = {word: word for word in _lemmas(zipfs, language)}
     unfit = names_and_loans({word: zipfs[word] for word in spellings}, inflections, language)
     uncapitalised = filter(str.islower, spellings.values())
+    if language in _VOWEL_IN_EVERY_WORD:
+        unfit |= {word for word in spellings if corpus.alphabet.vowels.isdisjoint(word)}
     unfit |= {word for word in uncapitalised if _is_inflected(word, zipfs, language)}
     return {word: spelling for word, spelling in spellings.items() if word not in unfit}
 
@@ -94,7 +100,7 @@ def _german_lemmas(zipfs: Mapping[str, float], inflections: Mapping[str, float])
         inflection_zipf = inflections.get(word.casefold(), 0)
         if _is_small_in_german(word, zipfs, inflection_zipf):
             spellings[word] = word
-        elif _is_german_noun(word, zipfs, inflection_zipf > 0, n_compounds[word]):
+        elif _is_german_noun(word, zipfs, inflection_zipf, n_compounds[word]):
             spellings[word] = word.capitalize()
     return spellings
 
@@ -111,7 +117,7 @@ def _is_small_in_german(word: str, zipfs: Mapping[str, float], inflection_zipf: 
 
 
 def _is_german_noun(
-    word: str, zipfs: Mapping[str, float], is_inflected: bool, n_compounds: int
+    word: str, zipfs: Mapping[str, float], inflection_zipf: float, n_compounds: int
 ) -> bool:
     """Names have capitals too, so a noun must show itself by its forms or its compounds."""
     forms, noun = dictionaries.word_forms("de"), word.capitalize()
@@ -123,6 +129,8 @@ def _is_german_noun(
     if n_compounds >= _COMPOUNDS_OF_A_NOUN:
         return True
     is_adjective = word + "m" in forms
+    is_often_inflected = inflection_zipf >= zipfs[word] - _NOUN_FORM_GAP
+    is_inflected = inflection_zipf > 0 and (is_often_inflected or len(word) >= _LONG_NOUN)
     return (is_inflected or bool(_GERMAN_NOUN_SUFFIX.match(word))) and not is_adjective
 
 

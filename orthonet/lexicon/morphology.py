@@ -24,7 +24,9 @@ _SUFFIXES = {
     "fr": "e s es é ée és ées er ez ent ons ait ais ant ai as at a era ir re eur euse eux age "
     "ure ade ette et ot on ier ière iste isme able ment erie al el if ive in ine ard ité aire "
     "iez ions aient èrent erez ation ible ien eurs",
-    "de": "e en er es em s t te ten st et ung ig lich isch heit keit bar los chen in ern",
+    "de": "e en er es em s t te ten st et ung ig lich isch heit keit bar los chen in ern "
+    "ei erei nis tum ität schaft sam haft ist ismus ieren lein ling ler ner eln "
+    "ell iell iv ur är ös ion ation al",
     "es": "a o e as os es an en ar er ir ado ada ido ida ando aba ía ó é ero era ito ita oso osa "
     "al ista ismo dor ón mente ble",
     "nl": "e en er s t de te den ten ing ig lijk heid baar loos je tje isch",

@@ -85,9 +85,9 @@ class NeighbourIndex:
     def shared_frames(self, length: int, n_words: int) -> Iterator[tuple[str, str]]:
         """What stands before and after the one letter in which at least so many words differ."""
         for position, fillers in enumerate(self._gaps(length)):
-            for rest, letters in fillers.items():
-                if len(letters) >= n_words:
-                    yield rest[:position], rest[position:]
+            # Sorted, since the words may have come in a set's order, which differs from run to run.
+            for rest in sorted(rest for rest in fillers if len(fillers[rest]) >= n_words):
+                yield rest[:position], rest[position:]
 
     def count_edits(self, strings: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
         """For many strings of one length, how many single edits turn each into a word.

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from orthonet.lexicon.corpus import Corpus
-from orthonet.lexicon.familiar import familiar_words
+from orthonet.lexicon.familiar import KNOWN, familiar_words
 from orthonet.lexicon.morphology import CITATION_ENDINGS, SHORTEST_STEM, affixes
 from orthonet.lexicon.real_words import screen_language
 from orthonet.lexicon.word_parts import Affixed, Compounds, Parse
@@ -35,9 +35,9 @@ class Structures:
         self._suffixes = self._endings - set(CITATION_ENDINGS.get(language, ()))
 
     def __call__(self, string: str) -> Structure:
-        """Of several readings, it is the one with the most frequent stem."""
+        """A suffix counts before a prefix, and then the most frequent stem."""
         prefixed = [parse for parse in self._affixed.parses(string) if parse.affix.endswith("-")]
-        parses = self.suffixed(string) + prefixed
+        parses = self.suffixed(string) or prefixed
         if not parses:
             head = self._head(string)
             return Structure(head or string, is_compound=bool(head))
@@ -51,6 +51,13 @@ class Structures:
             for parse in self._affixed.parses(string)
             if parse.affix.removeprefix("-") in self._suffixes and parse.stem != string
         ]
+
+    def could_be_added(self, letters: str) -> bool:
+        """Whether they are an ending or a word, with or without a compound's link before it."""
+        parts = {letters, *(letters.removeprefix(link) for link in self._links)}
+        words = (part for part in parts if len(part) >= SHORTEST_STEM)
+        is_word = any(self._zipfs.get(word, 0) >= KNOWN for word in words)
+        return is_word or not self._endings.isdisjoint(parts)
 
     def _head(self, string: str) -> str:
         """A compound's last part, or nothing."""

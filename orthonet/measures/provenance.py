@@ -8,6 +8,7 @@ from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.identification import language_name
 from orthonet.lexicon.neighbours import Lexicon
 from orthonet.lexicon.real_words import screen_language
+from orthonet.measures.language import UNKNOWN
 from orthonet.measures.registry import MEASURES, Measurer, title
 from orthonet.models.model import Model
 
@@ -47,7 +48,7 @@ def counted_in(lexicon: Lexicon | None, corpus: Corpus, names: Collection[str]) 
 
 def language_sentence(*codes: str | None) -> list[str]:
     """Nothing if the language is not known."""
-    names = [language_name(code) for code in codes if code and code != "und"]
+    names = [language_name(code) for code in codes if code and code != UNKNOWN]
     return [f"The language of the stimuli was {in_words(names)}."] if names else []
 
 

@@ -121,7 +121,7 @@ def test_fillers_get_word_primes_as_the_words_do(word_primes):
     begins = pd.Series(map(str.startswith, first["prime"], first["item"]), first.index)
     assert begins.groupby(first["filler"]).mean().tolist() == [0.5, 0.5]
     assert np.ptp(first["prime"].str.len().groupby(first["filler"]).mean()) < 0.5
-    assert "gave the answer away" not in warnings_of(table)
+    assert any("found no unintended predictor" in note for note in table.attrs["notes"])
 
 
 def test_practice_has_each_kind_of_prime_in_its_share(form_primes, tmp_path):
@@ -129,7 +129,10 @@ def test_practice_has_each_kind_of_prime_in_its_share(form_primes, tmp_path):
     practice = pd.read_csv(tmp_path / "practice.csv", keep_default_na=False)
     is_same = practice["prime"] == practice["item"]
     is_anagram = practice["prime"].map(sorted) == practice["item"].map(sorted)
-    for marked in (is_same, is_anagram & ~is_same, ~is_anagram):
+    is_unrelated = practice.apply(
+        lambda row: all(map(str.__ne__, row["prime"], row["item"])), axis=1
+    )
+    for marked in (is_same, is_anagram & ~is_same, is_unrelated):
         assert marked.groupby(practice["lexicality"]).sum().tolist() == [2, 2]
     pseudowords = practice["item"][practice["lexicality"] == "pseudoword"]
     assert screen_items(list(pseudowords), words=[list(form_primes["target"])])["passed"].all()
@@ -138,3 +141,57 @@ def test_practice_has_each_kind_of_prime_in_its_share(form_primes, tmp_path):
 def test_fillers_that_sound_like_words_are_named(pairs):
     fillers = pd.DataFrame({"item": ["brane", "plave"], "lexicality": "pseudoword"})
     assert "brane (" in warnings_of(make_trials(pairs, fillers=fillers))
+
+
+def test_lengths_with_one_mean_but_another_spread_are_found_by_their_counts():
+    kinds = pd.Series(["word", "pseudoword"] * 20)
+    lengths = pd.Series([4, 6, 8, 6] * 10)
+    trials = pd.DataFrame({"item": range(40), "lexicality": kinds, "filler": False})
+    (check,) = audit(trials, lengths.to_frame("target's length"), {})
+    assert check.confounded and check.p == pytest.approx(stats.chi2.sf(40, 2))
+
+
+def test_an_order_that_fails_is_drawn_again(pairs, monkeypatch):
+    monkeypatch.setattr("orthonet.stimuli.trials.audit._ALPHA", 0.4)
+    monkeypatch.setattr("orthonet.stimuli.trials.audit._LEAST_STRENGTH", 0)
+    for seed in range(1, 9):
+        table = make_trials(pairs, max_run=40, seed=seed)
+        counts = pd.crosstab((table["trial_number"] - 1) // 10, table["lexicality"])
+        assert stats.chi2_contingency(counts).pvalue >= 0.4
+
+
+def test_a_rating_task_has_no_answer_to_give_away(pairs):
+    longer = pairs.assign(pseudoword=pairs["pseudoword"] + "ub")
+    notes = warnings_of(make_trials(longer, task="rating"))
+    assert "length differed with lexicality" in notes and "answer" not in notes
+
+
+def test_fillers_copy_a_gap_and_a_neutral_prime():
+    gapped = make_primes([word for word in WORDS if len(word) > 5], types="transposed", gap=1)
+    neutral = gapped.assign(type="neutral", prime="#######")
+    fillers = pd.DataFrame({"item": ["dolapin", "marbint", "stelgor", "frandup"]})
+    table = make_trials(
+        pd.concat([gapped, neutral]),
+        **ROTATED,
+        max_run=30,
+        fillers=fillers.assign(lexicality="pseudoword"),
+    )
+    made = table[table["filler"] == 1].drop_duplicates("item")
+    assert (made["prime"] == "#######").sum() == 2
+    for prime, item in made[made["prime"] != "#######"][["prime", "item"]].to_numpy():
+        first, second = (place for place in range(7) if prime[place] != item[place])
+        assert second - first == 2 and sorted(prime) == sorted(item)
+
+
+@pytest.mark.parametrize("levels", [("belonging", "threat"), (1, 2)])
+def test_any_column_of_conditions_is_audited(pairs, levels):
+    condition = np.where(pairs["length"] > pairs["length"].median(), *levels)
+    assert "length differed with kind" in warnings_of(make_trials(pairs.assign(kind=condition)))
+
+
+def test_fillers_of_semantic_priming_overlap_by_chance_as_the_real_primes_do():
+    primes = np.array(WORDS)[np.random.default_rng(1).permutation(len(WORDS))][:20]
+    targets = [word for word in WORDS if word not in primes]
+    fillers = match_words(targets, per_word=1).table[["pseudoword"]]
+    table = make_primes(pd.DataFrame({"target": targets, "prime": primes}))
+    assert "overlap" not in warnings_of(make_trials(table, **ROTATED, fillers=fillers))

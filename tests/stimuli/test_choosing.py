@@ -167,4 +167,11 @@ def test_a_pull_is_the_mean_over_every_order_of_trials():
     for order in map(list, permutations(range(6))):
         total[order] += word_chances(list(strings[order]), is_word[order])
     expected = 0.5 - total[3:] / 720
-    assert pulls(pseudowords, np.arange(3), pseudowords, words)[:, 0] == pytest.approx(expected)
+    together, apart = pulls(pseudowords, np.arange(3), pseudowords, words).T
+    assert together == pytest.approx(expected)
+    others = [0, 1, 3, 4, 5]  # Without the last pseudoword's word.
+    chances = [
+        word_chances(list(strings[order]), is_word[order])[order.index(5)]
+        for order in map(list, permutations(others))
+    ]
+    assert apart[2] == pytest.approx(0.5 - np.mean(chances))

@@ -13,7 +13,7 @@ from orthonet.stimuli.screens.obscenities import obscenity_pattern
     ("language", "kept", "left_out"),
     [
         ("en", "garden soggy kidnap corner", "perry pandora balboa lusk walked"),
-        ("fr", "table porte bavure fenêtre", "football jogging reposée fluviale"),
+        ("fr", "table porte bavure fenêtre", "parking jogging reposée ducale"),
         ("de", "Kindheit Haus Milch laufen", "Sybille Tübingen Hosting Peter geahnt chillen"),
     ],
 )
@@ -24,7 +24,7 @@ def test_the_pool_has_words_and_no_names_or_loans(language, kept, left_out):
 
 
 def test_german_nouns_and_their_pseudowords_have_capitals(tmp_path):
-    words = select_words(language="de", split="zipf=:3.3,4.3:", ranges="length=5:7", per_cell=12)
+    words = select_words(language="de", split="zipf=:3.3,4.3:", controls="length", per_cell=12)
     assert words.table["word"].str.istitle().any() and words.table["word"].str.islower().any()
     assert "German" in " ".join(words.methods) and "wordfreq:de" in " ".join(words.methods)
     assert "ß and ss" in " ".join(words.methods) and "Speer, 2022" in " ".join(words.methods)
@@ -33,7 +33,7 @@ def test_german_nouns_and_their_pseudowords_have_capitals(tmp_path):
     assert (matches.table["pseudoword"].str.istitle() == words.table["word"].str.istitle()).all()
     assert "German" in " ".join(matches.methods) and "wordfreq:de" in " ".join(matches.methods)
     notes = make_trials(matches.table, practice=10, out=tmp_path).attrs["notes"]
-    assert "gave the answer away" not in " ".join(notes)
+    assert "found no unintended predictor" in " ".join(notes)
     assert pd.read_csv(tmp_path / "practice.csv")["item"].str.istitle().any()
 
 

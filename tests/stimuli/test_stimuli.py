@@ -60,6 +60,9 @@ def test_a_seed_fixes_the_result_and_torch_stays_out(small_corpus):
         "corpus = load_corpus(sys.argv[1], language='qaa');"
         "print(orthonet.make_nonwords(corpus, count=30, flank=1).to_csv());"
         "print(orthonet.match_words(['table', 'cable'], corpus=corpus).table.to_csv());"
+        "print(orthonet.match_words(['killer', 'loved', 'gives', 'moral']).table.to_csv());"
+        "print(orthonet.make_primes(['farm', 'corn'], types='suffixed,unrelated-word',"
+        " pseudowords=True).to_csv());"
         "assert 'torch' not in sys.modules"
     )
     first, second = (

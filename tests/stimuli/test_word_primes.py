@@ -61,7 +61,7 @@ def test_each_kind_of_word_prime_has_a_control_of_its_own():
     row = wide(make_primes(["broth"], types=["suffixed", "embedded", "unrelated-word"])).iloc[0]
     assert (row["suffixed"], row["embedded"]) == ("brother", "brothel")
     assert row["unrelated-word:suffixed"].endswith("er")
-    assert not row["unrelated-word:embedded"].endswith("er")
+    assert row["unrelated-word:embedded"].endswith("el")
 
 
 def test_new_pseudowords_begin_words_and_have_no_measures_of_words():
@@ -103,3 +103,18 @@ def test_the_users_pseudowords_get_words_as_primes_too():
 def test_a_mistake_gets_its_cause(targets, given, message):
     with pytest.raises(OrthonetError, match=message):
         make_primes(targets, **given)
+
+
+def test_pseudowords_beside_semantic_pairs_get_no_overlapping_primes():
+    pairs = pd.DataFrame(
+        {"target": ["nurse", "bread", "table"], "prime": ["doctor", "jam", "chair"]}
+    )
+    table = make_primes(pairs, pseudowords=True)
+    assert len(table) == 12 and (table["prime"].str[0] != table["target"].str[0]).all()
+
+
+def test_controls_do_not_run_out_and_a_poor_match_is_named():
+    frequent = [word for word in shipped("common_english") if len(word) == 5][:400]
+    table = make_primes(frequent, types=["identity", "unrelated-word"], lexicality="word")
+    assert len(table) == 800
+    assert any(note.urgent and "Zipf frequencies" in note for note in table.attrs["notes"])

@@ -26,7 +26,6 @@ N = Measure(
     lambda sample: sample.once(search)[1],
     needs="lexicon",
     kind="count",
-    step=0.7,
     label="N",
     title="neighbourhood size (N)",
 )

@@ -32,6 +32,8 @@ _ADAPTATION_RATE, _OWN_WEIGHT_LIMITS = 4, (0.02, 1000)
 _LAYOUTS_PER_DRAW = 6
 # A run of letters must occur once more for each so many words. Rarer ones are loans.
 _WORDS_PER_RUN = 16_000
+# Beginnings of these lengths bring their words to mind.
+_TELLING = (5, 6, 7)
 
 Constraint = str | tuple[str, str]
 """One of the checks here by its name, or an option with the measure that it limits."""
@@ -103,6 +105,7 @@ class Candidates:
         self._is_vowel = np.array([letter in alphabet.vowels for letter in alphabet.letters])
         self._drop_vowels = dict.fromkeys(map(ord, self._letters[self._is_vowel]))
         self._count_syllables = estimator(alphabet)
+        self._beginnings = {word[:size] for word in words for size in _TELLING}
         self._suffix_of = Suffixes(words).major_suffix
 
     def draw(self, request: Request, count: int, best: Sequence[str] = ()) -> list[str]:
@@ -177,6 +180,19 @@ class Candidates:
         """
         suffix = self._suffix_of(word)
         return np.array([self._suffix_of(string) != suffix for string in strings], dtype=bool)
+
+    def letters_of_a_word(self, strings: Sequence[str]) -> np.ndarray:
+        """How many letters beyond the fourth each string's beginning shares with some word.
+
+        A reader takes *inhibing* for a slip, though it is two edits from *inhibiting*.
+        """
+        return np.array(
+            [
+                sum(string[:size] in self._beginnings for size in _TELLING if size < len(string))
+                for string in strings
+            ],
+            dtype=int,
+        )
 
     def _weights(
         self, request: Request, own_letters: np.ndarray, best: Sequence[str]

@@ -11,7 +11,7 @@ from orthonet.measures.registry import MEASURES
 from orthonet.stimuli.assignment import choose, unbiased
 from orthonet.stimuli.match import resemblance
 from orthonet.stimuli.match.balance import FEWEST_PAIRS, MOST_PAIRS
-from orthonet.stimuli.match.offers import Offers, Pool, even_spread, make_offers
+from orthonet.stimuli.match.offers import CandidatePool, Offers, even_spread, make_offers
 from orthonet.stimuli.match.search import LOOKALIKE_COST, TWIN_COST, Goal, Search
 from orthonet.stimuli.match.twins import TwinAvoidingSolver
 from orthonet.stimuli.taken import Taken
@@ -28,7 +28,7 @@ _FIRST_STEP, _SHRINK, _GROW = 20.0, 0.5, 1.8
 
 def choose_for_all(searches: Sequence[Search], goal: Goal, taken: Taken) -> None:
     """Improve on what each search has ``chosen`` for itself, which ``taken`` holds."""
-    pool = Pool.of(searches)
+    pool = CandidatePool.of(searches)
     cells, _ = pd.factorize(np.array([goal.cells.get(search.word, "") for search in searches]))
     errors = [pool.errors(name, cells) for name in goal.matched]
     wanted_places, places = np.zeros((len(searches), goal.per_word)), np.zeros(len(pool.owners))
@@ -55,7 +55,7 @@ def choose_for_all(searches: Sequence[Search], goal: Goal, taken: Taken) -> None
     _hand_out(pool, offers.rows[chosen], taken)
 
 
-def _are_twins_of_words(pool: Pool, offers: Offers, taken: Taken) -> np.ndarray:
+def _are_twins_of_words(pool: CandidatePool, offers: Offers, taken: Taken) -> np.ndarray:
     is_twin = np.zeros(len(pool.owners), dtype=bool)
     for row in np.unique(offers.rows):
         string, word = pool.spellings[pool.strings[row]], pool.searches[pool.owners[row]].word
@@ -108,7 +108,7 @@ class _Chooser:
 
 
 def _without_bias(
-    chosen: np.ndarray, costs: np.ndarray, chooser: _Chooser, pool: Pool, offers: Offers
+    chosen: np.ndarray, costs: np.ndarray, chooser: _Chooser, pool: CandidatePool, offers: Offers
 ) -> np.ndarray:
     """Choose again until LD1NN cannot tell the words from their first pseudowords.
 
@@ -147,7 +147,7 @@ def _errors_by_cell(errors: np.ndarray, cells: np.ndarray, owners: np.ndarray) -
     return (errors[:, :, None] * weights[:, None]).reshape(len(errors), -1)
 
 
-def _hand_out(pool: Pool, rows: np.ndarray, taken: Taken) -> None:
+def _hand_out(pool: CandidatePool, rows: np.ndarray, taken: Taken) -> None:
     """Make these candidates the set, in place of what was chosen before."""
     for string in list(taken.items):
         taken.remove(string)

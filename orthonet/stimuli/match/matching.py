@@ -11,7 +11,7 @@ import numpy as np
 from orthonet.core import Progress
 from orthonet.lexicon.neighbours import NEAREST
 from orthonet.lexicon.one_edit import NeighbourIndex
-from orthonet.measures.registry import MEASURES, Columns, Measurer
+from orthonet.measures.registry import Columns, Measurer
 from orthonet.stimuli.match.candidates import ORDERS, Candidates, Request
 from orthonet.stimuli.match.choosing import choose_for_all
 from orthonet.stimuli.match.search import (
@@ -22,6 +22,7 @@ from orthonet.stimuli.match.search import (
     Goal,
     Search,
     distance,
+    step_within,
 )
 from orthonet.stimuli.match.templates import Templates
 from orthonet.stimuli.screens.lookalikes import one_word_stands_out
@@ -30,8 +31,9 @@ from orthonet.stimuli.taken import Taken
 # The last round in which a word looks for a spread's candidates, for closer ones, for ones that
 # are no twins, and for any at all.
 _ROUNDS_TO_SPREAD, _ROUNDS_TO_IMPROVE, _ROUNDS_TO_AVOID_TWINS, _ROUNDS_TO_FILL = 2, 3, 6, 9
-# A word stops early if its worst pseudoword costs no more than this.
-_CLOSE_ENOUGH = 10.0
+# A word stops early if its worst pseudoword costs no more than the first of these. From the second,
+# it gets so many more rounds.
+_CLOSE_ENOUGH, _FAR_OFF, _MORE_ROUNDS = 16.0, 50.0, 2
 # Words are searched in batches. The first is small, so that a hopeless request fails soon.
 _FIRST_BATCH, _BATCH = 50, 250
 # A round draws this many strings, and so many more for each that is to be measured in full.
@@ -210,6 +212,7 @@ class Matcher:
             strings = [string for string in strings if string not in self._taken]
         quick = self._measurer(strings, QUICK)
         quick["other_suffix"] = self._candidates.suffix_differs(search.word, strings)
+        quick["letters_of_a_word"] = self._candidates.letters_of_a_word(strings)
         within_limits, _ = search.fits(quick, len(strings))
         rows = np.flatnonzero(within_limits)
         # A condition whose means miss may need lookalikes, which alone have just a few neighbours.
@@ -275,7 +278,8 @@ class Matcher:
             return round_ >= _ROUNDS_TO_AVOID_TWINS
         if self._goal.spread:
             return round_ >= _ROUNDS_TO_SPREAD
-        return round_ >= _ROUNDS_TO_IMPROVE or worst_cost <= _CLOSE_ENOUGH
+        last_round = _ROUNDS_TO_IMPROVE + (_MORE_ROUNDS if worst_cost >= _FAR_OFF else 0)
+        return round_ >= last_round or worst_cost <= _CLOSE_ENOUGH
 
     def _claim(self, search: Search, best: list[int]) -> None:
         """A word that stops takes its best, so that the others look for more."""
@@ -313,9 +317,9 @@ def _is_hopeless(sample: Sequence[Search]) -> bool:
 
 
 def _tolerance(searches: Sequence[Search], name: str) -> float:
-    """How far a condition's mean may miss. That is less where its words are much alike."""
-    sd = float(np.std([search.targets[name] for search in searches]))
-    return _CELL_TOLERANCE * min(MEASURES[name].step, max(sd / 2, MEASURES[name].step / 3))
+    """How far a condition's mean may miss."""
+    targets = np.array([search.targets[name] for search in searches])
+    return _CELL_TOLERANCE * step_within(name, targets)
 
 
 def _mean_gap(searches: Sequence[Search], name: str) -> float:

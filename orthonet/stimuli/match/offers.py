@@ -7,16 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from orthonet.measures.registry import MEASURES
 from orthonet.stimuli import spreading
-from orthonet.stimuli.match.search import PLACE_STEP, Goal, Search
+from orthonet.stimuli.match.search import PLACE_STEP, Goal, Search, step_within
 
-# Means are matched on N itself and not on its root, so its step here is in neighbours.
-_N_STEP = 1
-# In a condition whose words have nearly one N, the step is smaller, down to this.
-_STEPS_IN_AN_SD, _LEAST_N_STEP = 2, 0.2
 # The offers that a slot gets, and so many more for each of the word's slots. Equal means within
 # each condition need a wider choice.
 _OFFERS, _OFFERS_WITH_CELLS, _OFFERS_PER_SLOT = 15, 60, 4
@@ -24,7 +19,7 @@ _GOLDEN_RATIO = 0.618034
 
 
 @dataclass(frozen=True)
-class Pool:
+class CandidatePool:
     """All the words' candidates, end to end.
 
     ``owners`` has the number of each one's search, and ``starts`` where each search's begin.
@@ -38,7 +33,7 @@ class Pool:
     spellings: list[str]
 
     @classmethod
-    def of(cls, searches: Sequence[Search]) -> "Pool":
+    def of(cls, searches: Sequence[Search]) -> "CandidatePool":
         sizes = [len(search.strings) for search in searches]
         every = [string for search in searches for string in search.strings]
         numbers = {string: number for number, string in enumerate(dict.fromkeys(every))}
@@ -53,10 +48,10 @@ class Pool:
         """How many steps each candidate lies above its word's target. ``cells`` numbers each
         word's condition."""
         targets = np.array([search.targets[name] for search in self.searches])
-        steps = np.full(len(targets), _N_STEP if name == "n" else MEASURES[name].step, float)
+        steps = np.full(len(targets), MEASURES[name].step)
         if name == "n" and cells.any():
-            sds = pd.Series(targets).groupby(cells).transform("std").fillna(0).to_numpy()
-            steps = np.clip(sds / _STEPS_IN_AN_SD, _LEAST_N_STEP, steps)
+            for cell in np.unique(cells):
+                steps[cells == cell] = step_within(name, targets[cells == cell])
         return (self.values(name) - targets[self.owners]) / steps[self.owners]
 
 
@@ -70,7 +65,9 @@ class Offers:
     held: np.ndarray
 
 
-def make_offers(pool: Pool, goal: Goal, wanted_places: np.ndarray, places: np.ndarray) -> Offers:
+def make_offers(
+    pool: CandidatePool, goal: Goal, wanted_places: np.ndarray, places: np.ndarray
+) -> Offers:
     """Each slot's cheapest candidates. What it holds is among them, so that no word loses any."""
     n_offers = (_OFFERS_WITH_CELLS if goal.cells else _OFFERS) + _OFFERS_PER_SLOT * goal.per_word
     rows, costs, held = [], [], []
@@ -89,7 +86,7 @@ def make_offers(pool: Pool, goal: Goal, wanted_places: np.ndarray, places: np.nd
 
 
 def even_spread(
-    pool: Pool, goal: Goal, name: str
+    pool: CandidatePool, goal: Goal, name: str
 ) -> tuple[np.ndarray, np.ndarray, list[np.ndarray]]:
     """For a spread over a measure: the place from 0 to 1 that each slot wants and that each
     candidate has, and the terms whose means are its trends with length and with OLD20."""

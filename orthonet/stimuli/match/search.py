@@ -19,9 +19,10 @@ LOOKALIKE_COST, TWIN_COST = 60.0, 200.0
 is taken where the word or the user's limits leave no other."""
 PLACE_STEP = 0.04
 """In a spread, missing a slot's place by this share of the span is as bad as a measure's step."""
-_OTHER_SUFFIX_COST = 20.0
+_OTHER_SUFFIX_COST, _WORD_LETTER_COST = 20.0, 8.0
 # One neighbour more matters less to a string that has many, so the step is on the root of N.
 _ROOT_N_STEP = 0.4
+_STEPS_IN_AN_SD, _LEAST_SHARE_OF_A_STEP = 2, 0.2
 _ALWAYS_REPORTED = ("syllables", "old20", "n", *QUICK)
 
 
@@ -91,7 +92,8 @@ class Search:
 
     def cost(self, values: Columns) -> np.ndarray:
         """How far candidates are from the targets, on the measures in ``values``."""
-        return _OTHER_SUFFIX_COST * values["other_suffix"] + distance(values, self.targets)
+        costs = _OTHER_SUFFIX_COST * values["other_suffix"] + distance(values, self.targets)
+        return costs + _WORD_LETTER_COST * values["letters_of_a_word"]
 
     def aim(self, targets: Mapping[str, float]) -> None:
         """Move some of the targets, and with them the candidates' costs."""
@@ -123,3 +125,9 @@ def distance(values: Columns, targets: Mapping[str, float]) -> np.ndarray:
             steps = (values[name] - target) / MEASURES[name].step
         total = total + steps**2
     return total
+
+
+def step_within(name: str, values: np.ndarray) -> float:
+    """A measure's step in a condition. It is smaller where the words' ``values`` are much alike."""
+    step = MEASURES[name].step
+    return float(np.clip(values.std() / _STEPS_IN_AN_SD, _LEAST_SHARE_OF_A_STEP * step, step))

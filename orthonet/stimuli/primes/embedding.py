@@ -9,10 +9,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import Prefix
 
 from orthonet.lexicon.familiar import KNOWN
-from orthonet.lexicon.morphology import SHORTEST_STEM
-from orthonet.lexicon.real_words import screen_language
 from orthonet.lexicon.structure import structures
-from orthonet.stimuli.primes.vocabulary import Model, Vocabulary
+from orthonet.stimuli.primes.vocabulary import Profile, Vocabulary
 
 # A word that only embeds a target has so many letters after it.
 _LETTERS_AFTER = range(2, 6)
@@ -36,12 +34,10 @@ class Embeddings:
         self._vocabulary = vocabulary
         self._structures = structures(vocabulary.corpus)
         self._sorted = sorted(vocabulary.lemmas)
-        is_english = screen_language(vocabulary.corpus) == "en"
         self._suffixed: dict[str, dict[str, str]] = defaultdict(dict)
         for word in vocabulary.lemmas:
             for stem, suffix, _ in self._structures.suffixed(word):
-                # Elsewhere a stem sheds its own ending, as chanter does in chanteur.
-                if word.startswith(stem) or not is_english:
+                if word.startswith(stem):
                     self._suffixed[stem][word] = suffix.removeprefix("-")
 
     def of(self, target: str) -> list[Embedding]:
@@ -54,17 +50,17 @@ class Embeddings:
                 found.append(Embedding(word, "embedded", rest))
         return sorted(found, key=lambda each: -self._vocabulary.zipfs[each.prime])
 
-    def nearest(self, string: str, model: Model, used: Container[str]) -> str | None:
-        """The word that has most of a string's beginning, and is otherwise like the model."""
+    def nearest(self, string: str, profile: Profile, used: Container[str]) -> str | None:
+        """The word that has most of a string's beginning, and is otherwise like the profile."""
         zipfs = self._vocabulary.zipfs
 
         def cost(word: str) -> float:
             n_lacking = len(string) - Prefix.similarity(word, string)
             return (
                 _OVERLAP_COST * n_lacking
-                + abs(self._vocabulary.length(word) - model.length)
-                + _ENDING_COST * (not word.endswith(model.ending))
-                + _ZIPF_COST * abs(zipfs[word] - (model.zipf or KNOWN))
+                + abs(self._vocabulary.length(word) - profile.length)
+                + _ENDING_COST * (not word.endswith(profile.ending))
+                + _ZIPF_COST * abs(zipfs[word] - (profile.zipf or KNOWN))
             )
 
         words = self._beginning_with(string[:1])
@@ -83,5 +79,4 @@ class Embeddings:
 
     def _is_simple(self, word: str, rest: str) -> bool:
         """Whether a word has no affix, and is no compound of its target or of other words."""
-        adds_a_word = len(rest) >= SHORTEST_STEM and self._vocabulary.zipfs.get(rest, 0) >= KNOWN
-        return not adds_a_word and self._structures(word).stem == word
+        return not self._structures.could_be_added(rest) and self._structures(word).stem == word

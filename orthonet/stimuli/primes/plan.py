@@ -25,13 +25,15 @@ def plan_types(settings: PrimeSettings, control_of_given: str | None) -> list[Pr
             planned.append(each)
         elif len(word_primes) > 1:
             names = [related.name for related in word_primes]
-            planned += [each._replace(name=f"{each.kind}:{name}", model=name) for name in names]
+            planned += [
+                each._replace(name=f"{each.kind}:{name}", control_of=name) for name in names
+            ]
         else:
-            planned.append(each._replace(model=_model_among(word_primes or types)))
+            planned.append(each._replace(control_of=_related_among(word_primes or types)))
     return planned
 
 
-def _model_among(types: Sequence[PrimeType]) -> str:
+def _related_among(types: Sequence[PrimeType]) -> str:
     """A real word has most to be matched in. Otherwise it is the first type that is no control."""
     related = [each for each in types if each.kind not in CONTROLS]
     related.sort(key=lambda each: each.kind != "word-neighbour")

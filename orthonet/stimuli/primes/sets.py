@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 
 from orthonet.core import Progress
 from orthonet.stimuli.primes.forms import Prime
+from orthonet.stimuli.primes.kinds import begins_alike, overlap
 from orthonet.stimuli.primes.primer import Primer
 from orthonet.stimuli.primes.settings import CONTROLS, GIVEN, WORD_PRIMES, PrimeType
-from orthonet.stimuli.primes.vocabulary import Model
+from orthonet.stimuli.primes.vocabulary import Profile
 from orthonet.stimuli.striking import Replacement, replace_struck
 
 # The Zipf frequency of an unrelated word whose target has none, and no word that it was made for.
@@ -30,6 +32,8 @@ class Target:
         For a pseudoword, the word whose word primes its own should resemble.
     is_new : bool
         Whether it is a pseudoword that is cut from its prime.
+    profiles : dict
+        What each of its controls was to be like.
     """
 
     item: str
@@ -40,11 +44,15 @@ class Target:
     like: "Target | None" = None
     is_new: bool = False
     primes: dict[str, Prime | None] = field(default_factory=dict)
+    profiles: dict[str, Profile] = field(default_factory=dict)
 
     def prime(self, name: str) -> str:
         """Its prime of a type, or nothing."""
         found = self.primes.get(name)
         return found.string if found else ""
+
+    def has_primes(self, names: Sequence[str]) -> bool:
+        return all(self.prime(name) for name in names)
 
 
 class PrimeSets:
@@ -54,8 +62,9 @@ class PrimeSets:
         self, targets: Sequence[Target], types: Sequence[PrimeType], primer: Primer
     ) -> None:
         self.targets, self._types, self._primer = list(targets), types, primer
-        self._alphabet = primer.forms.corpus.alphabet
+        self._alphabet = primer.alphabet
         self._word_in_row = {each.row: each for each in targets if each.lexicality == "word"}
+        self._word_primes = [each.name for each in types if each.kind in WORD_PRIMES]
         primer.used.update(self._alphabet.normalise(target.given) for target in targets)
 
     def make(self, progress: Progress, *, with_pseudowords: bool) -> None:
@@ -63,13 +72,12 @@ class PrimeSets:
         words = [target for target in self.targets if target.lexicality == "word"]
         related = [each for each in self._types if each.kind not in CONTROLS]
         self._fill(words, related)
-        word_primes = [each.name for each in related if each.kind in WORD_PRIMES]
-        models = [word for word in words if all(map(word.primes.get, word_primes))]
+        models = [word for word in words if word.has_primes(self._word_primes)]
         pseudowords = [target for target in self.targets if target.lexicality != "word"]
-        for turn, target in enumerate(pseudowords if models else ()):
+        for target, in_turn in zip(pseudowords, cycle(models), strict=False):
             own_word = self._word_in_row.get(target.row)
-            has_own = own_word is not None and all(map(own_word.primes.get, word_primes))
-            target.like = own_word if has_own else models[turn % len(models)]
+            has_own = own_word is not None and own_word.has_primes(self._word_primes)
+            target.like = own_word if has_own else in_turn
         if with_pseudowords:
             new = [
                 Target("", "", "pseudoword", word.row, like=word, is_new=True) for word in models
@@ -105,7 +113,14 @@ class PrimeSets:
                 return Replacement(old_target, target.spelling, target.item)
             return Replacement(old, self._string(target, prime_type.name), target.item)
 
-        return replace_struck(struck, ban=self._primer.ban, places_of=places_of, refill=refill)
+        notes = replace_struck(struck, ban=self._primer.ban, places_of=places_of, refill=refill)
+        # A word that has lost its prime is out, and needs no pseudoword.
+        self.targets = [
+            target
+            for target in self.targets
+            if not (target.is_new and target.like and not target.like.has_primes(self._word_primes))
+        ]
+        return notes
 
     def _string(self, target: Target, name: str) -> str:
         return self._alphabet.normalise(target.prime(name))
@@ -135,28 +150,40 @@ class PrimeSets:
             return self._primer.embedding_word(target.spelling, prime_type.kind)
         if target.like is None or not self._string(target.like, prime_type.name):
             return None
-        model = self._model_of(target.like, prime_type.name)
+        profile = self._profile_of(target.like, prime_type.name)
+        word = None
         if target.is_new:
-            found = self._primer.beginnings.like(target.like.spelling, model)
+            found = self._primer.beginnings.like(target.like.spelling, profile)
             target.spelling, word = found or ("", "")
             target.item = self._alphabet.cased_like(target.spelling, target.like.item)
-            return word
-        return self._primer.overlapping_word(target.spelling, model)
+        if not target.spelling:
+            return None
+        words_prime = self._string(target.like, prime_type.name)
+        if not begins_alike(words_prime, target.like.spelling):
+            # Where the word's prime is related in meaning alone, overlap would mark a pseudoword.
+            profile = profile._replace(overlap=overlap(words_prime, target.like.spelling))
+            return self._primer.controls.word(target.spelling, profile)
+        return word or self._primer.overlapping_word(target.spelling, profile)
 
-    def _model_of(self, target: Target, name: str) -> Model:
-        return self._primer.vocabulary.model_of(self._string(target, name), target.spelling)
+    def _profile_of(self, target: Target, name: str) -> Profile:
+        return self._primer.vocabulary.profile_of(self._string(target, name), target.spelling)
 
     def _control(self, target: Target, prime_type: PrimeType) -> str | None:
-        vocabulary, controls = self._primer.vocabulary, self._primer.controls
-        related = self._string(target, prime_type.model)
-        if prime_type.model in WORD_PRIMES:
-            if not related:
-                return None
-            model = self._model_of(target, prime_type.model)
+        related = self._string(target, prime_type.control_of)
+        if prime_type.control_of not in WORD_PRIMES:
+            length = self._primer.vocabulary.length(related or target.spelling)
+            profile = Profile(length, self._zipf_of_control(target, related))
+        elif related:
+            profile = self._profile_of(target, prime_type.control_of)
         else:
-            own_word = self._word_in_row.get(target.row, target).spelling
-            zipfs = [vocabulary.zipfs.get(string) for string in (related, own_word)]
-            zipf = next(filter(None, zipfs), _MIDDLING_ZIPF)
-            model = Model(vocabulary.length(related or target.spelling), zipf)
+            return None
+        target.profiles[prime_type.name] = profile
+        controls = self._primer.controls
         make = controls.word if prime_type.kind == "unrelated-word" else controls.nonword
-        return make(target.spelling, model)
+        return make(target.spelling, profile)
+
+    def _zipf_of_control(self, target: Target, related: str) -> float:
+        """That of the related prime, or else of the target, or of the word that it was made for."""
+        zipfs = self._primer.vocabulary.zipfs
+        own_word = self._word_in_row.get(target.row, target)
+        return zipfs.get(related) or zipfs.get(own_word.spelling) or _MIDDLING_ZIPF

@@ -26,18 +26,18 @@ POSITIONS = ("inner", "first", "middle", "last", "any")
 class PrimeType(NamedTuple):
     """``name`` is the table's, such as ``transposed:first``, and ``kind`` is one of ``TYPES``.
 
-    ``model`` names the type that an unrelated prime is matched to.
+    ``control_of`` names the type that an unrelated prime is matched to.
     """
 
     name: str
     kind: str
     position: str = "inner"
-    model: str = ""
+    control_of: str = ""
 
     def is_control_of(self, other: "PrimeType") -> bool:
         """Whether it must be made anew when the other is."""
-        if other.kind in WORD_PRIMES:
-            return self.model == other.name
+        if other.kind in (*WORD_PRIMES, "word-neighbour", "pseudohomophone"):
+            return self.control_of == other.name
         kinds_fit = self.kind == "substituted" and other.kind == "transposed"
         return kinds_fit and self.position == other.position
 

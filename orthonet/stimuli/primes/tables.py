@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, examples, say, warning
+from orthonet.core.wording import capital
 from orthonet.lexicon.corpus import Corpus
 from orthonet.measures.catalogue.frequency import zipfs_of
 from orthonet.measures.measure import Materials
@@ -18,6 +19,8 @@ from orthonet.stimuli.primes.vocabulary import Vocabulary
 from orthonet.tables.carrying import carry
 from orthonet.tables.numbers import is_number
 from orthonet.tables.variables import as_cells
+
+_LARGEST_ZIPF_GAP = 0.2
 
 
 def of_primes(
@@ -34,7 +37,9 @@ def of_primes(
                 rows.append((target.item, prime_type.name, *prime, target.lexicality))
                 owners.append(target)
     if not rows:
-        remedy = say("Check {position} and {gap}, or see which words have any with {find}.")
+        remedy = say(
+            "Check {position} and {gap}. For word primes, which are no targets, see {find}."
+        )
         raise OrthonetError("No target can have such a prime.", remedy)
     table = pd.DataFrame(rows, columns=["target", "type", "prime", "position", "lexicality"])
     table = table.astype({"position": "Int64"})
@@ -55,24 +60,23 @@ def of_primes(
 
 def _for_pseudowords(others: pd.DataFrame) -> pd.DataFrame:
     """A new pseudoword has its word's conditions and language, and none of its measures."""
-    kept = [
-        name
-        for name, column in others.items()
-        if column.nunique() == 1 or is_condition(column)
-        if not any(map(is_number, as_cells(column))) and name not in ("ending", "lexicality")
-    ]
+    kept = others.columns.intersection(["language"]).tolist()
+    for name in others.columns.difference(["ending", "lexicality"], sort=False):
+        # Two numbers may be a measure, such as length.
+        if is_condition(others[name]) and not any(map(is_number, as_cells(others[name]))):
+            kept.append(name)
     return others[kept].astype(object).reindex(columns=others.columns)
 
 
 def on_controls(targets: Sequence[Target], types: Sequence[PrimeType], primer: Primer) -> list[str]:
-    """How well the words' word primes and their controls agree."""
+    """How well the words' controls agree with the real words that they were matched to."""
     words = [target for target in targets if target.lexicality == "word"]
     notes = []
     for control in types:
-        served = [word for word in words if word.primes[control.name]]
-        if control.model in WORD_PRIMES and served:
+        served = [word for word in words if word.prime(control.name)]
+        if served and (control.kind == "unrelated-word" or control.control_of in WORD_PRIMES):
             notes.append(_agreement(served, control, primer.vocabulary))
-    if notes:
+    if any(control.kind == "unrelated-word" for control in types):
         notes.append("Nothing checks that a control is unrelated in meaning, so read them.")
     return notes
 
@@ -80,24 +84,24 @@ def on_controls(targets: Sequence[Target], types: Sequence[PrimeType], primer: P
 def _agreement(words: Sequence[Target], control: PrimeType, vocabulary: Vocabulary) -> str:
     rows = []
     for word in words:
-        related = vocabulary.corpus.alphabet.normalise(word.prime(control.model))
-        model, string = vocabulary.model_of(related, word.spelling), word.prime(control.name)
-        lengths = model.length, vocabulary.length(string)
-        zipfs = model.zipf, vocabulary.zipfs.get(string)
-        rows.append((*lengths, *zipfs, string.endswith(model.ending)))
+        profile, string = word.profiles[control.name], word.prime(control.name)
+        lengths = profile.length, vocabulary.length(string)
+        zipfs = profile.zipf, vocabulary.zipfs.get(string)
+        rows.append((*lengths, *zipfs, string.endswith(profile.ending)))
     columns = ["length", "its_length", "zipf", "its_zipf", "ends_alike"]
     pairs = pd.DataFrame(rows, columns=columns, dtype=float)
-    sentences = [
-        f"The words' {control.model} primes have {pairs['length'].mean():.1f} letters on average, "
-        f"and their controls {pairs['its_length'].mean():.1f}."
-    ]
-    if len(both := pairs.dropna()):
-        means = f"{both['zipf'].mean():.2f} and {both['its_zipf'].mean():.2f}"
-        sentences.append(f"Their Zipf frequencies are {means}.")
-    sentences.append(
-        f"Of {counted(len(pairs), 'pair')}, {pairs['ends_alike'].sum():.0f} end alike."
+    text = (
+        f"the words' {control.name} primes have {pairs['its_length'].mean():.1f} letters on "
+        f"average, and what they were matched to {pairs['length'].mean():.1f}."
     )
-    return " ".join(sentences)
+    means = pairs.dropna().mean()
+    if means.notna().all():
+        text += f" Their Zipf frequencies are {means['its_zipf']:.2f} and {means['zipf']:.2f}."
+    if control.control_of in WORD_PRIMES:
+        text += f" Of {counted(len(pairs), 'pair')}, {pairs['ends_alike'].sum():.0f} end alike."
+    if abs(means["its_zipf"] - means["zipf"]) > _LARGEST_ZIPF_GAP:
+        return warning(text, "The language has too few such words for a closer match.")
+    return capital(text)
 
 
 def shortfalls(targets: Sequence[Target], types: Sequence[PrimeType]) -> list[str]:
@@ -110,7 +114,7 @@ def shortfalls(targets: Sequence[Target], types: Sequence[PrimeType]) -> list[st
             for target in targets
             if target.item
             and not target.primes[prime_type.name]
-            and (prime_type.model not in WORD_PRIMES or target.primes[prime_type.model])
+            and (prime_type.control_of not in WORD_PRIMES or target.primes[prime_type.control_of])
         ]
         if lacking:
             names = examples(lacking, len(lacking))

@@ -1,6 +1,7 @@
 """The real words that can be primes, and how like a given prime each of them is."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache
 from random import Random
 from typing import NamedTuple
@@ -19,22 +20,24 @@ from orthonet.stimuli.screens.obscenities import decent
 _ZIPF_STEP = 0.15
 # What a word pays for each letter more or less, for another suffix, for other last letters, and
 # for being inflected or rare where that was not asked for.
-_LENGTH_COST, _SUFFIX_COST, _LAST_LETTERS_COST, _UNFIT_COST = 14, 10, 3, 100
+_LENGTH_COST, _SUFFIX_COST, _LAST_LETTERS_COST, _UNFIT_COST = 14, 20, 3, 100
 _N_LAST_LETTERS = 2
-_N_RANKED = 400
 
 
-class Model(NamedTuple):
+class Profile(NamedTuple):
     """What a word should be like. A ``zipf`` of None is any that readers know.
 
     ``ending`` is a suffix if ``is_suffixed``, and else the last letters. With no ending, the
-    length must be exact.
+    length must be exact. ``prime`` is the word that it is modelled on, and ``overlap`` the share
+    of its target's letters that it should have.
     """
 
     length: int
     zipf: float | None = None
     ending: str = ""
     is_suffixed: bool = False
+    prime: str = ""
+    overlap: float = 0
 
 
 class _Words(NamedTuple):
@@ -53,9 +56,11 @@ class Vocabulary:
         self.lemmas = dict.fromkeys(common_words(corpus))
         self._structures = structures(corpus)
         self._random = np.random.default_rng(random.getrandbits(32))
-        lemma_of = dictionaries.word_forms(screen_language(corpus) or "")
+        self._lemma_of = dictionaries.word_forms(screen_language(corpus) or "")
         forms = [
-            word for word, zipf in self.zipfs.items() if zipf and lemma_of.get(word) in self.lemmas
+            word
+            for word, zipf in self.zipfs.items()
+            if zipf and self._lemma_of.get(word) in self.lemmas
         ]
         self._by_length = defaultdict(list)
         for word in dict.fromkeys([*self.lemmas, *decent(forms, corpus)]):
@@ -73,24 +78,31 @@ class Vocabulary:
         )
         return best.affix.removeprefix("-") if best else ""
 
-    def model_of(self, prime: str, target: str) -> Model:
+    def profile_of(self, prime: str, target: str) -> Profile:
         """A prime's length, frequency and ending."""
-        zipf = max(self.zipfs[prime], RAREST) if prime in self.zipfs else None
+        is_word = prime in self.zipfs or prime in self._lemma_of
+        zipf = max(self.zipfs.get(prime, 0), RAREST) if is_word else None
         suffix = self.suffix(prime, target)
-        return Model(self.length(prime), zipf, suffix or prime[-_N_LAST_LETTERS:], bool(suffix))
+        return Profile(
+            length=self.length(prime),
+            zipf=zipf,
+            ending=suffix or prime[-_N_LAST_LETTERS:],
+            is_suffixed=bool(suffix),
+            prime=prime,
+        )
 
-    def ranked(self, model: Model) -> list[tuple[float, str]]:
-        """The words that are most like the model, with their costs, the best first."""
-        gaps = (0, -1, 1) if model.ending else (0,)
+    def ranked(self, profile: Profile) -> Iterator[tuple[float, str]]:
+        """The words of about its length, with their costs, the best first."""
+        gaps = (0, -1, 1) if profile.ending else (0,)
         strings, costs = [], []
         for gap in gaps:
-            words = self._of_length(model.length + gap)
+            words = self._of_length(profile.length + gap)
             strings.append(words.strings)
-            costs.append(_LENGTH_COST * abs(gap) + _costs(words, model))
+            costs.append(_LENGTH_COST * abs(gap) + _costs(words, profile))
         every, total = np.concatenate(strings), np.concatenate(costs)
         total += self._random.random(len(total))
-        best = np.argsort(total)[:_N_RANKED]
-        return list(zip(total[best].tolist(), every[best].tolist(), strict=True))
+        order = np.argsort(total)
+        return zip(total[order].tolist(), every[order].tolist(), strict=True)
 
     def _describe(self, length: int) -> _Words:
         words = self._by_length[length]
@@ -102,14 +114,15 @@ class Vocabulary:
         )
 
 
-def _costs(words: _Words, model: Model) -> np.ndarray:
-    if model.zipf is None:
+def _costs(words: _Words, profile: Profile) -> np.ndarray:
+    if profile.zipf is None:
         costs = _UNFIT_COST * (words.zipfs < KNOWN).astype(float)
     else:
-        costs = ((words.zipfs - model.zipf) / _ZIPF_STEP) ** 2
-    has_the_suffix = words.suffixes == (model.ending if model.is_suffixed else "")
-    costs += _UNFIT_COST * (words.is_inflected & ~(has_the_suffix & model.is_suffixed))
-    if model.ending:
+        costs = ((words.zipfs - profile.zipf) / _ZIPF_STEP) ** 2
+    has_the_suffix = words.suffixes == (profile.ending if profile.is_suffixed else "")
+    is_needed_for_its_suffix = has_the_suffix & profile.is_suffixed
+    costs += _UNFIT_COST * (words.is_inflected & ~is_needed_for_its_suffix)
+    if profile.ending:
         costs += _SUFFIX_COST * ~has_the_suffix
-        costs += _LAST_LETTERS_COST * ~np.char.endswith(words.strings, model.ending)
+        costs += _LAST_LETTERS_COST * ~np.char.endswith(words.strings, profile.ending)
     return costs

@@ -28,7 +28,8 @@ _ROOTS = {
     "phuk piss prick shag skank spaz spik turd whor wog wop yid",
     "de": "fick fotz kack nutt piss scheiß schwul titt transe votz votze wichs",
     "es": "cojon foll jod mierd pendej polla puto sudaca zorra",
-    "fr": "bougnoul branl couill encul merd négr niqu piss salop youpin",
+    "fr": "baisable bâtarde boche bougnoul branl couill encul merd négr niqu "
+    "piss quéquette salop youpin",
     "ru": "бля говн дроч еба ебл ебу ёб жид жоп залуп мудак пидор пизд сука хер хуе хуё хуи хуя",
 }
 STRONGEST = ("cunt", "fuck", "shit", "twat")

@@ -6,9 +6,11 @@ import pandas as pd
 
 from orthonet.measures.registry import MEASURES
 from orthonet.stimuli.selection.factors import Values
+from orthonet.stimuli.selection.missing_codes import likely_codes
 from orthonet.stimuli.selection.pool import Pool
 from orthonet.tables.keys import key
-from orthonet.tables.variables import as_cells
+from orthonet.tables.numbers import is_number
+from orthonet.tables.variables import as_cells, as_numbers
 
 MUCH = 0.5
 """Cells differ much if their means are this many standard deviations apart."""
@@ -50,9 +52,12 @@ def _unnamed_variables(
         ):
             columns[name] = values(name, words)
     for name in pool.table.columns:
-        column = pool.table[name][words]
-        numbers = pd.to_numeric(as_cells(column).str.replace(",", "."), errors="coerce")
-        if key(name) not in named and numbers.notna().mean() >= _MOSTLY_NUMBERS:
+        cells = as_cells(pool.table[name])
+        numbers = as_numbers(cells.where(cells.map(is_number), ""), "", [])
+        if key(name) in named or numbers is None:
+            continue
+        numbers = numbers.mask(numbers.isin(likely_codes(numbers)))[words]
+        if numbers.notna().mean() >= _MOSTLY_NUMBERS:
             columns[name] = numbers
     if "zipf" in named and "stem_zipf" in columns:
         # A simple word is its own stem, so a factor of frequency would always show here.

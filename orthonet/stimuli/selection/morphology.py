@@ -45,7 +45,7 @@ def morphology_to_hold(
         dtype=float,
     )
     named = {key(name) for name in design.variables}
-    if key("stem_zipf") in named:
+    if any(key(levels[0].column) == key("stem_zipf") for levels in design.factors):
         named |= {"affixed", "compound"}
     held = []
     for name, share in shares.items():
@@ -56,7 +56,7 @@ def morphology_to_hold(
             held.append(name)
     limits_affixes = "affixed" in held or "affixed" in map(key, design.controls)
     varied = [name for name in held if shares[name].nunique() > 1]
-    return Morphology(shares[varied], affixes if limits_affixes else affixes.str[:0])
+    return Morphology(shares[varied], affixes if limits_affixes else pd.Series("", words))
 
 
 def _own_factor_of(share: pd.Series, cells: Mapping[Cell, pd.Index], pool: Pool) -> str | None:

@@ -126,8 +126,8 @@ class Pool:
         else:
             about = "words. There is no dictionary to take out names and inflections."
         self._notes.append(f"The pool is {len(words):,} {about}")
-        if reason := why_no_rare_words(self.corpus):
-            self._notes.append(f"It has no rare words. {reason}")
+        if why_no_rare_words(self.corpus):
+            self._notes.append("It has no rare words, as wordfreq has none in this language.")
         return Strings({"": words})
 
     def _by_word(self, strings: Strings, name: str) -> tuple[pd.Series, pd.DataFrame]:

@@ -119,6 +119,7 @@ def _choose(
         sets = matched_sets(cells, design.controls, values, morphology, settings.per_cell, random)
         labels, chosen, levels = _columns(sets, cells, design, values, pool)
         balance = results.compare(chosen, labels["cell"], levels, design.controls)
+        # Any two results that are balanced tie.
         return sets, max([results.CLOSE, *balance["difference"]])
 
     if settings.any_morphology:

@@ -36,6 +36,7 @@ def matched_sets(
     if morphology:
         features.append(morphology.shares)
         affixes = morphology.affixes
+        features.append(_commonest_affixes(affixes, cells))
         numbers = pd.Series(pd.factorize(affixes.mask(affixes == ""))[0] + 1, affixes.index)
         limits.append(Limit([numbers[own].to_numpy() for own in cells.values()], _OF_ONE_AFFIX))
     groups = [all_cells for table in features for _ in table.columns]
@@ -46,6 +47,19 @@ def matched_sets(
     table = pd.concat(features, axis=1)
     by_cell = [table.loc[own].to_numpy(float) for own in cells.values()]
     return MatchedSets(by_cell, limits, np.array(groups).T, size, random)
+
+
+def _commonest_affixes(affixes: pd.Series, cells: Mapping[Cell, pd.Index]) -> pd.DataFrame:
+    """A column for each affix that would fill its limit in some cell, if left to chance.
+
+    Otherwise one cell's words in -ing could be set against another's that only seem affixed.
+    """
+    common = {}
+    for words in cells.values():
+        shares = affixes[words].value_counts(normalize=True)
+        for affix in shares.index[shares >= _OF_ONE_AFFIX].drop("", errors="ignore"):
+            common[affix] = affixes == affix
+    return pd.DataFrame(common, affixes.index, dtype=float)
 
 
 def _control_features(column: pd.Series) -> pd.DataFrame:

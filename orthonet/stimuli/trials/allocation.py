@@ -49,7 +49,7 @@ def _evened(
 ) -> np.ndarray:
     """Swap items until no level is two items apart in any groups, or no swap helps."""
     by_column = list(zip(*(stratum.cell for stratum in strata), strict=True))
-    properties = [*by_column, *list(zip(*strata, strict=True))[1:]]
+    properties = [*by_column, [each.cell for each in strata], [each.length for each in strata]]
     # Each value of each property gets a number of its own.
     numbers, offset = [], 0
     for values in properties:
@@ -58,23 +58,23 @@ def _evened(
         offset += len(distinct)
     values_of = np.column_stack(numbers)
     weights = np.array([_LEVEL_WEIGHT] * len(by_column) + [1, 1])
-    n_levels = values_of[:, len(by_column)].min()
+    n_levels = sum(len(set(levels)) for levels in by_column)
     counts = np.zeros((offset, n_groups), int)
     np.add.at(counts, (values_of, groups[:, None]), 1)
 
     def swap_for(level: int) -> tuple[int, int] | None:
         """Two items whose exchange lowers the weighted sum of the squared counts."""
-        most, fewest = (
-            np.flatnonzero(counts[level] == end)
-            for end in (counts[level].max(), counts[level].min())
-        )
+        most = np.flatnonzero(counts[level] == counts[level].max())
+        fewest = np.flatnonzero(counts[level] == counts[level].min())
         has_level = (values_of == level).any(axis=1)
         for giver, taker in product(most, fewest):
             first = _some(has_level & (groups == giver), random)
             second = _some(~has_level & (groups == taker), random)
             gaps = counts[:, taker] - counts[:, giver]
             going, coming = values_of[first][:, None], values_of[second][None, :]
-            changes = (going != coming) * (gaps[going] - gaps[coming] + 2) @ weights
+            # Moving an item changes a value's squared counts by twice its gap + 1, each way.
+            change_in_squares = np.where(going != coming, gaps[going] - gaps[coming] + 2, 0)
+            changes = change_in_squares @ weights
             if changes.size and changes.min() < 0:
                 one, other = np.unravel_index(changes.argmin(), changes.shape)
                 return first[one], second[other]

@@ -1,6 +1,6 @@
 """Whether anything but the target and the manipulation predicts the answer or the condition."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -32,14 +32,18 @@ class Check(NamedTuple):
 
 
 def audit(
-    trials: pd.DataFrame, properties: pd.DataFrame, factors: Mapping[str, Sequence[str]]
+    trials: pd.DataFrame,
+    properties: pd.DataFrame,
+    factors: Mapping[str, Collection[str]],
+    answer: str = ANSWER,
 ) -> list[Check]:
     """Test each of the trials' ``properties`` against the answer, and against each factor.
 
     ``trials`` has ``item``, ``prime``, ``lexicality``, ``filler`` and the factors. Each of
-    ``factors`` comes with the properties that it is meant to change.
+    ``factors`` comes with the properties that it is meant to change. ``answer`` is what
+    lexicality is called.
     """
-    checks = list(_checks(trials, properties, "lexicality", ANSWER, "all trials"))
+    checks = list(_checks(trials, properties, "lexicality", answer, "all trials"))
     for kind, of_kind in trials[~trials["filler"]].groupby("lexicality", sort=False):
         for factor, intended in factors.items():
             others = properties.drop(columns=list(intended), errors="ignore")
@@ -70,7 +74,8 @@ def _checks(
             continue
         strength, p = _association(values, groups, is_ordered=name != "list")
         means = values.groupby(groups, sort=False).mean()
-        is_one_sided = name in _TELLING and predicts == ANSWER and means.min() == 0 < means.max()
+        only_one_kind_has_any = means.min() == 0 and means.max() > 0
+        is_one_sided = name in _TELLING and column == "lexicality" and only_one_kind_has_any
         is_confounded = is_one_sided or (p < _ALPHA and strength >= _LEAST_STRENGTH)
         details = _details(name, values, groups)
         yield Check(name, predicts, among, strength, p, bool(is_confounded), details)
@@ -80,7 +85,8 @@ def _association(values: pd.Series, groups: pd.Series, *, is_ordered: bool) -> t
     """Its strength and p, by the test of the means or that of the counts, whichever finds more."""
     if values.nunique() < 2:
         return 0.0, 1.0
-    counts = pd.crosstab(values.round(1), groups).to_numpy()
+    # To the nearest half, so that an overlap counts as none, some or all.
+    counts = pd.crosstab((2 * values).round(), groups).to_numpy()
     found = [(0.0, 1.0)]
     if len(counts) > 1:
         p_of_counts = stats.chi2_contingency(counts, correction=False).pvalue

@@ -10,16 +10,16 @@ from orthonet.core import counted, say, warning
 from orthonet.core.wording import in_words
 from orthonet.lexicon.corpora import built_in_corpus, has_corpus, language_code
 from orthonet.lexicon.familiar import familiar_words
+from orthonet.measures.registry import NUMERIC
 from orthonet.stimuli.labelled import is_condition
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.match.balance import FEWEST_PAIRS, ld1nn_of_list
-from orthonet.stimuli.primes.imitation import overlap
+from orthonet.stimuli.primes.kinds import overlap
 from orthonet.stimuli.primes.settings import CONTROLS, RELATIONS, TYPES
 from orthonet.stimuli.trials.audit import ANSWER, Check, audit, order_properties
 from orthonet.stimuli.trials.experiment import Experiment
-from orthonet.tables.keys import key
-from orthonet.tables.numbers import is_number
-from orthonet.tables.variables import as_cells
+from orthonet.tables.keys import words_of
+from orthonet.tables.variables import as_cells, one_case
 
 RESEMBLANCE = "resemblance between strings"
 _LARGEST_Z = 2
@@ -28,12 +28,25 @@ _LARGEST_Z = 2
 _MOST_LOOKALIKES = 0.75
 # The types of prime that are longer or shorter than their targets.
 _RESIZING = ("deleted", "inserted", "pseudohomophone", *RELATIONS)
-_NO_FACTORS = ("item", "target", "prime", "lexicality", "lexicality_input", "language", "ending")
+_OF_LENGTH = {"length", "len", "nsyll", "letters", "syllable", "syllables"}
+_NO_FACTORS = (
+    "item",
+    "target",
+    "prime",
+    "lexicality",
+    "lexicality_input",
+    "language",
+    "ending",
+    "edits",
+    "pseudoword_edits",
+    "position",
+    "set",
+)
 _REMEDIES = {
     "target's length": "match gives each pseudoword its word's length.",
-    "prime's length": "primes matches a control to each of your related primes.",
+    "prime's length": "Give words and pseudowords primes of the same lengths.",
     "prime's lexicality": "Give words and pseudowords the same kinds of prime.",
-    "prime's overlap": "For word primes, primes can add pseudowords that begin words.",
+    "prime's overlap": "Give words and pseudowords related primes equally often.",
     RESEMBLANCE: "match makes pseudowords that do not.",
 }
 
@@ -46,9 +59,11 @@ def check_design(experiment: Experiment) -> list[Check]:
     trials["filler"] = experiment.plan["phase"] == "filler"
     factors = _factors(experiment)
     for name in factors:
-        trials[name] = as_cells(own[name]).str.casefold()
-    checks = audit(trials, _properties(trials, experiment), factors)
-    return checks + _resemblance(trials, experiment)
+        trials[name] = one_case(as_cells(own[name]), name, notes=[])
+    properties = _properties(trials, experiment)
+    if experiment.task == "rating":
+        return audit(trials, properties, factors, answer="lexicality")
+    return audit(trials, properties, factors) + _resemblance(trials, experiment)
 
 
 def audit_notes(checks: Sequence[Check]) -> list[str]:
@@ -77,7 +92,11 @@ def _finding(check: Check) -> str:
 def _all_clear(checks: Sequence[Check]) -> str:
     properties = in_words(list(dict.fromkeys(f"the {check.property}" for check in checks)))
     outcomes = in_words(list(dict.fromkeys(check.predicts for check in checks)), "or")
-    return f"An audit found no unintended predictor of {outcomes}. It checked {properties}."
+    text = f"An audit found no unintended predictor of {outcomes}. It checked {properties}."
+    with_length = {check.predicts for check in checks if check.property == "target's length"}
+    if exempt := [check.predicts for check in checks if check.predicts not in with_length]:
+        text += f" Length was taken to be part of {in_words(list(dict.fromkeys(exempt)))}."
+    return text
 
 
 def _remedy(check: Check) -> str:
@@ -85,7 +104,7 @@ def _remedy(check: Check) -> str:
         return say("Write both alike, or give {target_case:upper}.")
     if check.property == "prime's capitals":
         return say("Write both alike, or give {prime_case:lower}.")
-    if check.predicts == ANSWER or check.property == "prime's length":
+    if check.predicts == ANSWER:
         return _REMEDIES.get(check.property, "")
     return "Match the conditions on that, or make it a covariate."
 
@@ -100,7 +119,8 @@ def _properties(trials: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
         small_items, small_primes = items.str.lower(), primes.str.lower()
         properties["prime's length"] = primes.str.len()
         if has_corpus(code := language_code(experiment.language)):
-            is_word = small_primes.map(familiar_words(built_in_corpus(code)).__contains__)
+            corpus = built_in_corpus(code)
+            is_word = primes.map(corpus.alphabet.normalise).isin(familiar_words(corpus).keys())
             # An identity prime is its target, and a blank is nothing.
             is_other_string = (small_primes != small_items) & (primes != "")
             properties["prime's lexicality"] = is_word.astype(float).where(is_other_string)
@@ -114,16 +134,13 @@ def _properties(trials: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
     return pd.DataFrame(properties).join(order)
 
 
-def _factors(experiment: Experiment) -> Mapping[str, list[str]]:
+def _factors(experiment: Experiment) -> Mapping[str, set[str]]:
     """The design's factors, each with the properties that it is meant to change."""
     trials = experiment.main_trials
-    between = experiment.between_items or [
-        str(name)
-        for name, column in trials.items()
-        if name not in (*_NO_FACTORS, *experiment.rotated)
-        and is_condition(column)
-        and not any(map(is_number, set(as_cells(column))))
+    others = [
+        name for name in trials.columns if _may_be_factor(name) and is_condition(trials[name])
     ]
+    between = experiment.between_items or others
     factors = {}
     for name in dict.fromkeys([*experiment.rotated, *between]):
         levels = set(as_cells(trials[name]).str.casefold())
@@ -132,19 +149,26 @@ def _factors(experiment: Experiment) -> Mapping[str, list[str]]:
     return factors
 
 
-def _intended(factor: str, levels: set[str], *, is_rotated: bool) -> list[str]:
-    intended = ["prime's overlap"] if is_rotated else []
-    words = key(" ".join([factor, *levels]))
-    if any(word in words for word in ("length", "letters", "syllable", "long", "short")):
-        intended += ["target's length", "prime's length"]
+def _may_be_factor(name: str) -> bool:
+    """Our own columns describe the strings, even where they have just two values."""
+    is_measure = name in NUMERIC or name.endswith(("_word", "_pseudoword", "_control", "_zipf"))
+    return not (is_measure or name in _NO_FACTORS)
+
+
+def _intended(factor: str, levels: set[str], *, is_rotated: bool) -> set[str]:
+    intended = {"prime's overlap"} if is_rotated else set()
+    words = {word for text in (factor, *levels) for word in words_of(text)}
+    # The long and short of a rotated factor may be durations.
+    if words & _OF_LENGTH or (words & {"long", "short"} and not is_rotated):
+        intended |= {"target's length", "prime's length"}
     if "case" in words:
-        intended += ["target's capitals", "prime's capitals"]
+        intended |= {"target's capitals", "prime's capitals"}
     kinds = [level.partition(":")[0] for level in levels]
     if set(kinds) <= set(TYPES):
-        intended += ["prime's overlap", "prime's lexicality"]
+        intended |= {"prime's overlap", "prime's lexicality"}
         is_one_with_its_control = len(kinds) == 2 and bool(set(kinds) & set(CONTROLS))
         if set(kinds) & set(_RESIZING) and not is_one_with_its_control:
-            intended.append("prime's length")
+            intended.add("prime's length")
     return intended
 
 
@@ -160,7 +184,7 @@ def _resemblance(trials: pd.DataFrame, experiment: Experiment) -> list[Check]:
         return []
     ordered = sorted(lists)
     if min(len(strings) for both in ordered for strings in both) < FEWEST_PAIRS:
-        return [_lookalikes(*ordered[0])]
+        return [_lookalikes(ordered)]
     biases = [ld1nn_of_list(words, others, experiment.settings.seed) for words, others in ordered]
     z = float(np.mean([bias.z for bias in biases]))
     whom = "each other" if z > 0 else "the words of their list"
@@ -170,12 +194,14 @@ def _resemblance(trials: pd.DataFrame, experiment: Experiment) -> list[Check]:
     return [Check(RESEMBLANCE, ANSWER, "all trials", np.nan, np.nan, is_biased, details)]
 
 
-def _lookalikes(words: Sequence[str], pseudowords: Sequence[str]) -> Check:
-    n_alike = sum(
+def _lookalikes(lists: Sequence[tuple[Sequence[str], ...]]) -> Check:
+    """``lists`` has each one's words and pseudowords."""
+    is_alike = [
         any(2 * Levenshtein.distance(string, word) <= len(word) for word in words)
+        for words, pseudowords in lists
         for string in pseudowords
-    )
-    details = f"{n_alike} of {counted(len(pseudowords), 'pseudoword')} in a list kept half the "
-    details += "letters of a word in it"
-    is_biased = n_alike > _MOST_LOOKALIKES * len(pseudowords)
+    ]
+    details = f"{sum(is_alike)} of {counted(len(is_alike), 'pseudoword')} kept half the letters of "
+    details += "a word in their list"
+    is_biased = sum(is_alike) > _MOST_LOOKALIKES * len(is_alike)
     return Check(RESEMBLANCE, ANSWER, "all trials", np.nan, np.nan, is_biased, details)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 from random import Random
 
+import numpy as np
 import pandas as pd
 
 from orthonet.core import OrthonetError, counted, examples, named, say, warning
@@ -18,7 +19,7 @@ from orthonet.stimuli.inputs import check_count
 from orthonet.stimuli.labelled import Labelled, labelled, read_stimuli
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.match.run import match_words
-from orthonet.stimuli.primes.imitation import Imitator, Pair
+from orthonet.stimuli.primes.imitation import Imitator, RealTrial
 from orthonet.stimuli.screens.run import screen_items
 from orthonet.stimuli.trials.counterbalancing import CounterbalancedLists, Stimulus, stacked
 from orthonet.stimuli.trials.settings import MAX_TRIALS, TrialSettings
@@ -41,8 +42,8 @@ def add_fillers(lists: CounterbalancedLists, settings: TrialSettings, notes: lis
     fillers, others = _read_items(settings.fillers, "fillers", lists, notes)
     check_count("The number of trials", len(lists.stimuli) + len(fillers) * lists.lists, MAX_TRIALS)
     if prime := heading_for("prime", lists.others.columns):
-        # A pair's two strings share a row, and each needs a prime of its own.
         others = others.iloc[[filler.row for filler in fillers]].reset_index(drop=True)
+        others = _without_shared_primes(fillers, others)
         fillers = [filler._replace(row=row) for row, filler in enumerate(fillers)]
         others = _with_primes(fillers, others, prime, lists, "fillers", settings.seed, notes)
     first_row = len(lists.others)
@@ -83,6 +84,7 @@ def practice(
     table = carry(table, others, [item.row for item in items], notes=notes)
     if task == "priming":
         heading = heading_for("prime", table.columns) or "prime"
+        table = _without_shared_primes(items, table)
         table = _with_primes(items, table, heading, lists, "practice_items", settings.seed, notes)
     return table
 
@@ -135,6 +137,16 @@ def _corpus(lists_language: str, option: str) -> Corpus:
     return built_in_corpus(code)
 
 
+def _without_shared_primes(items: Sequence[Labelled], table: pd.DataFrame) -> pd.DataFrame:
+    """A pair's two strings came from one row, whose prime is the word's."""
+    heading = heading_for("prime", table.columns)
+    if heading is None:
+        return table
+    rows_of_words = {item.row for item in items if item.lexicality == "word"}
+    is_shared = [item.lexicality != "word" and item.row in rows_of_words for item in items]
+    return table.assign(**{heading: as_cells(table[heading]).mask(np.array(is_shared), "")})
+
+
 def _with_primes(
     items: Sequence[Labelled],
     table: pd.DataFrame,
@@ -150,7 +162,7 @@ def _with_primes(
     """
     real_primes = as_cells(lists.others[heading_for("prime", lists.others.columns)])
     real = [
-        Pair(real_primes.iloc[stimulus.row], stimulus.item)
+        RealTrial(real_primes.iloc[stimulus.row], stimulus.item)
         for stimulus in lists.stimuli
         if not stimulus.filler
     ]

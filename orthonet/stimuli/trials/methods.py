@@ -67,7 +67,8 @@ def _design(experiment: Experiment) -> list[str]:
         task = "a primed lexical decision task"
     sentences = [f"The experiment was {task}, with {describe_strings(trials)}."]
     code = language_code(experiment.language)
-    sentences += language_sentence(*language.stated(language.column_of(trials)) or [code])
+    codes = language.stated(language.column_of(trials)) or [code]
+    sentences += language_sentence(*codes)
     makes_practice = experiment.practice is not None and experiment.settings.practice_items is None
     if has_corpus(code) and (experiment.prime_column or makes_practice):
         lexicon = word_list(load_lexicon(built_in_corpus(code)))
