@@ -254,6 +254,7 @@ REFUSALS = {
     ("nonwords", "--allow"): "--allow .*--natural",
     ("match", "--pattern"): "No pseudoword could be made",
     ("primes", "--gap"): "No target can have such a prime",
+    ("primes", "--pseudowords"): "--pseudowords needs one kind of word prime",
     ("trials", "--by"): "--by .*--rotate",
     ("score", "--explain"): "--measure has no effect with --explain",
     ("similarity", "--code"): "--model has no effect on the code seriol",

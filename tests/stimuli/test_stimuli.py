@@ -150,7 +150,7 @@ def test_shape_and_exclusions_hold():
 
 
 def test_a_word_that_falls_short_is_named_and_the_rest_are_served():
-    result = match_words(["cat", "window"], per_word=3, ranges="old20=1.8:")
+    result = match_words(["cat", "window"], per_word=3, ranges="old20=2.1:")
     assert list(result.table["word"]) == ["window"] * 3
     assert list(result.short) == ["cat"]
     assert re.search(r'cat \(0\).*ranges="old20"', result.notes[-1])

@@ -20,7 +20,7 @@ from orthonet.stimuli.screens.obscenities import decent
 _ZIPF_STEP = 0.15
 # What a word pays for each letter more or less, for another suffix, for other last letters, and
 # for being inflected or rare where that was not asked for.
-_LENGTH_COST, _SUFFIX_COST, _LAST_LETTERS_COST, _UNFIT_COST = 14, 20, 3, 100
+_LENGTH_COST, _SUFFIX_COST, _LAST_LETTERS_COST, _UNFIT_COST = 24, 20, 3, 100
 _N_LAST_LETTERS = 2
 
 
