@@ -13,7 +13,7 @@ PAIRS = pd.DataFrame(
         ("dark", "darkness", "transparent"),
         ("cloud", "cloudy", "transparent"),
         ("corn", "corner", "opaque"),
-        ("depart", "department", "opaque"),
+        ("fig", "figment", "opaque"),
         ("broth", "brothel", "form"),
         ("dial", "dialect", "form"),
     ],

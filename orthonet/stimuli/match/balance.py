@@ -7,9 +7,7 @@ import numpy as np
 import pandas as pd
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
-from scipy import special
-from statsmodels.discrete.discrete_model import Logit
-from statsmodels.stats.weightstats import DescrStatsW
+from scipy import optimize, special
 
 EQUIVALENCE_BOUND = 0.25
 """Differences within this many standard deviations count as none."""
@@ -57,8 +55,10 @@ def _equivalence(differences: np.ndarray, sd: float) -> tuple[float, float]:
     # A t test is undefined where every pair differs alike, so this is its limit.
     if np.ptp(differences) < _ROUNDING_ERROR * largest:
         return d, np.heaviside(abs(d) - EQUIVALENCE_BOUND, 0.5)
-    p, _, _ = DescrStatsW(differences / sd).ttost_mean(-EQUIVALENCE_BOUND, EQUIVALENCE_BOUND)
-    return d, p
+    # The larger p of the two one-sided tests is that at the nearer bound.
+    standard_error = differences.std(ddof=1) / sd / np.sqrt(len(differences))
+    t = (abs(d) - EQUIVALENCE_BOUND) / standard_error
+    return d, special.stdtr(len(differences) - 1, t)
 
 
 @dataclass(frozen=True)
@@ -142,11 +142,13 @@ def logistic_bias(chances: np.ndarray, is_word: np.ndarray) -> Bias:
     """The odds ratio of R's ``glm(is_word ~ chances, binomial)``, with the score test of it."""
     if np.ptp(chances) == 0:
         return Bias(1.0, 0.0, 1.0)
-    # By hand, because statsmodels' score test has no sign, and the sign tells the kind of bias.
+    # The sign tells the kind of bias.
     z = float(np.corrcoef(chances, is_word)[0, 1] * np.sqrt(len(chances)))
     p = float(2 * special.ndtr(-abs(z)))
     ones, others = chances[is_word], chances[~is_word]
     if ones.min() >= others.max() or others.min() >= ones.max():
         return Bias(None, z, p)
-    fit = Logit(is_word, np.column_stack([np.ones(len(chances)), chances])).fit(disp=False)
-    return Bias(float(np.exp(fit.params[1])), z, p)
+    # Importing statsmodels for this one fit would add a tenth to the time of a command.
+    design = np.column_stack([np.ones(len(chances)), chances])
+    _, slope = optimize.root(lambda b: (is_word - special.expit(design @ b)) @ design, [0, 0]).x
+    return Bias(float(np.exp(slope)), z, p)

@@ -125,27 +125,32 @@ class Candidates:
             return []
         _adapt_weight(request, own_letters, rows)
 
-        return self._at_the_distance(request, spelt(rows, self._letters), count)
+        drawn = dict.fromkeys(spelt(rows, self._letters))
+        new = [string for string in drawn if string not in request.seen]
+        # A chain draws many words, and they are not worth measuring.
+        is_no_word = np.array([string not in self._lexicon for string in new], dtype=bool)
+        nonwords = list(compress(new, request.tally("screen", is_no_word)))
+        return self._at_the_distance(request, nonwords)
 
     def dense(self, request: Request, count: int, n: float) -> list[str]:
         """New strings that have many neighbours, and as nearly ``n`` substitutions as can be."""
-        strings = self._dense.nearest(request.template.masks, n, ORDERS[request.backoff])
-        return self._at_the_distance(request, strings, count)
+        masks, order = request.template.masks, ORDERS[request.backoff]
+        strings = self._dense.nearest(masks, n, order, self._random)
+        new = (string for string in strings if string not in request.seen)
+        # Few are near enough to a word whose pseudowords must keep some of it.
+        if request.template.edits[1] < request.template.length:
+            return self._at_the_distance(request, list(new))[:count]
+        return self._at_the_distance(request, list(islice(new, count)))
 
-    def _at_the_distance(self, request: Request, packed: Sequence[str], most: int) -> list[str]:
-        """The first so many that are new, no words, and as near the word as they should be."""
+    def _at_the_distance(self, request: Request, packed: Sequence[str]) -> list[str]:
+        """Those that are as near the word as they should be, unpacked."""
         word = self._alphabet.pack(request.word)
-        new = [string for string in dict.fromkeys(packed) if string not in request.seen]
-        fewest, most_edits = request.template.edits
+        fewest, most = request.template.edits
         # A swap of two neighbours, as in "tabel", counts as one edit towards the fewest.
-        too_near = cdist([word], new, scorer=OSA.distance)[0] < fewest
-        too_far = cdist([word], new, scorer=Levenshtein.distance)[0] > most_edits
+        too_near = cdist([word], packed, scorer=OSA.distance)[0] < fewest
+        too_far = cdist([word], packed, scorer=Levenshtein.distance)[0] > most
         fits = request.tally("keep", ~(too_near | too_far))
-        near = list(compress(new, fits))
-        # A chain draws many words, and they are not worth measuring.
-        is_no_word = np.array([string not in self._lexicon for string in near], dtype=bool)
-        nonwords = compress(near, request.tally("screen", is_no_word))
-        return list(map(self._alphabet.unpack, islice(nonwords, most)))
+        return list(map(self._alphabet.unpack, compress(packed, fits)))
 
     def usable(
         self, request: Request, strings: Sequence[str], taken: Taken | None
@@ -186,13 +191,11 @@ class Candidates:
 
         A reader takes *inhibing* for a slip, though it is two edits from *inhibiting*.
         """
-        return np.array(
-            [
-                sum(string[:size] in self._beginnings for size in _TELLING if size < len(string))
-                for string in strings
-            ],
-            dtype=int,
-        )
+        counts = np.zeros(len(strings), dtype=int)
+        for size in _TELLING:
+            if strings and size < len(strings[0]):
+                counts += [string[:size] in self._beginnings for string in strings]
+        return counts
 
     def _weights(
         self, request: Request, own_letters: np.ndarray, best: Sequence[str]

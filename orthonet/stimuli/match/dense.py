@@ -33,23 +33,32 @@ class DenseStrings:
         self._fillings = cache(self._fill_frames)
         self._found = cache(self._find)
 
-    def nearest(self, masks: np.ndarray, n: float, order: int) -> list[str]:
+    def nearest(
+        self, masks: np.ndarray, n: float, order: int, random: np.random.Generator
+    ) -> list[str]:
         """Those that fit one of a template's masks, packed, from the ones whose N is ``n``."""
         length = masks.shape[1]
-        rows, sizes = self._found(length, max(order, _LEAST_ORDER))
+        strings, rows, sizes = self._found(length, max(order, _LEAST_ORDER))
         fits = masks[:, np.arange(length), rows].all(axis=2).any(axis=0)
-        closest_first = np.argsort(np.abs(sizes[fits] - n), kind="stable")
-        return spelt(rows[fits][closest_first], self._letters)
+        # Chance breaks ties, so that words with one N do not all want the same strings.
+        gaps = np.abs(sizes[fits] - n) + random.random(fits.sum()) / 2
+        return strings[fits][np.argsort(gaps)].tolist()
 
-    def _find(self, length: int, order: int) -> tuple[np.ndarray, np.ndarray]:
-        """The rows of letter numbers that the chain of that order could draw, and their N."""
+    def _find(self, length: int, order: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The nonwords that a chain of that order could draw, their letter numbers and N."""
         rows = self._fillings(length)
         rows = rows[self._chain_of(order).allows(rows)]
-        if not len(rows):
-            return rows, np.empty(0)
-        sizes, n_one_edit = self._lexicon.count_edits(spelt(rows, self._letters))
+        row_of = {
+            string: row
+            for row, string in enumerate(spelt(rows, self._letters))
+            if string not in self._lexicon
+        }
+        strings, rows = np.array(list(row_of), dtype=object), rows[list(row_of.values())]
+        if not row_of:
+            return strings, rows, np.empty(0)
+        sizes, n_one_edit = self._lexicon.count_edits(list(row_of))
         is_dense = n_one_edit >= MANY_WORDS
-        return rows[is_dense], sizes[is_dense]
+        return strings[is_dense], rows[is_dense], sizes[is_dense]
 
     def _fill_frames(self, length: int) -> np.ndarray:
         """A row of letter numbers for each frame with each letter in it."""

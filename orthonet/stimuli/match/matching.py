@@ -32,20 +32,20 @@ from orthonet.stimuli.taken import Taken
 # are no twins, and for any at all.
 _ROUNDS_TO_SPREAD, _ROUNDS_TO_IMPROVE, _ROUNDS_TO_AVOID_TWINS, _ROUNDS_TO_FILL = 2, 3, 6, 9
 # A word stops early if its worst pseudoword costs no more than the first of these. From the second,
-# it gets so many more rounds.
-_CLOSE_ENOUGH, _FAR_OFF, _MORE_ROUNDS = 16.0, 50.0, 2
+# a long word gets so many more rounds, in which it measures so many times as many strings.
+_CLOSE_ENOUGH, _FAR_OFF, _MORE_ROUNDS, _LATE_EFFORT = 16.0, 50.0, 2, 3
 # Words are searched in batches. The first is small, so that a hopeless request fails soon.
 _FIRST_BATCH, _BATCH = 50, 250
 # A round draws this many strings, and so many more for each that is to be measured in full.
-_DRAWS, _DRAWS_PER_MEASURED = 300, 20
+_DRAWS, _DRAWS_PER_MEASURED = 250, 20
 # Draws lean towards this many of the best strings, among which missing a limit has this weight.
 _N_NEAREST, _MISS_WEIGHT = 10, 4
 # Strings from a chain of lower order read worse, and cost this times the square of the backoff.
 _BACKOFF_COST = 2
 # Shorter strings have plenty of words at two edits, so their OLD20 is the least it can be.
 _SHORTEST_SPARSE = 5
-# A word whose OLD20 is this or less has words one edit away, and gets so many dense strings too.
-_DENSE_OLD20, _N_DENSE = 1.9, 300
+# A word whose OLD20 is this or less has words one edit away, and gets dense strings too.
+_DENSE_OLD20, _DENSE_PER_MEASURED = 1.9, 8
 # A condition's means may miss by this many of a measure's steps before the search goes on. It then
 # does so this often at most, with so many times the usual draws.
 _CELL_TOLERANCE, _TOP_UPS, _TOP_UP_EFFORT = 0.4, 2, 3
@@ -206,7 +206,11 @@ class Matcher:
         count = effort * (_DRAWS + _DRAWS_PER_MEASURED * self._n_measured)
         strings = self._candidates.draw(request, count, best)
         if search.targets["old20"] <= _DENSE_OLD20:
-            dense = self._candidates.dense(request, effort * _N_DENSE, search.targets["n"])
+            # A word that is still searching needs to look further down the list.
+            n_dense = (
+                effort * min(round_, _ROUNDS_TO_IMPROVE) * _DENSE_PER_MEASURED * self._n_measured
+            )
+            dense = self._candidates.dense(request, n_dense, search.targets["n"])
             strings = list(dict.fromkeys([*strings, *dense]))
         if round_ > _ROUNDS_TO_IMPROVE:
             strings = [string for string in strings if string not in self._taken]
@@ -227,7 +231,10 @@ class Matcher:
         avoid_twins = self._taken.avoids_twins and 1 < round_ <= _ROUNDS_TO_AVOID_TWINS
         ranked = [strings[row] for row in rows]
         usable = self._candidates.usable(request, ranked, self._taken if avoid_twins else None)
-        kept = rows[list(islice(usable, self._n_measured))]
+        # No forecast tells an OLD20 of 2 from one of 2.5, so a long word measures more in the end.
+        is_late = round_ > _ROUNDS_TO_IMPROVE and len(search.word) > _SHORTEST_SPARSE
+        n_measured = self._n_measured * (_LATE_EFFORT if is_late else 1)
+        kept = rows[list(islice(usable, n_measured))]
         return [strings[row] for row in kept], {name: quick[name][kept] for name in quick}
 
     def _forecast(self, search: Search, strings: list[str], any_lookalikes: bool) -> np.ndarray:
@@ -278,7 +285,8 @@ class Matcher:
             return round_ >= _ROUNDS_TO_AVOID_TWINS
         if self._goal.spread:
             return round_ >= _ROUNDS_TO_SPREAD
-        last_round = _ROUNDS_TO_IMPROVE + (_MORE_ROUNDS if worst_cost >= _FAR_OFF else 0)
+        is_far_off = worst_cost >= _FAR_OFF and len(search.word) > _SHORTEST_SPARSE
+        last_round = _ROUNDS_TO_IMPROVE + (_MORE_ROUNDS if is_far_off else 0)
         return round_ >= last_round or worst_cost <= _CLOSE_ENOUGH
 
     def _claim(self, search: Search, best: list[int]) -> None:
