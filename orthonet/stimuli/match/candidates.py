@@ -96,6 +96,8 @@ class Candidates:
     ) -> None:
         self._alphabet = alphabet
         self._allowed = cache(allowed)
+        # Packed strings that the screen has refused, for any word.
+        self._refused: set[str] = set()
         self._random = random
         least = 1 + len(words) // _WORDS_PER_RUN
         self._chain = cache(lambda order: Chain(words, alphabet, order, least))
@@ -104,7 +106,7 @@ class Candidates:
         self._letters = np.array([alphabet.pack(letter) for letter in alphabet.letters])
         self._is_vowel = np.array([letter in alphabet.vowels for letter in alphabet.letters])
         self._drop_vowels = dict.fromkeys(map(ord, self._letters[self._is_vowel]))
-        self._count_syllables = estimator(alphabet)
+        self._count_syllables = cache(estimator(alphabet))
         self._beginnings = {word[:size] for word in words for size in _TELLING}
         self._suffix_of = Suffixes(words).major_suffix
 
@@ -128,15 +130,17 @@ class Candidates:
         drawn = dict.fromkeys(spelt(rows, self._letters))
         new = [string for string in drawn if string not in request.seen]
         # A chain draws many words, and they are not worth measuring.
-        is_no_word = np.array([string not in self._lexicon for string in new], dtype=bool)
-        nonwords = list(compress(new, request.tally("screen", is_no_word)))
-        return self._at_the_distance(request, nonwords)
+        may_pass = [string not in self._refused and string not in self._lexicon for string in new]
+        request.tally("screen", np.array(may_pass, dtype=bool))
+        return self._at_the_distance(request, list(compress(new, may_pass)))
 
     def dense(self, request: Request, count: int, n: float) -> list[str]:
         """New strings that have many neighbours, and as nearly ``n`` substitutions as can be."""
         masks, order = request.template.masks, ORDERS[request.backoff]
         strings = self._dense.nearest(masks, n, order, self._random)
-        new = (string for string in strings if string not in request.seen)
+        new = (
+            string for string in strings if not (string in request.seen or string in self._refused)
+        )
         # Few are near enough to a word whose pseudowords must keep some of it.
         if request.template.edits[1] < request.template.length:
             return self._at_the_distance(request, list(new))[:count]
@@ -163,8 +167,6 @@ class Candidates:
         must_hide_word = request.template.edits[0] > 1
         fewest, most = request.syllables
         for index, string in enumerate(strings):
-            if taken is not None and taken.refuses(string, request.word):
-                continue
             packed = self._alphabet.pack(string)
             request.seen.add(packed)
             # With only its vowels changed, as in "gordan", a word still shows through.
@@ -174,8 +176,12 @@ class Candidates:
             syllables = max(self._count_syllables(string), 1)
             if not request.tally_one("syllables", fewest <= syllables <= most):
                 continue
-            if request.tally_one("screen", self._allowed(string)):
+            if taken is not None and taken.refuses(string, request.word):
+                request.seen.remove(packed)
+            elif request.tally_one("screen", self._allowed(string)):
                 yield index
+            else:
+                self._refused.add(packed)
 
     def suffix_differs(self, word: str, strings: Sequence[str]) -> np.ndarray:
         """Which strings lack the word's suffix, or have one that it lacks.

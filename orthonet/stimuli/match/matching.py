@@ -37,7 +37,7 @@ _CLOSE_ENOUGH, _FAR_OFF, _MORE_ROUNDS, _LATE_EFFORT = 16.0, 50.0, 2, 3
 # Words are searched in batches. The first is small, so that a hopeless request fails soon.
 _FIRST_BATCH, _BATCH = 50, 250
 # A round draws this many strings, and so many more for each that is to be measured in full.
-_DRAWS, _DRAWS_PER_MEASURED = 250, 20
+_DRAWS, _DRAWS_PER_MEASURED = 160, 16
 # Draws lean towards this many of the best strings, among which missing a limit has this weight.
 _N_NEAREST, _MISS_WEIGHT = 10, 4
 # Strings from a chain of lower order read worse, and cost this times the square of the backoff.
@@ -45,7 +45,7 @@ _BACKOFF_COST = 2
 # Shorter strings have plenty of words at two edits, so their OLD20 is the least it can be.
 _SHORTEST_SPARSE = 5
 # A word whose OLD20 is this or less has words one edit away, and gets dense strings too.
-_DENSE_OLD20, _DENSE_PER_MEASURED = 1.9, 8
+_DENSE_OLD20, _DENSE_PER_MEASURED = 1.9, 6
 # A condition's means may miss by this many of a measure's steps before the search goes on. It then
 # does so this often at most, with so many times the usual draws.
 _CELL_TOLERANCE, _TOP_UPS, _TOP_UP_EFFORT = 0.4, 2, 3
@@ -219,12 +219,16 @@ class Matcher:
         quick["letters_of_a_word"] = self._candidates.letters_of_a_word(strings)
         within_limits, _ = search.fits(quick, len(strings))
         rows = np.flatnonzero(within_limits)
-        # A condition whose means miss may need lookalikes, which alone have just a few neighbours.
-        costs = search.cost(quick) + self._forecast(search, strings, any_lookalikes=effort > 1)
+        costs = search.cost(quick)
         # A word that has enough candidates to fall back on needs only better ones.
+        worst_cost = np.inf
         if len(search.strings) > 2 * goal.per_word and not goal.spread:
             _, worst_cost = self._best(search, search.costs, goal.per_word)
-            rows = rows[costs[rows] < worst_cost]
+        rows = rows[costs[rows] < worst_cost]
+        # A condition whose means miss may need lookalikes, which alone have just a few neighbours.
+        hopeful = [strings[row] for row in rows]
+        costs[rows] += self._forecast(search, hopeful, any_lookalikes=effort > 1)
+        rows = rows[costs[rows] < worst_cost]
         # Costs below 1 are all as good, and keep the order of the draw.
         rows = rows[np.argsort(np.maximum(costs[rows], 1), kind="stable")]
         # The first round's twins are there to fall back on, and the last rounds take any.

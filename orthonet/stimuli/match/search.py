@@ -19,7 +19,7 @@ LOOKALIKE_COST, TWIN_COST = 60.0, 200.0
 is taken where the word or the user's limits leave no other."""
 PLACE_STEP = 0.04
 """In a spread, missing a slot's place by this share of the span is as bad as a measure's step."""
-_OTHER_SUFFIX_COST, _WORD_LETTER_COST = 20.0, 8.0
+_OTHER_SUFFIX_COST, _WORD_LETTER_COST = 28.0, 8.0
 # One neighbour more matters less to a string that has many, so the step is on the root of N.
 _ROOT_N_STEP = 0.4
 _STEPS_IN_AN_SD, _LEAST_SHARE_OF_A_STEP = 2, 0.2
