@@ -7,6 +7,8 @@ from orthonet.lexicon import dictionaries
 from orthonet.lexicon.familiar import RAREST
 from orthonet.lexicon.identification import looks_english
 
+RAREST_FORM = 1.3
+"""Inflected forms below this Zipf frequency are as likely to be slips."""
 # Languages with long lists in wordfreq, no three of which are close kin.
 _WITNESSES = ("fi", "it", "nl", "pl", "sv")
 _RAREST_ZIPF = 1.0

@@ -13,7 +13,7 @@ PAIRS = pd.DataFrame(
         ("dark", "darkness", "transparent"),
         ("cloud", "cloudy", "transparent"),
         ("corn", "corner", "opaque"),
-        ("fig", "figment", "opaque"),
+        ("base", "basement", "opaque"),
         ("broth", "brothel", "form"),
         ("dial", "dialect", "form"),
     ],

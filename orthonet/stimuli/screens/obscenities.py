@@ -26,7 +26,7 @@ _LISTS = {
 _ROOTS = {
     "en": "arse chink crap dago darky dyke fag fuc gook gypo homo jap jism kraut kyke nazi nig "
     "phuk piss prick shag skank spaz spik turd whor wog wop yid",
-    "de": "fick fotz kack nutt piss scheiß schwul titt transe votz votze wichs",
+    "de": "fick fotz kack nutt piss scheiß schwul titt titte transe votz votze wichs",
     "es": "cojon foll jod mierd pendej polla puto sudaca zorra",
     "fr": "baisable bâtarde boche bougnoul branl couill encul merd négr niqu "
     "piss quéquette salop youpin",
