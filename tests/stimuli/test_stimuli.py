@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import groupby
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pandas as pd
@@ -290,3 +291,9 @@ def test_a_small_difference_in_a_short_list_is_not_called_unequal(run):
     verdicts = re.findall(r"(-?\d\.\d\d)  (no|too few items to show),", summary)
     assert any(verdict != "no" for _, verdict in verdicts)
     assert all((verdict == "no") == (abs(float(d)) >= 0.25) for d, verdict in verdicts)
+
+
+@pytest.mark.slow
+def test_many_short_words_all_get_their_pseudowords():
+    short = [word for word in shipped("common_english")[:6000] if 4 <= len(word) <= 7]
+    assert not match_words(Random(1).sample(short, 200), per_word=5).short

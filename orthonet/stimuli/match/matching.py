@@ -178,6 +178,9 @@ class Matcher:
             unfinished = []
             for search, n_new in zip(searches, self._round(searches, round_), strict=True):
                 best, worst_cost = self._best(search, search.costs, self._goal.per_word)
+                if len(best) < self._goal.per_word and round_ >= _ROUNDS_TO_AVOID_TWINS:
+                    # Other words have taken its candidates, so it must draw from further afield.
+                    search.request.backoff = len(ORDERS) - 1
                 if self._is_done(search, len(best), worst_cost, round_, exhausted=not n_new):
                     self._claim(search, best)
                 else:

@@ -61,5 +61,5 @@ def _unnamed_variables(
             columns[name] = numbers
     if "zipf" in named and "stem_zipf" in columns:
         # A simple word is its own stem, so a factor of frequency would always show here.
-        columns["stem_zipf - zipf"] = columns.pop("stem_zipf") - values("zipf", words)
+        columns["stem_zipf less zipf"] = columns.pop("stem_zipf") - values("zipf", words)
     return pd.DataFrame(columns, words)
