@@ -195,3 +195,8 @@ def test_fillers_of_semantic_priming_overlap_by_chance_as_the_real_primes_do():
     fillers = match_words(targets, per_word=1).table[["pseudoword"]]
     table = make_primes(pd.DataFrame({"target": targets, "prime": primes}))
     assert "overlap" not in warnings_of(make_trials(table, **ROTATED, fillers=fillers))
+
+
+def test_the_fillers_headings_may_be_in_capitals(pairs):
+    clean = make_trials(pairs, fillers=FILLERS)
+    assert make_trials(pairs, fillers=FILLERS.rename(columns=str.upper)).equals(clean)

@@ -109,7 +109,7 @@ def _read_items(
         cause = say("{} has {}, as the trials do.", named(option), examples(twice))
         raise OrthonetError(cause, "Take those out.")
     notes += _screening_notes(items, option, lists.language)
-    return items, table.others.drop(columns="lexicality", errors="ignore")
+    return items, table.others.drop(columns=heading_for("lexicality", table.others.columns) or [])
 
 
 def _refuse_other_language(others: pd.DataFrame, option: str, lists: CounterbalancedLists) -> None:
