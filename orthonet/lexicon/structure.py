@@ -36,8 +36,7 @@ class Structures:
 
     def __call__(self, string: str) -> Structure:
         """A suffix counts before a prefix, and then the most frequent stem."""
-        prefixed = [parse for parse in self._affixed.parses(string) if parse.affix.endswith("-")]
-        parses = self.suffixed(string) or prefixed
+        parses = self.suffixed(string) or self._prefixed(string)
         if not parses:
             head = self._head(string)
             return Structure(head or string, is_compound=bool(head))
@@ -58,6 +57,9 @@ class Structures:
         words = (part for part in parts if len(part) >= SHORTEST_STEM)
         is_word = any(self._zipfs.get(word, 0) >= KNOWN for word in words)
         return is_word or not self._endings.isdisjoint(parts)
+
+    def _prefixed(self, string: str) -> list[Parse]:
+        return [parse for parse in self._affixed.parses(string) if parse.affix.endswith("-")]
 
     def _head(self, string: str) -> str:
         """A compound's last part, or nothing."""

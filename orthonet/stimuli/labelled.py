@@ -46,6 +46,14 @@ class StimulusTable(NamedTuple):
         return [*self.strings, *(self.paired_words or ())]
 
 
+class _InRow(Protocol):
+    @property
+    def lexicality(self) -> str: ...
+
+    @property
+    def row(self) -> int: ...
+
+
 class _Labelling(languages.WithCorpus, Protocol):
     @property
     def lexicality(self) -> str | None: ...
@@ -95,6 +103,12 @@ def labelled(
     if spare := len(table.strings) - len(first):
         notes.append(f"Left out {counted(spare, 'repeated or empty string')}.")
     return [Labelled(string, kind_of(is_word[row]), row) for string, row in first.items()]
+
+
+def shares_a_words_row(items: Sequence[_InRow]) -> list[bool]:
+    """Whether each is a pair's pseudoword. The prime in such a row is the word's."""
+    rows_of_words = {item.row for item in items if item.lexicality == "word"}
+    return [item.lexicality != "word" and item.row in rows_of_words for item in items]
 
 
 def kind_of(is_word: bool) -> str:

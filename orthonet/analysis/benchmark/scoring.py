@@ -48,9 +48,10 @@ class Scorer:
         self.sources: list[str] = []
         for model, measures in self._with_controls(studies).items():
             measurer = self._measurers[model]
-            lexicon_notes += measurer.lexicon_notes(measures)
+            on_lexicon = measurer.lexicon_notes(measures)
+            lexicon_notes += on_lexicon
             self.notes += measurer.notes(measures)
-            lexicon = measurer.lexicon if measurer.lexicon_notes(measures) else None
+            lexicon = measurer.lexicon if on_lexicon else None
             self.sources += counted_in(lexicon, measurer.corpus, measures)
         self.sources = list(dict.fromkeys(self.sources))
         if not lexicon_notes:

@@ -1,9 +1,8 @@
 """Words that begin with a target: *farmer* and *corner* with a suffix, and *brothel* with none."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
 from rapidfuzz.distance import Prefix
@@ -73,9 +72,9 @@ class Embeddings:
         return len(string) - next(begun, 0)
 
     def _beginning_with(self, start: str) -> Iterator[str]:
-        later = self._sorted[bisect_left(self._sorted, start) :]
-        words = takewhile(lambda word: word.startswith(start), later)
-        return (word for word in words if word != start)
+        first = bisect_left(self._sorted, start)
+        end = bisect_right(self._sorted, start, key=lambda word: word[: len(start)])
+        return (word for word in self._sorted[first:end] if word != start)
 
     def _is_simple(self, word: str, rest: str) -> bool:
         """Whether a word has no affix, and is no compound of its target or of other words."""

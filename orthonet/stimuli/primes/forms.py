@@ -43,13 +43,13 @@ class Forms:
         self, measurer: Measurer, targets: Sequence[str], gap: int, random: Random
     ) -> None:
         self._measurer = measurer
-        self.corpus = measurer.corpus
-        self._split = self.corpus.alphabet.split
+        self._corpus = measurer.corpus
+        self._split = self._corpus.alphabet.split
         self._targets = set(targets)
         self._gap = gap
         self._random = random
-        self.screen = Screen(self.corpus, Screens(), targets)
-        words = self.corpus.words[:_WORDS_COUNTED]
+        self.screen = Screen(self._corpus, Screens(), targets)
+        words = self._corpus.words[:_WORDS_COUNTED]
         counts = Counter(letter for word in words for letter in self._split(word))
         least = _RAREST_LETTER * counts.total()
         self._common_letters = sorted(letter for letter in counts if counts[letter] >= least)
@@ -129,10 +129,10 @@ class Forms:
 
     def word_neighbour(self, target: str, where: str) -> Prime | None:
         """The most frequent one, and if possible none of the other targets."""
-        zipfs = familiar_words(self.corpus)
-        changed = self._one_changed(target, where, lambda *_: self.corpus.alphabet.letters)
+        zipfs = familiar_words(self._corpus)
+        changed = self._one_changed(target, where, lambda *_: self._corpus.alphabet.letters)
         words = [prime.string for prime in changed if zipfs.get(prime.string, 0) >= KNOWN]
-        usable = set(decent(words, self.corpus)) - {target} - self._struck
+        usable = set(decent(words, self._corpus)) - {target} - self._struck
         return max(
             (prime for prime in changed if prime.string in usable),
             key=lambda prime: (prime.string not in self._targets, zipfs[prime.string]),
@@ -183,7 +183,7 @@ class Forms:
         return self._random.sample(places, len(places))
 
     def _is_vowel(self, letter: str) -> bool:
-        return letter in self.corpus.alphabet.vowels
+        return letter in self._corpus.alphabet.vowels
 
     def _same_class(self, letter: str, avoided: Sequence[str]) -> list[str]:
         """The common vowels for a vowel, or consonants for a consonant, but for the ``avoided``."""
@@ -237,6 +237,6 @@ class Forms:
     @cached_property
     def _pseudohomophones(self) -> Pseudohomophones:
         settings = Screens(allow=("misspelling", "lookalike", "name", "twin"))
-        screen = Screen(self.corpus, settings, self._targets, Reader(self.corpus))
+        screen = Screen(self._corpus, settings, self._targets, Reader(self._corpus))
         goal = Goal(per_word=1, ranges={}, within={}, spread=None)
         return Pseudohomophones(goal, self._measurer, screen, Taken((), screen))

@@ -10,7 +10,7 @@ from orthonet.core import OrthonetError, counted, examples, public
 from orthonet.lexicon.corpus import Corpus
 from orthonet.lexicon.familiar import familiar_words
 from orthonet.stimuli import inputs, languages
-from orthonet.stimuli.labelled import load_labelled
+from orthonet.stimuli.labelled import load_labelled, shares_a_words_row
 from orthonet.stimuli.match.pseudohomophones import check_readable_aloud
 from orthonet.stimuli.primes import finding, tables
 from orthonet.stimuli.primes.plan import plan_types
@@ -128,10 +128,8 @@ def _load(settings: PrimeSettings, notes: list[str]) -> tuple[list[Target], pd.D
 
 def _take_given(targets: Sequence[Target], primes: pd.Series, corpus: Corpus) -> str:
     """Give each target the user's prime, and name the type of control that suits most of them."""
-    rows_of_words = {target.row for target in targets if target.lexicality == "word"}
-    for target in targets:
-        # A pseudoword from match stands in its word's row, where the prime is the word's.
-        if target.lexicality == "word" or target.row not in rows_of_words:
+    for target, is_shared in zip(targets, shares_a_words_row(targets), strict=True):
+        if not is_shared:
             target.given = primes.iloc[target.row]
     given = [target.given for target in targets if target.given]
     if not given:

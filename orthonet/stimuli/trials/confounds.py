@@ -137,10 +137,9 @@ def _properties(trials: pd.DataFrame, experiment: Experiment) -> pd.DataFrame:
 def _factors(experiment: Experiment) -> Mapping[str, set[str]]:
     """The design's factors, each with the properties that it is meant to change."""
     trials = experiment.main_trials
-    others = [
+    between = experiment.between_items or [
         name for name in trials.columns if _may_be_factor(name) and is_condition(trials[name])
     ]
-    between = experiment.between_items or others
     factors = {}
     for name in dict.fromkeys([*experiment.rotated, *between]):
         levels = set(as_cells(trials[name]).str.casefold())

@@ -16,7 +16,7 @@ from orthonet.lexicon.one_edit import NeighbourIndex
 from orthonet.measures import language
 from orthonet.stimuli.everyday import common_words
 from orthonet.stimuli.inputs import check_count
-from orthonet.stimuli.labelled import Labelled, labelled, read_stimuli
+from orthonet.stimuli.labelled import Labelled, labelled, read_stimuli, shares_a_words_row
 from orthonet.stimuli.lexicality import KINDS
 from orthonet.stimuli.match.run import match_words
 from orthonet.stimuli.primes.imitation import Imitator, RealTrial
@@ -142,9 +142,8 @@ def _without_shared_primes(items: Sequence[Labelled], table: pd.DataFrame) -> pd
     heading = heading_for("prime", table.columns)
     if heading is None:
         return table
-    rows_of_words = {item.row for item in items if item.lexicality == "word"}
-    is_shared = [item.lexicality != "word" and item.row in rows_of_words for item in items]
-    return table.assign(**{heading: as_cells(table[heading]).mask(np.array(is_shared), "")})
+    is_shared = np.array(shares_a_words_row(items))
+    return table.assign(**{heading: as_cells(table[heading]).mask(is_shared, "")})
 
 
 def _with_primes(
